@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function registerSync(program: Command): void {
+  program.command("sync");
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { CommandError } from "../model/errors.ts";
+import { toolVersion } from "../sources/installation.ts";
+import { registerCheck } from "./commands/check.ts";
+import { registerDiff } from "./commands/diff.ts";
+import { registerExplain } from "./commands/explain.ts";
+import { registerExport } from "./commands/export.ts";
+import { registerInit } from "./commands/init.ts";
+import { registerLint } from "./commands/lint.ts";
+import { registerPublish } from "./commands/publish.ts";
+import { registerShow } from "./commands/show.ts";
+import { registerSite } from "./commands/site.ts";
+import { registerStatus } from "./commands/status.ts";
+import { registerSync } from "./commands/sync.ts";
+import { clearProgress } from "./progress.ts";
+
+// Each command imports its work when it runs, so that start-up stays quick.
+const COMMANDS = [
+  registerSync,
+  registerShow,
+  registerDiff,
+  registerExport,
+  registerCheck,
+  registerLint,
+  registerExplain,
+  registerSite,
+  registerStatus,
+  registerPublish,
+  registerInit,
+];
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  clearProgress();
+  if (error instanceof CommandError) {
+    console.error(`error: ${error.message}`);
+    return error.exitCode;
+  }
+  console.error(`agentx-mirror crashed. Please report this:\n${error instanceof Error ? error.stack : error}`);
+  return 4;
+}
+
+const program = new Command("agentx-mirror")
+  .description("Mirror InferenceX AgentX submissions into launch commands.")
+  .version(toolVersion())
+  .option("-C, --workspace <dir>", "the workspace folder (default: the current one)")
+  .option("--example", "work offline on the packaged, invented example")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+for (const register of COMMANDS) register(program);
+
+// A reader that stops early, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? 0 : exitCodeFor(error)),
+);
+// Node's own code for a crash is 1, which here means "done and written".
+process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}

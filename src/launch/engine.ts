@@ -1,0 +1,52 @@
+import type { Launch, LaunchFile, Process, RawLaunch } from "../model/launch.ts";
+import type { RecipeSupport } from "./recipe/support.ts";
+import type { VariantSupport } from "./variants/support.ts";
+
+/** How one worker is parallelised, by its engine's own rules. */
+export interface Topology {
+  /** As the master config counts it: tensor size, times the data size where the engine keeps them apart. */
+  tp: number;
+  ep: number;
+  /** Data-parallel attention ranks; 1 without DP attention. */
+  dp: number;
+  pp: number;
+  dcp: number;
+  gpus: number;
+}
+
+export interface Speculation {
+  /** Lower case, as the engine names it. */
+  method: string;
+  /** The index into a golden acceptance curve. */
+  draftLength?: number;
+  /** Such as `MTP 3-1-4`. */
+  label: string;
+}
+
+/** A program that starts a process of this engine. */
+export interface Program {
+  /** The words that identify it, after any interpreter: a module, or a command with its subcommand. */
+  entry: string;
+  kind: "worker" | "router";
+}
+
+/** Everything that differs by engine. Register a new one in `engines/index.ts`. */
+export interface Engine {
+  id: string;
+  title: string;
+  /** Master-config `framework` values that run this engine. */
+  frameworks: string[];
+  /** The name of the router that is not Dynamo, with or without a process of its own. */
+  nativeRouter: string;
+  programs: Program[];
+  /** The worker's HTTP port flag, and the port that mirrored commands use. */
+  port: { flag: string; value: number };
+  recipe: RecipeSupport;
+  topology(worker: Process, files: LaunchFile[]): Topology;
+  speculation(worker: Process, files: LaunchFile[]): Speculation | undefined;
+  /** Takes synthetic acceptance out of a worker, recording each removal, and gives the length that it forced. */
+  withoutAcceptance(worker: Process): { worker: Process; length?: number };
+  kvTier(launch: RawLaunch): Launch["kv"];
+  /** Absent where only submitted launches are mirrored. */
+  variants?: VariantSupport;
+}

@@ -1,0 +1,40 @@
+import type { Launch } from "./launch.ts";
+import type { Lane, Page, Point, Status } from "./page.ts";
+
+/** A point with one router and KV tier. */
+export interface CommandSet
+  extends Launch,
+    Pick<Lane, "engine" | "hardware" | "held">,
+    Omit<Point, "launch" | "variants" | "status" | "declared"> {
+  page: string;
+  lane: string;
+  derived: boolean;
+  status: Status | "derived";
+}
+
+export const STATUS_LABELS: Record<CommandSet["status"], string> = {
+  verified: "Verified",
+  "verified-pr": "Verified in an open pull request",
+  "in-progress": "In progress — not yet measured",
+  unattributed: "Unattributed — no run was looked up",
+  derived: "Derived — not run",
+};
+
+/** The submitted command set of a point, then its derived ones. Only the first carries measurements. */
+export function commandSetsOfPoint(page: Pick<Page, "id">, lane: Lane, point: Point): CommandSet[] {
+  const { launch, variants, status, declared: _, checkpoint, image, ...rest } = point;
+  const shared = { page: page.id, lane: lane.key, engine: lane.engine, hardware: lane.hardware, checkpoint, image };
+  const base = { ...shared, ...(lane.held && { held: lane.held }), ...rest };
+  return [
+    { ...base, derived: false, status, ...launch },
+    ...variants.map(
+      (variant): CommandSet => ({ ...base, measurements: [], derived: true, status: "derived", ...variant }),
+    ),
+  ];
+}
+
+export function commandSets(pages: readonly Page[]): CommandSet[] {
+  return pages.flatMap((page) =>
+    page.lanes.flatMap((lane) => lane.points.flatMap((point) => commandSetsOfPoint(page, lane, point))),
+  );
+}

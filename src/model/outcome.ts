@@ -1,0 +1,84 @@
+import * as z from "zod";
+
+export const findingSchema = z.object({
+  code: z.string(),
+  lane: z.string().describe("Empty when the finding concerns no single lane."),
+  message: z.string(),
+  fix: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const skippedSchema = z.object({
+  lane: z.string(),
+  kind: z.enum(["unmeasured", "unrenderable", "unavailable"]).describe("unavailable: a service or a commit failed."),
+  reason: z.string(),
+});
+export type Skipped = z.infer<typeof skippedSchema>;
+
+export const unmeasuredPointsSchema = z.object({ lane: z.string(), row: z.int(), concs: z.array(z.int()) });
+export type UnmeasuredPoints = z.infer<typeof unmeasuredPointsSchema>;
+
+export const newSettingSchema = z.object({
+  name: z.string(),
+  values: z.array(z.string()).describe("A few of the values seen."),
+  lanes: z.array(z.string()),
+});
+export type NewSetting = z.infer<typeof newSettingSchema>;
+
+export const checkResultSchema = z.object({
+  name: z.string(),
+  description: z.string().describe("What the check proves, and what it counts."),
+  passed: z.int(),
+  failed: z.int(),
+  unchecked: z.array(z.object({ subject: z.string(), reason: z.string() })).describe("Could not check: never a pass."),
+  notRun: z.string().optional().describe("Why the whole check did not run."),
+  remarks: z.array(z.string()).optional().describe("Worth knowing, but no finding."),
+  findings: z.array(findingSchema),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const hiddenPointsSchema = z.object({
+  lane: z.string(),
+  concs: z.array(z.int()),
+  run: z.string().nullable(),
+  pr: z.int().nullable(),
+});
+
+export const overlayOutcomeSchema = z.object({
+  pr: z.int(),
+  head: z.string(),
+  title: z.string().optional(),
+  state: z
+    .enum(["open", "merged", "closed", "dropped", "unknown"])
+    .describe("unknown: GitHub was not asked. dropped: taken off with --drop-overlay, or no longer discovered."),
+  applied: z.boolean(),
+  ended: z.boolean().optional().describe("The overlay is no longer remembered."),
+  added: z.array(z.string()),
+  changed: z.array(z.string()),
+  retired: z.array(z.string()),
+  stale: z.array(z.string()),
+  alreadyOnMain: z.array(z.string()),
+  pages: z.array(z.string()),
+  refusal: z.string().optional().describe("Why it is not applied."),
+  wouldUndo: z.array(z.object({ lane: z.string(), changes: z.array(z.string()) })),
+  use: z
+    .object({ run: z.string(), attempt: z.int(), commit: z.string(), comment: z.string(), headMoved: z.boolean() })
+    .optional()
+    .describe("The /use run that verifies some of its points."),
+  hides: z.array(hiddenPointsSchema).describe("Verified points of main that its in-progress points replace."),
+  remarks: z.array(z.string()),
+});
+export type OverlayOutcome = z.infer<typeof overlayOutcomeSchema>;
+
+/** What a sync learned besides the data itself. The report adds the diff to it. */
+export interface SyncOutcome {
+  gitOnly: boolean;
+  overlays: OverlayOutcome[];
+  skipped: Skipped[];
+  unmeasuredPoints: UnmeasuredPoints[];
+  newSettings: NewSetting[];
+  /** Those of the stages; the checks carry their own. */
+  findings: Finding[];
+  checks: CheckResult[];
+  remarks: string[];
+}

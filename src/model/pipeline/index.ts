@@ -1,0 +1,23 @@
+import type * as z from "zod";
+import { acceptanceSchema } from "./acceptance.ts";
+import { clustersSchema } from "./clusters.ts";
+import { pagesSchema } from "./pages.ts";
+import { scriptsSchema } from "./scripts.ts";
+import { settingsSchema } from "./settings.ts";
+import { targetsSchema } from "./targets.ts";
+import { tiersSchema } from "./tiers.ts";
+import { upstreamSchema } from "./upstream.ts";
+
+/** One schema per file of `pipeline/`, for the packaged file with the workspace's merged over it. */
+export const pipelineSchemas = {
+  upstream: upstreamSchema,
+  pages: pagesSchema,
+  settings: settingsSchema,
+  clusters: clustersSchema,
+  tiers: tiersSchema,
+  acceptance: acceptanceSchema,
+  scripts: scriptsSchema,
+  targets: targetsSchema,
+};
+
+export type Pipeline = { [Name in keyof typeof pipelineSchemas]: z.infer<(typeof pipelineSchemas)[Name]> };
