@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { acceptanceSchema } from "./acceptance.ts";
 import { clustersSchema } from "./clusters.ts";
+import { dashboardSchema } from "./dashboard.ts";
 import { pagesSchema } from "./pages.ts";
 import { scriptsSchema } from "./scripts.ts";
 import { settingsSchema } from "./settings.ts";
@@ -11,6 +12,7 @@ import { upstreamSchema } from "./upstream.ts";
 /** One schema per file of `pipeline/`, for the packaged file with the workspace's merged over it. */
 export const pipelineSchemas = {
   upstream: upstreamSchema,
+  dashboard: dashboardSchema,
   pages: pagesSchema,
   settings: settingsSchema,
   clusters: clustersSchema,
