@@ -15,6 +15,7 @@ export type PointPin = z.infer<typeof pointPinSchema>;
 
 export const lanePlanSchema = z.object({
   key: z.string(),
+  page: z.string(),
   use: z
     .enum(["shown", "frozen", "donor", "last-resort"])
     .describe("A donor is on no page. last-resort: main's version of an overlaid or retired lane."),

@@ -1,0 +1,126 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LaneError, TransientLaneError } from "../../model/errors.ts";
+import type { RawPoint, Tree } from "../../model/upstream.ts";
+import { digestOf } from "../../sources/digest.ts";
+import { cachePath, packagedPath } from "../../sources/installation.ts";
+
+/** What a render asked its tree, and the answers. The same answers give the same result at any commit. */
+interface Questions {
+  blobs: [path: string, id: string | null][];
+  folders: [folder: string, listing: string][];
+}
+
+type Result = { points: RawPoint[] } | { error: string };
+type Entry = Questions & { result: Result };
+
+/** A lane is seen at the pin, at its runs' commits and in overlays. */
+const ENTRIES_PER_KEY = 6;
+
+export type RenderCache = (
+  tree: Tree,
+  key: unknown,
+  render: (tree: Tree) => Promise<RawPoint[]>,
+) => Promise<RawPoint[]>;
+
+/** Keeps raw lanes on disk, before rules apply, so that editing a rule renders nothing again. */
+export function openRenderCache(): RenderCache {
+  const folder = cachePath("renders", readFileSync(packagedPath("dist", "build-id"), "utf8").slice(0, 16));
+  const running = new Map<string, Promise<unknown>>();
+  return async (tree, key, render) => {
+    const file = join(folder, digestOf(key));
+    // One lane at two commits often reads the same blobs: the second waits for the first's entry.
+    const turn = (running.get(file) ?? Promise.resolve()).then(() => resultFor(file, tree, render));
+    running.set(
+      file,
+      turn.catch(() => undefined),
+    );
+    const result = await turn;
+    if ("error" in result) throw new LaneError(result.error);
+    return result.points;
+  };
+}
+
+async function resultFor(file: string, tree: Tree, render: (tree: Tree) => Promise<RawPoint[]>): Promise<Result> {
+  const entries = readEntries(file);
+  const known = entries.find((entry) => givesSameAnswers(tree, entry));
+  if (known) return known.result;
+  const watch = watched(tree);
+  const result: Result = await render(watch.tree).then(
+    (points) => ({ points }),
+    (error) => {
+      if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
+      return { error: error.message };
+    },
+  );
+  const text = JSON.stringify([{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
+  writeEntries(file, text);
+  // Through JSON, so that a cold result has exactly the form of a warm one.
+  return JSON.parse(JSON.stringify(result));
+}
+
+function givesSameAnswers(tree: Tree, { blobs, folders }: Questions): boolean {
+  return (
+    blobs.every(([path, id]) => (tree.blobId(path) ?? null) === id) &&
+    folders.every(([folder, listing]) => digestOf(tree.list(folder)) === listing)
+  );
+}
+
+function watched(tree: Tree): { tree: Tree; questions(): Questions } {
+  const paths = new Set<string>();
+  const folders = new Set<string>();
+  let outage: unknown;
+  return {
+    tree: {
+      commit: tree.commit,
+      blobId(path) {
+        paths.add(path);
+        return tree.blobId(path);
+      },
+      list(folder) {
+        folders.add(folder);
+        return tree.list(folder);
+      },
+      read(path) {
+        paths.add(path);
+        return tree.read(path).catch((error) => {
+          if (!(error instanceof LaneError) || error instanceof TransientLaneError) outage = error;
+          throw error;
+        });
+      },
+    },
+    questions() {
+      // A render may have taken a failed read for a missing file, so its result is not to be trusted.
+      if (outage) throw outage;
+      return {
+        blobs: [...paths].map((path) => [path, tree.blobId(path) ?? null]),
+        folders: [...folders].map((folder) => [folder, digestOf(tree.list(folder))]),
+      };
+    },
+  };
+}
+
+function readEntries(file: string): Entry[] {
+  try {
+    const [checksum, text = ""] = readFileSync(file, "utf8").split("\n");
+    return checksum === digestOf(text) ? JSON.parse(text) : [];
+  } catch {
+    return [];
+  }
+}
+
+function writeEntries(file: string, text: string): void {
+  const folder = dirname(file);
+  try {
+    if (mkdirSync(folder, { recursive: true })) removeOtherBuilds(folder);
+    writeFileSync(`${file}.${process.pid}`, `${digestOf(text)}\n${text}`);
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // A cache that cannot be written only costs time.
+  }
+}
+
+function removeOtherBuilds(folder: string): void {
+  const builds = readdirSync(dirname(folder)).map((name) => join(dirname(folder), name));
+  for (const build of builds.filter((each) => each !== folder)) rmSync(build, { recursive: true, force: true });
+}
