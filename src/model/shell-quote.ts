@@ -1,10 +1,18 @@
 import { splitAtPlaceholders } from "./placeholders.ts";
+import { isPrintable, replaceUnprintable } from "./plain-text.ts";
 
 const BARE = /^[A-Za-z0-9_@%+=:,./-]+$/;
 
-/** One shell word that gives back exactly this text. */
+/** One shell word, on one line, that gives back exactly this text. */
 export function quoteLiteral(text: string): string {
-  return BARE.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  if (BARE.test(text)) return text;
+  if (isPrintable(text)) return `'${text.replaceAll("'", `'\\''`)}'`;
+  return `$'${replaceUnprintable(text.replace(/['\\]/g, "\\$&"), escapeBytes)}'`;
+}
+
+function escapeBytes(character: string): string {
+  if (character === "\n") return "\\n";
+  return Array.from(new TextEncoder().encode(character), (byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("");
 }
 
 /** One shell word in which placeholders expand and everything else stays text. */

@@ -1,0 +1,104 @@
+import type { CommandSet } from "../model/command-set.ts";
+import type { Process } from "../model/launch.ts";
+import { alignColumns } from "../model/plain-text.ts";
+import { commandLines, preambleLines } from "./shell/command-text.ts";
+import { comment, commentOut, paragraphs } from "./shell/comments.ts";
+import { fileText } from "./shell/file-text.ts";
+import { disclosureLines, identityLines, removalLines, setupLines, titled } from "./shell/header.ts";
+import { type Step, stepsOf } from "./shell/steps.ts";
+
+/** The command of one process, after its preamble. For a worker on several nodes it is rank 0's. */
+export function processText(process: Process): string {
+  return [...preambleLines(process), ...commandLines(process)].join("\n");
+}
+
+/** A whole launch as a bash script. `remarks` join its opening comment. */
+export function launchText(set: CommandSet, repoUrl: string, remarks: readonly string[] = []): string {
+  const steps = stepsOf(set);
+  const header = [
+    identityLines(set, repoUrl),
+    disclosureLines(set),
+    setupLines(set),
+    placeholderLines(steps),
+    titled("Other command sets of this point:", remarks),
+  ];
+  const [first] = steps;
+  const body = first && steps.length === 1 ? plainScript(set, first) : scriptInSteps(set, steps);
+  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set)]).join("\n")}\n`;
+}
+
+function placeholderLines(steps: Step[]): string[] {
+  const meanings = new Map(steps.flatMap((step) => [...step.placeholders]));
+  if (meanings.size === 0) return [];
+  return [
+    ...comment("Placeholders. Export those that a command uses; it stops and names any that is missing:"),
+    ...alignColumns([...meanings]).flatMap((line) => commentOut(line, "  ")),
+  ];
+}
+
+function plainScript(set: CommandSet, step: Step): string[][] {
+  return [installLines(set), [...stepComment(step), ...stepLines(step)]];
+}
+
+/** Each process blocks and has its own nodes, so each is a function, and nothing starts until one is named. */
+function scriptInSteps(set: CommandSet, steps: Step[]): string[][] {
+  const install = installLines(set);
+  const installs = install.some((line) => !line.startsWith("#"));
+  const summary = [
+    ...(installs ? [["install", "Run it first, in each container."]] : []),
+    ...steps.map(({ id, where }) => [id, where]),
+  ];
+  return [
+    [
+      ...comment(
+        "These steps do not run one after another: each process keeps running, on its own nodes. Save this as launch.sh " +
+          "and start them in this order, each in its own shell, with `bash launch.sh STEP`:",
+      ),
+      ...alignColumns(summary).flatMap((line) => commentOut(line, "  ")),
+    ],
+    installs ? shellFunction("install", ["set -e", ...install]) : install,
+    ...steps.map((step) => [...stepComment(step), ...shellFunction(step.id, stepLines(step))]),
+    dispatchLines(summary.map(([id = ""]) => id)),
+  ];
+}
+
+function installLines({ install }: CommandSet): string[] {
+  return install.flatMap((line) => (line.startsWith("#") ? comment(line.slice(1)) : [line]));
+}
+
+function stepComment({ where, process: { image, instances = [] } }: Step): string[] {
+  const ranks = instances.map(
+    ({ localRank, devices }, index) => `Worker ${index}: LOCAL_WORKER_RANK=${localRank}, on GPUs ${devices}`,
+  );
+  return [
+    ...comment(where),
+    ...comment(image ? `Image: ${image}` : ""),
+    ...ranks.flatMap((line) => comment(line, "  ")),
+  ];
+}
+
+function stepLines({ process, files, placeholders }: Step): string[] {
+  // An apostrophe inside `${NAME:?…}` would open a quote.
+  const guards = [...placeholders].map(
+    ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`,
+  );
+  return [...guards, ...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
+}
+
+/** The body is a subshell, so that one step's variables never reach another. A here-document keeps its margin. */
+function shellFunction(id: string, body: string[]): string[] {
+  return [`${functionName(id)}() (`, ...body.map((line) => `  ${line}`), ")"];
+}
+
+function functionName(id: string): string {
+  return `step_${id.replaceAll("-", "_")}`;
+}
+
+function dispatchLines(ids: string[]): string[] {
+  return [
+    'case "$1" in',
+    ...ids.map((id) => `  ${id}) ${functionName(id)} ;;`),
+    `  *) echo "Nothing was started. Name one step: ${ids.join(", ")}" >&2; false ;;`,
+    "esac",
+  ];
+}

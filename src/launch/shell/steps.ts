@@ -1,0 +1,76 @@
+import { processTitle } from "../../model/args.ts";
+import { compareText } from "../../model/collections.ts";
+import type { Launch, LaunchFile, Process } from "../../model/launch.ts";
+import { placeholdersIn, splitAtPlaceholders } from "../../model/placeholders.ts";
+import { counted } from "../../model/plain-text.ts";
+import { otherRanksOf } from "./command-text.ts";
+
+/** One command that a reader starts: a process, or the other ranks of a worker. */
+export interface Step {
+  /** Unique in its launch, and made of lower-case letters, digits and dashes. */
+  id: string;
+  process: Process;
+  /** How many times it runs, and where. */
+  where: string;
+  files: LaunchFile[];
+  /** Meanings by name, for the placeholders that the reader must set. */
+  placeholders: Map<string, string>;
+}
+
+export function stepsOf(launch: Pick<Launch, "processes" | "files">): Step[] {
+  const steps: Step[] = [];
+  function add(title: string, process: Process, where: string): void {
+    const files = filesOf(process, launch);
+    steps.push({ id: freeId(title, steps), process, where, files, placeholders: placeholdersOf(process, files) });
+  }
+  for (const process of launch.processes) {
+    const title = processTitle(process).replace(/^agg worker/, "worker");
+    const others = otherRanksOf(process);
+    add(title, process, whereOf(process, others ? "the first node" : "every node"));
+    if (others) add(`${title} other nodes`, others, whereOf(process, "every node but the first"));
+  }
+  return steps;
+}
+
+function freeId(title: string, steps: Step[]): string {
+  const stem = (title.toLowerCase().match(/[a-z0-9]+/g) ?? ["process"]).join("-");
+  const taken = new Set(["install", ...steps.map(({ id }) => id)]);
+  let id = stem;
+  for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
+  return id;
+}
+
+function whereOf({ kind, count, nodes = 1, gpus, placement, ports }: Process, whichNodes: string): string {
+  const place = placement ? `, ${placement}` : "";
+  if (kind !== "worker") {
+    const perPort = ports?.length ? `; each starts ${counted(ports.length, "server")}, one per port` : "";
+    return `Run it ${count === 1 ? "once" : `${count} times`}${place}${perPort}.`;
+  }
+  const size = [gpus && counted(gpus, "GPU"), nodes > 1 && `${nodes} nodes`].filter(Boolean).join(" on ");
+  const workers = `${counted(count, "worker")}${size && ` of ${size}`}${place}.`;
+  if (nodes > 1) return `${workers} Run it on ${whichNodes} of ${count === 1 ? "the" : "each"} worker.`;
+  return `${workers} Run it once${count === 1 ? "" : " per worker"}.`;
+}
+
+/** The files that a process names. One that no process names goes to the workers. */
+function filesOf(process: Process, launch: Pick<Launch, "processes" | "files">): LaunchFile[] {
+  return launch.files.filter((file) => {
+    const readers = launch.processes.filter((each) => names(each, file));
+    return readers.length > 0 ? names(process, file) : process.kind === "worker";
+  });
+}
+
+function names({ cmd, args, env, preamble = [] }: Process, file: LaunchFile): boolean {
+  return [cmd, ...args.flat(), ...Object.values(env), ...preamble].some((text) => text.includes(file.name));
+}
+
+function placeholdersOf({ cmd, args, env, preamble = [] }: Process, files: LaunchFile[]): Map<string, string> {
+  const values = [cmd, ...args.flat(), ...Object.values(env), ...files.map(({ content }) => content)];
+  const references = values.flatMap((value) => splitAtPlaceholders(value).filter((_, index) => index % 2 === 1));
+  const script = preamble.join("\n");
+  // Arithmetic reads a variable without its `$`.
+  const inArithmetic = (script.match(/\$\(\(.*\)\)/g) ?? []).join(" ").replace(/\b[A-Z]/g, "$$$&");
+  const assigned = new Set(Array.from(script.matchAll(/\b([A-Z][A-Z0-9_]*)=/g), ([, name]) => name));
+  const used = placeholdersIn([...references, script, inArithmetic].join(" "));
+  return new Map([...used].filter(([name]) => !assigned.has(name)).sort(([a], [b]) => compareText(a, b)));
+}
