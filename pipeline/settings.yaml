@@ -1,1 +1,309 @@
-{}
+# What happens to each flag and variable of a submission. The first rule that matches decides, and a workspace's
+# rules come before these. A setting that no rule names is kept, and listed as new in the report.
+#
+#   id:           names the rule; a workspace's rule with the same id takes its place, and `- !remove ID` drops it
+#   action:       remove    takes the setting out and records the `reason`
+#                 disclose  does the same, and shows the `note` beside the command
+#                 replace   puts the `placeholder` in place of the value
+#                 keep      marks the setting as known; a `note` is shown beside the command
+#   match:        names, in which `*` is any text. FLAG.key and FILE.key reach inside JSON values and config files.
+#   except:       values that the rule leaves alone
+#   when:         limits it by lane, model, engine, framework, hardware, runner or source (recipe or script)
+#   explanation:  for reviewers
+rules:
+  - id: benchmark-harness
+    action: remove
+    reason: benchmark harness
+    explanation: >
+      Read by the load generator or InferenceX's scripts, not by the server. Workers lose synthetic acceptance before
+      any rule runs, but a router may have inherited its variables.
+    match: >
+      AIPERF_* AGENTIC_* WEKA_* INFMAX_* GPU_METRICS_CSV EVAL_FRAMEWORK
+      CONC DURATION FRAMEWORK KV_OFFLOADING MODEL MODEL_PATH MODEL_PREFIX PRECISION
+      SGLANG_SIMULATE_ACC_* TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS
+
+  - id: launcher-bookkeeping
+    action: remove
+    reason: launcher bookkeeping
+    explanation: Addresses and ports that srt-slurm allocates to watch a job and to keep jobs apart.
+    match: HEAD_NODE_IP DYN_SYSTEM_PORT --nccl-port DYNAMO_WHEEL_*
+
+  - id: telemetry
+    action: remove
+    reason: telemetry
+    explanation: Metrics that the benchmark collects. Turn on what your own monitoring needs.
+    match: >
+      --enable-metrics --enable-cache-report --kv-cache-metrics --prometheus-* --dump-config-to
+      MC_TE_METRIC MC_STORE_CLIENT_METRIC_INTERVAL ATOM_PROFILER_* TLLM_PROFILE_*
+
+  - id: logging
+    action: remove
+    reason: logging
+    explanation: Changes what is printed, not what is served.
+    match: >
+      --log-level --decode-log-interval --disable-uvicorn-access-log
+      DYN_LOG DYN_SKIP_SGLANG_LOG_FORMATTING SGLANG_LOG_* SGLANG_HICACHE_DEBUG_* VLLM_LOG_STATS_INTERVAL
+      TLLM_LOG_LEVEL ATOM_DEBUG_* NO_COLOR HF_HUB_DISABLE_PROGRESS_BARS
+      *.yaml.print_iter_log
+
+  - id: development-endpoints
+    action: remove
+    reason: development endpoints
+    explanation: Opens routes that reset the cache and call into workers, which a public server must not offer.
+    match: VLLM_SERVER_DEV_MODE
+
+  - id: container-housekeeping
+    action: remove
+    reason: container housekeeping
+    explanation: Suits Python and Enroot to InferenceX's Slurm jobs.
+    match: >
+      PYTHONUNBUFFERED PYTHONNOUSERSITE PYTHONDONTWRITEBYTECODE PYTHONPYCACHEPREFIX PIP_BREAK_SYSTEM_PACKAGES ENROOT_*
+
+  - id: cluster-caches
+    action: remove
+    reason: cluster cache
+    explanation: Points at storage of InferenceX's clusters, or assumes that the checkpoint is already there.
+    match: >
+      HF_HOME HF_HUB_CACHE HF_HUB_OFFLINE HUGGINGFACE_HUB_CACHE TRANSFORMERS_CACHE TRANSFORMERS_OFFLINE
+      *_CACHE_DIR VLLM_CACHE_ROOT XDG_CACHE_HOME FLASHINFER_WORKSPACE_BASE
+
+  - id: chat-template
+    action: disclose
+    when: { model: dsv4 }
+    reason: InferenceX's chat template
+    note: >
+      The benchmark ran with InferenceX's own chat template, which drops tool definitions. This command uses the
+      model's built-in encoding, so that tool calls work.
+    match: --chat-template
+
+  - id: rdma-devices
+    action: replace
+    placeholder: $IB_DEVICES
+    except: ["^*", auto*]
+    match: >
+      NCCL_IB_HCA MOONCAKE_DEVICE MORI_RDMA_DEVICES NVSHMEM_HCA_LIST IBDEVICES
+      --disaggregation-ib-device --mooncake-ib-device *.device_name
+
+  - id: rdma-device-ports
+    action: replace
+    placeholder: $IB_DEVICE_PORTS
+    except: [all]
+    match: UCX_NET_DEVICES
+
+  - id: efa-devices
+    action: replace
+    placeholder: $EFA_DEVICES
+    match: MC_MS_FILTERS
+
+  - id: gid-index
+    action: replace
+    placeholder: $IB_GID_INDEX
+    match: >
+      *_GID_INDEX
+
+  - id: socket-interface
+    action: replace
+    placeholder: $SOCKET_IFNAME
+    except: [lo, "^*"]
+    match: >
+      *_SOCKET_IFNAME
+
+  - id: simulated-draw-ahead
+    action: keep
+    note: >
+      By its name, SGLANG_OPT_DSV41_DSPARK_SIM_DRAW_AHEAD belongs to the benchmark's simulated acceptance. It is kept
+      as submitted; try the command without it.
+    match: SGLANG_OPT_DSV41_DSPARK_SIM_DRAW_AHEAD
+
+  # The settings below have been seen upstream, and stay as submitted.
+  - id: router-flags
+    action: keep
+    match: >
+      --active-decode-blocks-threshold --active-prefill-tokens-threshold --active-prefill-tokens-threshold-frac
+      --connect-timeout-secs --decode --disable-health-check --disable-retries --dp-aware --dyn-chat-processor
+      --dyn-preprocess-workers --host --http-port --intra-node-data-parallel-size --kv-cache-block-size --no-kv-events
+      --pd-disaggregation --policy --port --prefill --request-id-headers --request-timeout-secs
+      --router-decode-active-request-weight --router-kv-events --router-min-initial-workers --router-mode
+      --router-queue-threshold --router-reset-states --router-session-affinity-ttl-secs --router-temperature
+      --tokenizer --trust-remote-code --worker-startup-timeout-secs --worker-urls
+
+  - id: sglang-flags
+    action: keep
+    when: { engine: sglang }
+    match: >
+      --allow-auto-truncate --attention-backend --attn-cp-size --attn-dp-size --bf16-gemm-backend
+      --chunked-prefill-size --context-length --cp-strategy --cuda-graph-backend-prefill --cuda-graph-max-bs
+      --cuda-graph-max-bs-decode --data-parallel-size --dcp-comm-backend --dcp-size --deepep-config --deepep-mode
+      --disable-attn-tp-gather --disable-cuda-graph --disable-flashinfer-autotune --disable-radix-cache
+      --disable-shared-experts-fusion --disaggregation-bootstrap-port --disaggregation-decode-allocation-policy
+      --disaggregation-decode-enable-radix-cache --disaggregation-decode-extra-slots --disaggregation-mode
+      --disaggregation-transfer-backend --dist-init-addr --dp --dp-size --dsa-decode-backend --dsa-prefill-backend
+      --dsa-topk-backend --dsv4-attn-backend --dyn-reasoning-parser --dyn-tool-call-parser
+      --enable-aiter-allreduce-fusion --enable-decoder-swa-bounded-replay --enable-deepseek-v4-fp4-indexer
+      --enable-dp-attention --enable-dp-attention-local-control-broadcast --enable-dp-lm-head
+      --enable-dsa-cache-layer-split --enable-encoder-swa-bounded-replay --enable-eplb
+      --enable-flashinfer-allreduce-fusion --enable-fp32-lm-head --enable-hierarchical-cache
+      --enable-linear-replayssm-spec --enable-prefill-cp --enable-prefill-delayer --enable-symm-mem
+      --enable-torch-symm-mem --enable-unified-cache-external-linker --ep-dispatch-algorithm
+      --ep-num-redundant-experts --ep-size --eplb-algorithm --eplb-rebalance-num-iterations
+      --expert-distribution-recorder-buffer-size --expert-parallel-size --fp4-gemm-backend --gc-threshold
+      --hicache-io-backend --hicache-mem-layout --hicache-ratio --hicache-size --hicache-storage-backend-extra-config
+      --hicache-write-policy --incremental-streaming-output --kv-cache-dtype --kv-events-config
+      --linear-attn-decode-backend --linear-attn-prefill-backend --linear-replayssm-cache-len --load-balance-method
+      --mamba-full-memory-ratio --mamba-max-states-per-path --mamba-radix-cache-strategy --mamba-scheduler-strategy
+      --mamba-ssm-dtype --mamba-track-interval --max-mamba-cache-size --max-prefill-tokens --max-running-requests
+      --max-total-tokens --mem-fraction-static --model-loader-extra-config --model-path --moe-a2a-backend
+      --moe-dense-tp-size --moe-runner-backend --monokernel-backend --nnodes --node-rank --nsa-decode-backend
+      --nsa-prefill-backend --page-size --pipeline-parallel-size --prefill-decode-interval
+      --prefill-round-robin-balance --quantization --reasoning-parser --request-plane --router-host-cache-hit-weight
+      --router-kv-overlap-score-credit --router-mode --router-session-affinity-ttl-secs --schedule-policy
+      --scheduler-recv-interval --served-model-name --skip-server-warmup --skip-tokenizer-init --speculative-algorithm
+      --speculative-draft-attention-backend --speculative-draft-kv-cache-dtype --speculative-draft-model-path
+      --speculative-draft-model-revision --speculative-dspark-block-size --speculative-eagle-topk
+      --speculative-moe-a2a-backend --speculative-moe-runner-backend --speculative-num-draft-tokens
+      --speculative-num-steps --speculative-use-block-verification --stream-interval --swa-full-tokens-ratio
+      --swa-prefix-tails --tensor-parallel-size --tokenizer-backend --tokenizer-path --tokenizer-worker-num
+      --tool-call-parser --tp --tp-size --trust-remote-code --unified-cache-external-linker-backend
+      --unified-cache-external-linker-config --watchdog-timeout --weight-loader-disable-mmap
+      --weight-loader-drop-cache-after-load --weight-loader-prefetch-checkpoints --weight-loader-prefetch-num-threads
+
+  - id: vllm-flags
+    action: keep
+    when: { engine: vllm }
+    match: >
+      --additional-config --all2all-backend --api-server-count --attention-backend --attention-config --block-size
+      --compilation-config --cpu-offload-gb --data-parallel-address --data-parallel-hybrid-lb --data-parallel-rank
+      --data-parallel-rpc-port --data-parallel-size --data-parallel-size-local --data-parallel-start-rank
+      --dcp-comm-backend --decode-context-parallel-size --default-chat-template-kwargs --device-ids
+      --disable-custom-all-reduce --disaggregation-mode --dyn-default-thinking-mode --dyn-reasoning-parser
+      --dyn-tool-call-parser --enable-auto-tool-choice --enable-chunked-prefill --enable-cumem-allocator
+      --enable-ep-weight-filter --enable-expert-parallel --enable-prefix-caching --enable-prompt-tokens-details
+      --enable-sleep-mode --enforce-eager --engram-config --gpu-memory-utilization --headless --hf-overrides
+      --kda-prefill-backend --kernel-config --kv-cache-dtype --kv-cache-memory --kv-events-config --kv-transfer-config
+      --language-model-only --load-format --long-prefill-token-threshold --master-addr --max-cudagraph-capture-size
+      --max-model-len --max-num-active-seqs --max-num-batched-tokens --max-num-seqs --model --moe-backend --nnodes
+      --no-async-scheduling --no-disable-hybrid-kv-cache-manager --no-enable-flashinfer-autotune --node-rank
+      --numa-bind --numa-bind-nodes --pipeline-parallel-size --prefill-schedule-interval --prefix-match-unit
+      --reasoning-parser --request-plane --safetensors-load-strategy --scheduler-cls --served-model-name
+      --speculative-config --stream-interval --tensor-parallel-size --tokenizer-mode --tool-call-parser
+      --trust-remote-code
+
+  - id: trtllm-flags
+    action: keep
+    when: { engine: trtllm }
+    match: >
+      --chat-template --config --disaggregation-mode --extra-engine-args --model-path --request-plane
+      --served-model-name --tp-size
+
+  - id: atom-flags
+    action: keep
+    when: { engine: atom }
+    match: >
+      --attn-prefill-chunk-size --block-size --cudagraph-capture-sizes --cudagraph-mode --draft-model
+      --enable-prefix-caching --gpu-memory-utilization --index-cache-dtype --kv-cache-dtype --kv-transfer-config
+      --level --max-num-batched-tokens --max-num-seqs --method --model --num-speculative-tokens --online-quant-config
+      --served-model-name --server-port --state-checkpoint-interval-tokens --state-checkpoint-slots
+      --tensor-parallel-size --trust-remote-code
+
+  - id: sglang-variables
+    action: keep
+    match: >
+      SGLANG_CLIP_MAX_NEW_TOKENS_ESTIMATION SGLANG_CUSTOM_ALL_REDUCE_V2_MAX_SIZE_KB SGLANG_CUTEDSL_MOE_NVFP4_DISPATCH
+      SGLANG_DCP_PUSH_COMBINE_MAX_ROWS SGLANG_DECODE_BOOTSTRAP_TIMEOUT SGLANG_DEEPEP_NUM_MAX_DISPATCH_TOKENS_PER_RANK
+      SGLANG_DEFAULT_THINKING SGLANG_DISABLE_DRAFT_EXTEND_CUDA_GRAPH SGLANG_DISABLE_TP_MEMORY_INBALANCE_CHECK
+      SGLANG_DISAGGREGATION_BOOTSTRAP_TIMEOUT SGLANG_DISAGGREGATION_HEARTBEAT_MAX_FAILURE
+      SGLANG_DISAGGREGATION_WAITING_TIMEOUT SGLANG_DISAGG_STAGING_BUFFER SGLANG_DISAGG_STAGING_BUFFER_SIZE_MB
+      SGLANG_DISAGG_STAGING_POOL_SIZE_MB SGLANG_DP_USE_GATHERV SGLANG_DSA_FUSE_TOPK
+      SGLANG_DSA_MQA_LOGITS_FREE_MEM_FRACTION SGLANG_DSPARK_FOLDED_SAMPLING SGLANG_DSPARK_OPT_MARKOV_W2_BF16
+      SGLANG_DSV41_ENGRAM_HOST_TABLE_LAYOUT SGLANG_DSV41_REASONING_EFFORT SGLANG_DSV4_KV_LAYOUT
+      SGLANG_DSV4_MHC_PREWARM SGLANG_DSV4_REASONING_EFFORT SGLANG_ENABLE_DSV41_ENGRAM_HOST_TABLE
+      SGLANG_ENABLE_FLASHINFER_GEMM SGLANG_ENABLE_HEALTH_ENDPOINT_GENERATION SGLANG_ENABLE_JIT_DEEPGEMM
+      SGLANG_ENABLE_PREFILL_WAR_READ_DONE SGLANG_ENABLE_SPEC_V2 SGLANG_ENABLE_THINKING
+      SGLANG_ENABLE_TP_MEMORY_INBALANCE_CHECK SGLANG_ENABLE_UNIFIED_RADIX_TREE SGLANG_FLASHINFER_FP4_GEMM_BACKEND
+      SGLANG_FLASHINFER_NUM_MAX_DISPATCH_TOKENS_PER_RANK SGLANG_FORCE_COARSE_WAR_BARRIER SGLANG_HACK_FLASHMLA_BACKEND
+      SGLANG_HACK_SEQ_BOOTSTRAP_ROOM SGLANG_HEALTH_CHECK_TIMEOUT SGLANG_HEALTH_STARTING_OK
+      SGLANG_JIT_DEEPGEMM_FAST_WARMUP SGLANG_JIT_DEEPGEMM_PRECOMPILE SGLANG_MAMBA_SSM_DTYPE SGLANG_MOE_NVFP4_DISPATCH
+      SGLANG_MOONCAKE_CUSTOM_MEM_POOL SGLANG_NCCL_ALL_GATHER_IN_OVERLAP_SCHEDULER_SYNC_BATCH SGLANG_NUMA_BIND_V2
+      SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE SGLANG_OPT_DEEPGEMM_MEGA_GATE SGLANG_OPT_DEEPGEMM_MEGA_MOE
+      SGLANG_OPT_DEEPGEMM_MEGA_MOE_NUM_MAX_TOKENS_PER_RANK SGLANG_OPT_DEEPGEMM_MEGA_MOE_USE_FP4_ACTS
+      SGLANG_OPT_DEEPGEMM_MEGA_MOE_USE_MXF4_KIND SGLANG_OPT_DSV41_BF16_INDEX_LOGITS
+      SGLANG_OPT_DSV41_ENGRAM_PEER_SHARDS SGLANG_OPT_DSV41_MEGA_MHC_PREFILL
+      SGLANG_OPT_SWA_RELEASE_LEAF_LOCK_AFTER_WINDOW SGLANG_OPT_SWA_SPLIT_LEAF_ON_INSERT
+      SGLANG_OPT_UNIFIED_CACHE_FREE_OUT_OF_WINDOW_SLOTS SGLANG_OPT_USE_CUSTOM_ALL_REDUCE_V2
+      SGLANG_OPT_USE_DEEPGEMM_MEGA_MOE SGLANG_OPT_USE_JIT_INDEXER_METADATA SGLANG_OPT_USE_JIT_NORM
+      SGLANG_OPT_USE_ONLINE_COMPRESS SGLANG_OPT_USE_TOPK_V2 SGLANG_RAGGED_VERIFY_MODE SGLANG_REASONING_EFFORT
+      SGLANG_REQUEST_STATE_WAIT_TIMEOUT SGLANG_TIMEOUT_KEEP_ALIVE SGLANG_USE_AITER SGLANG_USE_AITER_UNIFIED_ATTN
+      SGLANG_USE_MESSAGE_QUEUE_BROADCASTER SGLANG_USE_ROCM700A SGL_ENABLE_JIT_DEEPGEMM
+
+  - id: vllm-variables
+    action: keep
+    match: >
+      VLLM_ALLREDUCE_USE_FLASHINFER VLLM_ALLREDUCE_USE_SYMM_MEM VLLM_CONNECTOR_PREFETCH_DEPTH
+      VLLM_CONNECTOR_PREFETCH_KV_CAP VLLM_DSV4_MEGA_FP8_COMBINE VLLM_ENABLE_K3_LATENT_MOE_TAIL_FUSION
+      VLLM_ENGINE_READY_TIMEOUT_S VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS VLLM_FLASHINFER_ALLREDUCE_BACKEND
+      VLLM_FLOAT32_MATMUL_PRECISION VLLM_HTTP_TIMEOUT_KEEP_ALIVE VLLM_KIMI_K3_SHARD_SP_SHARED_EXPERT
+      VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS VLLM_MOONCAKE_LOAD_RECV_THREADS VLLM_MOONCAKE_STORE_SEND_THREADS
+      VLLM_NIXL_ABORT_REQUEST_TIMEOUT VLLM_NIXL_SIDE_CHANNEL_HOST VLLM_NIXL_SIDE_CHANNEL_PORT VLLM_PORT
+      VLLM_PREFIX_CACHE_RETENTION_INTERVAL VLLM_RANDOMIZE_DP_DUMMY_INPUTS VLLM_ROCM_QUICK_REDUCE_CAST_BF16_TO_FP16
+      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB
+      VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT VLLM_ROCM_USE_AITER VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS
+      VLLM_ROCM_USE_AITER_MOE VLLM_ROUTED_DOWN_PROJ_STREAM_TOKEN_THRESHOLD VLLM_RPC_TIMEOUT
+      VLLM_SPARSE_INDEXER_MAX_LOGITS_MB VLLM_SSM_CONV_STATE_LAYOUT VLLM_USE_BREAKABLE_CUDAGRAPH
+      VLLM_USE_DIRECT_DCP_A2A VLLM_USE_DIRECT_DCP_KV_GATHER VLLM_USE_DIRECT_DCP_Q_GATHER VLLM_USE_NCCL_SYMM_MEM
+      VLLM_USE_RUST_FRONTEND VLLM_USE_SIMPLE_KV_OFFLOAD VLLM_USE_V2_MODEL_RUNNER VLLM_V2_WARMUP_MAX_NUM_SEQS
+
+  - id: trtllm-variables
+    action: keep
+    match: >
+      TLLM_ADP_ROUTER_MATCH_RATE_THRESHOLD TRTLLM_DISAGG_IDLE_CHECK TRTLLM_ENABLE_PDL TRTLLM_KVCACHE_RECV_BUFFER_COUNT
+      TRTLLM_KVCACHE_SEND_BUFFER_COUNT TRTLLM_KV_CACHE_TRANSFER_TIMEOUT_SEC TRTLLM_PINNED_WEIGHT_STAGING
+      TRTLLM_SERVER_DISABLE_GC TRTLLM_SERVE_ENABLE_MSGSPEC TRTLLM_TORCH_COMPILE_CONTEXT_ONLY TRTLLM_WORKER_DISABLE_GC
+      TRT_LLM_DISABLE_LOAD_WEIGHTS_IN_PARALLEL
+
+  - id: amd-variables
+    action: keep
+    match: >
+      AITER_BF16_FP8_MOE_BOUND AITER_FLYDSL_FORCE AITER_FLYDSL_STAGE2_FP8 AITER_LOG_LEVEL
+      AITER_QUICK_REDUCE_QUANTIZATION AITER_SITUV2_A4W4 AITER_USE_FLYDSL_MOE_SORTING ATOM_DISABLE_MMAP
+      ATOM_ENABLE_REPLAYSSM ATOM_MLA_MAX_SPLIT_PER_BATCH ATOM_MOE_GU_ITLV ATOM_STATE_CHECKPOINT_DEMAND
+      HIP_VISIBLE_DEVICES HSA_NO_SCRATCH_RECLAIM OFFLOAD_GPU_STAGING_CHUNKS OFFLOAD_MIN_LOAD_TOKENS OFFLOAD_STATE
+      OFFLOAD_STATE_MIN_LOAD_TOKENS OFFLOAD_STATE_STAGING_GROUPS ROCR_VISIBLE_DEVICES
+
+  - id: dynamo-variables
+    action: keep
+    match: >
+      DYN_BACKEND_ADMISSION_ENGINE_REQUEST_LIMIT DYN_BACKEND_ADMISSION_ENGINE_REQUEST_WAITING_LIMIT
+      DYN_BACKEND_ADMISSION_REQUEST_QUEUE_LIMIT DYN_DEFAULT_THINKING_MODE DYN_ENGINE_CONV_AFFINITY DYN_EVENT_PLANE
+      DYN_NATS_REQUEST_TIMEOUT_SECS DYN_PUBLISH_KV_EVENTS DYN_REQUEST_PLANE DYN_ROUTER_ACTIVE_REQUEST_EXPIRY_SECS
+      DYN_ROUTER_QUEUE_THRESHOLD DYN_ROUTER_SESSION_AFFINITY_TTL_SECS DYN_ROUTER_TEMPERATURE DYN_SGL_GATEWAY_WORKERS
+      DYN_TCP_CHANNEL_BUFFER DYN_TCP_CONNECT_TIMEOUT DYN_TCP_REQUEST_TIMEOUT DYN_TOKENIZER DYN_TOKENIZER_CACHE
+      DYN_TOKENIZER_CACHE_BYTES DYN_TRTLLM_ENABLE_ATTENTION_DP DYN_TRTLLM_SERVED_MODEL_NAME DYN_VLLM_KV_EVENT_PORT
+      ETCD_ENDPOINTS ETCD_LEASE_TTL NATS_SERVER
+
+  - id: kv-store-variables
+    action: keep
+    match: >
+      LMCACHE_CHUNK_SIZE LMCACHE_LOCAL_CPU LMCACHE_MAX_LOCAL_CPU_SIZE MC_ENABLE_DEST_DEVICE_AFFINITY MC_FORCE_MNNVL
+      MC_SLICE_SIZE MC_STORE_CLIENT_METRIC MC_STORE_MEMCPY MC_TCP_BIND_ADDRESS MC_WORKERS_PER_CTX MOONCAKE_CONFIG_PATH
+      MOONCAKE_GLOBAL_SEGMENT_SIZE MOONCAKE_LOCAL_HOSTNAME MOONCAKE_MASTER MOONCAKE_PROTOCOL
+      MOONCAKE_STANDALONE_STORAGE MOONCAKE_TE_META_DATA_SERVER
+
+  - id: network-variables
+    action: keep
+    match: >
+      NCCL_CUMEM_ENABLE NCCL_GRAPH_MIXING_SUPPORT NCCL_MNNVL_ENABLE NCCL_MNNVL_UUID_QUERY_TIMEOUT NCCL_NET_PLUGIN
+      NCCL_NVLS_ENABLE NCCL_P2P_LEVEL NCCL_TIMEOUT NVIDIA_GDRCOPY NVSHMEM_REMOTE_TRANSPORT UCX_CUDA_IPC_ENABLE_MNNVL
+      UCX_MEMTYPE_CACHE UCX_MEMTYPE_REG_WHOLE UCX_MODULE_DIR UCX_RCACHE_MAX_UNRELEASED
+      UCX_RNDV_PIPELINE_ERROR_HANDLING UCX_RNDV_SCHEME UCX_TCP_AF_PRIO UCX_TLS WITH_NVIDIA_PEERMEM
+
+  - id: runtime-variables
+    action: keep
+    match: >
+      ALLOW_JIT CUDA_LAUNCH_BLOCKING CUDA_MODULE_LOADING CUDA_SCALE_LAUNCH_QUEUES CUDA_VISIBLE_DEVICES
+      FLASHINFER_DISABLE_VERSION_CHECK FMHA_SM100_ALLOW_JIT MIMALLOC_ARENA_RESERVE MIMALLOC_PURGE_DELAY
+      OMP_NUM_THREADS PYTHONHASHSEED PYTORCH_ALLOC_CONF PYTORCH_CUDA_ALLOC_CONF TILELANG_CLEANUP_TEMP_FILES
+      TORCH_CUDA_ARCH_LIST TORCH_DISTRIBUTED_DEFAULT_TIMEOUT TORCH_SYMMMEM TQDM_DISABLE
+
+# A path that survives the rules is a finding, unless it is below one of these: they are in the image, or are routes.
+portablePaths:
+  [/app, /bin, /dev, /etc, /health, /lib, /metrics, /opt, /proc, /sgl-workspace, /sys, /tmp, /usr, /v1, /var]

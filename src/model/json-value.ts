@@ -1,0 +1,27 @@
+export type JsonObject = Record<string, unknown>;
+
+const TOKEN = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+const KEPT_NUMBER = /"\\u0000(-?\d[\d.eE+-]*)"/g;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Python tells 6000.0 from 6000, so a number that JavaScript would respell travels as marked text. */
+function keepSpelling(token: string): string {
+  return token.startsWith('"') || String(Number(token)) === token ? token : `"\\u0000${token}"`;
+}
+
+/** Undefined for text that is no JSON object. Write the result back with `jsonObjectText`. */
+export function parseJsonObject(text: string | undefined): JsonObject | undefined {
+  if (!text?.trimStart().startsWith("{")) return undefined;
+  try {
+    return JSON.parse(text.replace(TOKEN, keepSpelling));
+  } catch {
+    return undefined;
+  }
+}
+
+export function jsonObjectText(value: JsonObject, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(KEPT_NUMBER, "$1");
+}

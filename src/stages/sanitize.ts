@@ -1,0 +1,76 @@
+import type { Engine } from "../launch/engine.ts";
+import { groupBy } from "../model/collections.ts";
+import type { Launch, RawLaunch } from "../model/launch.ts";
+import type { Finding } from "../model/outcome.ts";
+import type { ClusterFact } from "../model/pipeline/clusters.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import { inScope } from "../model/pipeline/scope.ts";
+import type { LaneConfig, RawPoint } from "../model/upstream.ts";
+import { applyRules, type Tally } from "./sanitize/apply-rules.ts";
+import { leaksOf } from "./sanitize/leaks.ts";
+import { rulebookFor, scopeFactsOf } from "./sanitize/rulebook.ts";
+import { validateLaunch } from "./sanitize/validate.ts";
+
+export interface Sanitized {
+  launch: Launch;
+  newSettings: { name: string; value: string }[];
+  findings: Finding[];
+  rulesUsed: string[];
+}
+
+/** A length injected at launch wins over a literal, and decode's literal over prefill's. */
+function withoutAcceptance(launch: RawLaunch, engine: Engine): RawLaunch {
+  const results = launch.processes.map((process) =>
+    process.kind === "worker" ? engine.withoutAcceptance(process) : { worker: process },
+  );
+  const forcing = results.filter(({ length }) => length !== undefined);
+  const literal = (forcing.find(({ worker }) => worker.role === "decode") ?? forcing[0])?.length;
+  const length = launch.syntheticAcceptance ?? literal;
+  const processes = results.map(({ worker }) => worker);
+  if (length === undefined) return { ...launch, processes };
+  const text =
+    `The benchmark forced an acceptance length of ${length} for speculative decoding. ` +
+    "This command verifies drafts for real, so its speed depends on your traffic.";
+  const notes = [...launch.notes, { code: "synthetic-acceptance", text }];
+  return { ...launch, processes, syntheticAcceptance: length, notes };
+}
+
+function withClusterFact(launch: RawLaunch, { env, setup }: ClusterFact): RawLaunch {
+  const processes = launch.processes.map((process) =>
+    process.kind === "worker" ? { ...process, env: { ...env, ...process.env } } : process,
+  );
+  const added = setup.filter(({ command }) => !launch.setup.some((step) => step.command === command));
+  return { ...launch, processes, setup: [...launch.setup, ...added] };
+}
+
+function distinctBy<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+/** Turns what ran on InferenceX's cluster into what a reader can run on theirs, and says what it took out. */
+export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipeline: Pipeline): Sanitized {
+  validateLaunch(point.launch);
+  const scope = scopeFactsOf(lane, engine.id, point.source.kind);
+  const facts = pipeline.clusters.facts.filter((fact) => inScope(fact.when, scope));
+  const tally: Tally = { rulebook: rulebookFor(pipeline.settings, scope), used: new Set(), unknown: new Map() };
+  const launch = applyRules(facts.reduce(withClusterFact, withoutAcceptance(point.launch, engine)), tally);
+  const usesDynamo = launch.processes.some(({ cmd }) => cmd.includes("-m dynamo."));
+  return {
+    launch: {
+      ...launch,
+      router: usesDynamo ? "dynamo" : engine.nativeRouter,
+      kv: engine.kvTier(launch),
+      notes: distinctBy(launch.notes, ({ text }) => text),
+    },
+    newSettings: [...tally.unknown]
+      .filter(([name]) => !facts.some(({ env }) => Object.hasOwn(env, name)))
+      .map(([name, value]) => ({ name, value })),
+    findings: leaksOf(launch, pipeline.settings.portablePaths).map((leak) => ({ ...leak, lane: lane.key })),
+    rulesUsed: [...tally.used, ...facts].map(({ id }) => id),
+  };
+}
+
+/** Every id that `rulesUsed` can hold. */
+export function ruleIds({ settings, clusters }: Pipeline): string[] {
+  return [...settings.rules, ...clusters.facts].map(({ id }) => id);
+}

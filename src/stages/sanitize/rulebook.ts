@@ -1,0 +1,65 @@
+import { remember, unique } from "../../model/collections.ts";
+import type { Pipeline } from "../../model/pipeline/index.ts";
+import { inScope, type ScopeFacts } from "../../model/pipeline/scope.ts";
+import type { Rule } from "../../model/pipeline/settings.ts";
+import type { LaneConfig, RawPoint } from "../../model/upstream.ts";
+import { matchesWildcard } from "../../model/wildcard.ts";
+
+/** The setting rules that apply to one lane. */
+export interface Rulebook {
+  /** Those that name a setting, the deciding one first. */
+  rulesFor(name: string): Rule[];
+  /** False where no rule can concern a key in this JSON or YAML text, which saves parsing it. */
+  mayReachInside(text: string): boolean;
+}
+
+interface Names {
+  rule: Rule;
+  exact: Set<string>;
+  patterns: string[];
+}
+
+/** The engines' parsers take `--a_b` for `--a-b`. */
+function canonicalName(name: string): string {
+  return name.includes("_") ? name.replace(/^-[^.]*/, (flag) => flag.replaceAll("_", "-")) : name;
+}
+
+function namesOf(rule: Rule): Names {
+  const names = rule.match.map(canonicalName);
+  return { rule, exact: new Set(names), patterns: names.filter((name) => name.includes("*")) };
+}
+
+/** For each name of a nested key, the text after its last dot or star. */
+function keyEndings(rules: Rule[]): string[] {
+  const nested = rules.flatMap((rule) => rule.match).filter((name) => name.includes("."));
+  return unique(nested.map((name) => name.replace(/.*[.*]/, "")));
+}
+
+function compile(rules: Rule[]): Rulebook {
+  const table = rules.map(namesOf);
+  const endings = keyEndings(rules);
+  const byName = new Map<string, Rule[]>();
+  function search(name: string): Rule[] {
+    return table
+      .filter(({ exact, patterns }) => exact.has(name) || patterns.some((pattern) => matchesWildcard(pattern, name)))
+      .map(({ rule }) => rule);
+  }
+  return {
+    rulesFor: (name) => byName.get(name) ?? remember(byName, name, () => search(canonicalName(name))),
+    mayReachInside: (text) => endings.some((ending) => text.includes(ending)),
+  };
+}
+
+const compiled = new WeakMap<Pipeline["settings"], Map<string, Rulebook>>();
+
+export function rulebookFor(settings: Pipeline["settings"], facts: ScopeFacts): Rulebook {
+  const rulebooks = compiled.get(settings) ?? new Map<string, Rulebook>();
+  compiled.set(settings, rulebooks);
+  const rules = settings.rules.filter((rule) => !rule.when || inScope(rule.when, facts));
+  return remember(rulebooks, rules.map((rule) => rule.id).join(" "), () => compile(rules));
+}
+
+export function scopeFactsOf(lane: LaneConfig, engine: string, source: RawPoint["source"]["kind"]): ScopeFacts {
+  const { key, modelPrefix, framework, hardware, runner } = lane;
+  return { lane: key, model: modelPrefix, engine, framework, hardware, runner, source };
+}
