@@ -1,0 +1,73 @@
+import { flagValue } from "../../model/args.ts";
+import type { Arg, Process, Removal } from "../../model/launch.ts";
+import { isMap } from "../../upstream/python-yaml.ts";
+
+export const SYNTHETIC_ACCEPTANCE = "synthetic acceptance";
+
+/** For parsers that take `_` and `-` alike. */
+export function withHyphens(args: Arg[]): Arg[] {
+  return args.map(([flag, ...values]) => [flag.replace(/^[^.]*/, (name) => name.replaceAll("_", "-")), ...values]);
+}
+
+/** A parallel size, 1 where it is unset or left to the engine. */
+export function sizeOf(value: unknown): number {
+  return positiveNumber(value) ?? 1;
+}
+
+export function sizeFlag(args: Arg[], ...flags: string[]): number {
+  return sizeOf(flagValue(args, ...flags));
+}
+
+export function positiveNumber(value: unknown): number | undefined {
+  const number = Number(value);
+  return Number.isFinite(number) && number > 0 ? number : undefined;
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** Undefined unless the text is a JSON object. */
+export function jsonObject(text: string | undefined): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text ?? "");
+    return isMap(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Such as `MTP 3` or `DSpark 5`. */
+export function speculationLabel(method: string, ...sizes: (number | undefined)[]): string {
+  const titles = new Map([
+    ["dspark", "DSpark"],
+    ["dflash", "DFlash"],
+  ]);
+  const title = titles.get(method) ?? method.toUpperCase();
+  return sizes.includes(undefined) ? title : `${title} ${sizes.join("-")}`;
+}
+
+/** Removes the flags and variables that force an acceptance length. */
+export function withoutAcceptanceSettings(worker: Process, names: RegExp): Process {
+  const found = [...worker.args.map(([flag]) => flag), ...Object.keys(worker.env)].filter((name) => names.test(name));
+  return {
+    ...worker,
+    args: worker.args.filter(([flag]) => !names.test(flag)),
+    env: Object.fromEntries(Object.entries(worker.env).filter(([name]) => !names.test(name))),
+    removed: [...worker.removed, ...found.map(acceptanceRemoval)],
+  };
+}
+
+export function acceptanceRemoval(name: string): Removal {
+  return { name, reason: SYNTHETIC_ACCEPTANCE };
+}
+
+/** Sums of decimals, without binary noise. */
+export function rounded(length: number): number {
+  return Number(length.toFixed(4));
+}
+
+/** The workers whose flags decide the KV tier. */
+export function cachingWorkers({ processes }: { processes: Process[] }): Process[] {
+  return processes.filter(({ kind, role }) => kind === "worker" && role !== "decode");
+}

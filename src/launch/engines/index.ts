@@ -1,0 +1,21 @@
+import { LaneError } from "../../model/errors.ts";
+import type { Engine } from "../engine.ts";
+import { atom } from "./atom.ts";
+import { sglang } from "./sglang.ts";
+import { trtllm } from "./trtllm.ts";
+import { vllm } from "./vllm.ts";
+
+export const ENGINES: Engine[] = [sglang, vllm, trtllm, atom];
+
+export function engineFor(framework: string): Engine {
+  const engine = ENGINES.find(({ frameworks }) => frameworks.includes(framework));
+  if (engine) return engine;
+  const known = ENGINES.flatMap(({ frameworks }) => frameworks).join(", ");
+  throw new LaneError(`the framework ${framework} is not supported: its launcher is not modelled (known: ${known})`);
+}
+
+export function engineById(id: string): Engine {
+  const engine = ENGINES.find((each) => each.id === id);
+  if (engine) return engine;
+  throw new LaneError(`the engine ${id} is not supported (known: ${ENGINES.map((each) => each.id).join(", ")})`);
+}

@@ -1,0 +1,143 @@
+import { flagValue, hasFlag } from "../../model/args.ts";
+import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
+import type { DeclaredWorker } from "../../model/page.ts";
+import { isMap } from "../../upstream/python-yaml.ts";
+import type { Engine, Speculation, Topology } from "../engine.ts";
+import { WORKER_PORT } from "../placement-ports.ts";
+import type { Constraints, Drafting, Values } from "../recipe/support.ts";
+import {
+  acceptanceRemoval,
+  cachingWorkers,
+  jsonObject,
+  positiveNumber,
+  speculationLabel,
+  textOf,
+  withHyphens,
+} from "./flags.ts";
+import { parallelSizes } from "./vllm-layout.ts";
+import { statedArgs, vllmRouter, vllmWorker } from "./vllm-recipe.ts";
+
+const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
+
+/** Connectors that are not listed carry prefill and decode transfer, or are unknown. */
+const CONNECTOR_TIERS: [connector: RegExp, tier: string][] = [
+  [/^MooncakeStore/, "mooncake"],
+  [/^LMCache/, "lmcache"],
+  [/^SimpleCPUOffload/, "vllm-simple"],
+  [/^Offloading/, "vllm-native"],
+  [/^DynamoConnector$/, "kvbm"],
+  [/^UMBP/i, "umbp"],
+  [/^FlexKV/, "flexkv"],
+];
+
+export const vllm: Engine = {
+  id: "vllm",
+  title: "vLLM",
+  frameworks: ["vllm", "dynamo-vllm", "vllm-disagg"],
+  nativeRouter: "vllm",
+  programs: [
+    { entry: "vllm serve", kind: "worker" },
+    { entry: "vllm.entrypoints.openai.api_server", kind: "worker" },
+    { entry: "dynamo.vllm", kind: "worker" },
+    { entry: "vllm-router", kind: "router" },
+  ],
+  port: { flag: "--port", value: WORKER_PORT },
+  recipe: {
+    knobs: [
+      "connector",
+      "dp_launch_mode",
+      "set_visible_devices",
+      "vllm_serve_binary",
+      "allow_prefill_decode_colocation",
+      "allow_prefill_decode_colocation_across_nodes",
+    ],
+    frontends: { dynamo: "dynamo", "vllm-router": "router", vllm: "none" },
+    worker: vllmWorker,
+    router: vllmRouter,
+    drafting: (values) => drafting(statedArgs(values)),
+    constraints,
+  },
+  topology,
+  speculation,
+  withoutAcceptance,
+  kvTier,
+};
+
+function topology({ args }: Pick<Process, "args">): Topology {
+  const { tensor, data, pipeline, prefillContext, decodeContext } = parallelSizes(args);
+  const ranks = tensor * data * prefillContext;
+  const ep = hasFlag(withHyphens(args), "--enable-expert-parallel", "-ep") ? ranks : 1;
+  return { tp: tensor * data, ep, dp: data, pp: pipeline, dcp: decodeContext, gpus: ranks * pipeline };
+}
+
+function drafting(args: Arg[]): Drafting | undefined {
+  const config = jsonObject(args.findLast(([flag]) => SPECULATIVE_CONFIG.test(flag))?.[1]);
+  if (!config) return undefined;
+  const verifier = textOf(config.rejection_sample_method) ?? "standard";
+  return {
+    method: textOf(config.method)?.toLowerCase() ?? "draft_model",
+    draftLength: positiveNumber(config.num_speculative_tokens),
+    draftModel: textOf(config.model),
+    sampling: textOf(config.draft_sample_method),
+    // Upstream's evals verify a synthetic recipe by blocks.
+    verifier: verifier === "synthetic" ? "block" : verifier,
+    kvCacheDtype: textOf(config.kv_cache_dtype),
+    adaptive: config.enable_adaptive_verification === true,
+  };
+}
+
+function speculation({ args }: Process): Speculation | undefined {
+  const draft = drafting(args);
+  if (!draft) return undefined;
+  const { method, draftLength } = draft;
+  return { method, draftLength, label: speculationLabel(method.endsWith("_mtp") ? "mtp" : method, draftLength) };
+}
+
+function withoutAcceptance(worker: Process): { worker: Process; length?: number } {
+  const arg = worker.args.findLast(([flag]) => SPECULATIVE_CONFIG.test(flag));
+  const config = jsonObject(arg?.[1]) ?? {};
+  const forcing = Object.keys(config).filter((key) => key.startsWith("synthetic_") || config[key] === "synthetic");
+  if (!arg || forcing.length === 0) return { worker };
+  const rest = JSON.stringify(Object.fromEntries(Object.entries(config).filter(([key]) => !forcing.includes(key))));
+  return {
+    worker: {
+      ...worker,
+      args: worker.args.map((each): Arg => (each === arg ? [arg[0], rest] : each)),
+      removed: [...worker.removed, ...forcing.map((key) => acceptanceRemoval(`${arg[0]}.${key}`))],
+    },
+    length: positiveNumber(config.synthetic_acceptance_length),
+  };
+}
+
+function kvTier(launch: RawLaunch): string {
+  const connectors = cachingWorkers(launch).flatMap(connectorsOf);
+  return CONNECTOR_TIERS.find(([pattern]) => connectors.some((name) => pattern.test(name)))?.[1] ?? "none";
+}
+
+function connectorsOf(worker: Process): string[] {
+  const args = withHyphens(worker.args);
+  const stated = connectorNames(jsonObject(flagValue(args, "--kv-transfer-config")));
+  if (!hasFlag(args, "--kv-offloading-size")) return stated;
+  if (flagValue(args, "--kv-offloading-backend") === "lmcache") return [...stated, "LMCacheConnectorV1"];
+  return [
+    ...stated,
+    worker.env.VLLM_USE_SIMPLE_KV_OFFLOAD === "1" ? "SimpleCPUOffloadConnector" : "OffloadingConnector",
+  ];
+}
+
+function connectorNames(config: unknown): string[] {
+  if (!isMap(config)) return [];
+  const nested = isMap(config.kv_connector_extra_config) ? config.kv_connector_extra_config.connectors : undefined;
+  return [String(config.kv_connector), ...(Array.isArray(nested) ? nested.flatMap(connectorNames) : [])];
+}
+
+function constraints(values: Values, row: DeclaredWorker): Constraints {
+  const args = statedArgs(values);
+  const { tp, dp, dcp } = topology({ args });
+  return {
+    "tensor × data parallel size": [tp, row.tp],
+    "DP attention": [dp > 1, row.dpAttention],
+    "enable-expert-parallel": [hasFlag(args, "--enable-expert-parallel"), row.ep > 1],
+    "decode-context-parallel-size": [dcp, row.dcp],
+  };
+}

@@ -1,0 +1,1 @@
+export const LMCACHE_PORT = 8750;

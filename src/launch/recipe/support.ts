@@ -1,0 +1,70 @@
+import type { Arg, LaunchFile, Note, Process, Role } from "../../model/launch.ts";
+import type { DeclaredWorker } from "../../model/page.ts";
+import type { Row } from "../../model/upstream.ts";
+import type { Recipe, RecipeRole } from "../../upstream/recipe-schema.ts";
+
+/** A map as the YAML reader gives it. */
+export type Values = Record<string, unknown>;
+
+/** By a setting's name: what a single-node recipe states, and what its row requires. */
+export type Constraints = Record<string, [stated: unknown, required: unknown]>;
+
+/** One role of a recipe, placed on its nodes. */
+export interface WorkerPlan {
+  recipe: Recipe;
+  role: Role;
+  settings: RecipeRole;
+  /** The keys of the role's `engine` map. */
+  knobs: Values;
+  checkpoint: string;
+  servedName: string;
+  /** Per worker. */
+  nodes: number;
+  gpus: number;
+  sharesNode: boolean;
+}
+
+export interface RouterPlan {
+  recipe: Recipe;
+  row: Row;
+  port: number;
+  workers: Process[];
+  /** As given to `bindLocalValues`. */
+  dataRanks: number;
+}
+
+/** What an engine contributes to a process. Ports that differ on one node are written as in `LOCAL`. */
+export interface Command extends Pick<Process, "preamble" | "otherRanks" | "placement"> {
+  /** The program and its positional arguments. */
+  words: string[];
+  args: Arg[];
+  env?: Record<string, string>;
+  files?: LaunchFile[];
+  install?: string[];
+  notes?: Note[];
+}
+
+/** The facts by which upstream picks a golden acceptance curve. */
+export interface Drafting {
+  method: string;
+  draftLength?: number;
+  draftModel?: string;
+  sampling?: string;
+  verifier?: string;
+  kvCacheDtype?: string;
+  /** Upstream forces no acceptance on a worker that adapts its verification. */
+  adaptive?: boolean;
+}
+
+/** How srt-slurm starts one engine. */
+export interface RecipeSupport {
+  /** The keys of a recipe's `engine` map that are modelled. Any other refuses the lane. */
+  knobs: string[];
+  /** The modelled values of `frontend.type`, by what stands in front of the workers. */
+  frontends: Record<string, "dynamo" | "router" | "none">;
+  worker(plan: WorkerPlan): Command;
+  /** Asked where the frontend type is a `router`. Undefined where a lone worker serves by itself. */
+  router(plan: RouterPlan): Command | undefined;
+  drafting(args: Values): Drafting | undefined;
+  constraints(args: Values, row: DeclaredWorker): Constraints;
+}

@@ -1,0 +1,32 @@
+import type { Arg } from "../../model/launch.ts";
+import { isMap } from "../../upstream/python-yaml.ts";
+import { LOCAL } from "../placement-ports.ts";
+import { jsonText } from "./file-text.ts";
+import type { WorkerPlan } from "./support.ts";
+
+export function usesDynamo({ recipe }: WorkerPlan): boolean {
+  return recipe.frontend.type === "dynamo";
+}
+
+export function when(condition: unknown, ...args: Arg[]): Arg[] {
+  return condition ? args : [];
+}
+
+export function modeArgs({ role }: WorkerPlan): Arg[] {
+  return when(role !== "agg", ["--disaggregation-mode", role]);
+}
+
+export function requestPlaneArgs(plan: WorkerPlan): Arg[] {
+  return when(usesDynamo(plan), ["--request-plane", plan.recipe.dynamo.request_plane]);
+}
+
+export function kvEventsArgs({ settings }: WorkerPlan, engineDefaults: Record<string, unknown> = {}): Arg[] {
+  const overrides = isMap(settings.kv_events) ? settings.kv_events : {};
+  if (settings.kv_events !== true && Object.keys(overrides).length === 0) return [];
+  return [kvEventsArg({ publisher: "zmq", topic: "kv-events", ...engineDefaults, ...overrides })];
+}
+
+/** The publisher's port is ours to choose, even where a recipe names one. */
+export function kvEventsArg(config: Record<string, unknown>): Arg {
+  return ["--kv-events-config", jsonText({ ...config, endpoint: `tcp://*:${LOCAL.kvEventsPort}` })];
+}
