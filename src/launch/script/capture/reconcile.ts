@@ -1,0 +1,122 @@
+import { canonicalJson, unique } from "../../../model/collections.ts";
+import { LaneError } from "../../../model/errors.ts";
+import type { Process, RawLaunch, SetupStep } from "../../../model/launch.ts";
+import { type Probe, UNKNOWN } from "../shell/probes.ts";
+
+/** The launch when the host answers one probe differently. */
+export interface Outcome {
+  probe: Probe;
+  launch: RawLaunch;
+}
+
+const RDMA_DEVICES = /\b(?:mlx5_(?:bond_)?|rdma|ionic_|bnxt_re)\d+(?:,(?:mlx5_(?:bond_)?|rdma|ionic_|bnxt_re)\d+)*\b/g;
+const LARGEST_EXACT_INTEGER = String(Number.MAX_SAFE_INTEGER);
+
+/**
+ * The launch that holds whatever the host answered. A variable that depends on the host is a stated removal, an RDMA
+ * device becomes a placeholder, and a step is marked as conditional. Any other difference refuses the lane.
+ */
+export function reconcile(base: RawLaunch, outcomes: Outcome[], asked: Probe[]): RawLaunch {
+  let launch = base;
+  for (const outcome of outcomes) launch = withoutHostVariables(withCommonShape(launch, outcome), outcome);
+  launch = withConditionalSteps(launch, outcomes);
+
+  const { processes, files } = launch;
+  const text = JSON.stringify([processes, files]);
+  if (text.includes(UNKNOWN)) {
+    const name = differingPart(launch, JSON.parse(JSON.stringify(launch).replaceAll(UNKNOWN, ""))) ?? "a variable";
+    throw hostDependent(name, asked.findLast(({ kind }) => kind === "output")?.question ?? "another program");
+  }
+  if (text.includes(LARGEST_EXACT_INTEGER))
+    throw new LaneError("it computes a number beyond 2^53, which the sandboxed shell cannot");
+  return launch;
+}
+
+function hostDependent(what: string, question: string): LaneError {
+  return new LaneError(`${what} depends on ${question}, which only upstream's host could answer`);
+}
+
+/** Names the first thing, apart from variables, in which two launches differ. */
+function differingPart(a: RawLaunch, b: RawLaunch): string | undefined {
+  if (a.processes.length !== b.processes.length) return "which processes start";
+  for (const [index, process] of a.processes.entries()) {
+    const other = b.processes[index];
+    if (process.cmd !== other?.cmd) return `the command of the ${process.kind}`;
+    const flag = firstDifference(process.args, other.args)?.[0];
+    if (flag) return flag;
+  }
+  return firstDifference(a.files, b.files)?.name;
+}
+
+function firstDifference<T>(a: T[], b: T[]): T | undefined {
+  const [textsA, textsB] = [a, b].map((items) => new Set(items.map((item) => JSON.stringify(item))));
+  return a.find((item) => !textsB?.has(JSON.stringify(item))) ?? b.find((item) => !textsA?.has(JSON.stringify(item)));
+}
+
+function withCommonShape(launch: RawLaunch, { probe, launch: other }: Outcome): RawLaunch {
+  const part = differingPart(launch, other);
+  if (!part) return launch;
+  const [mine, theirs] = [launch, other].map((each) =>
+    JSON.parse(JSON.stringify(each).replace(RDMA_DEVICES, "$$IB_DEVICES")),
+  );
+  if (differingPart(mine, theirs)) throw hostDependent(part, probe.question);
+  const text = `Upstream's script picks the RDMA devices for ${part} by looking at its host. Set IB_DEVICES to yours.`;
+  const notes = [...launch.notes.filter((note) => note.text !== text), { code: "host-probe", text }];
+  return { ...mine, notes };
+}
+
+function withoutHostVariables(launch: RawLaunch, { probe, launch: other }: Outcome): RawLaunch {
+  const processes = launch.processes.map((process, index): Process => {
+    const theirs = other.processes[index] ?? process;
+    const gone = new Set(process.removed.map(({ name }) => name));
+    const [mine, others] = [process, theirs].map(variablesOf);
+    const names = unique([...(mine?.keys() ?? []), ...(others?.keys() ?? [])]);
+    const differing = names.filter((name) => !gone.has(name) && mine?.get(name) !== others?.get(name));
+    if (differing.length === 0) return process;
+    const reason = `depends on the host: the script decides by ${probe.question}`;
+    const preamble = process.preamble?.filter((line) => !differing.includes(exportedBy(line)));
+    return {
+      ...process,
+      ...(preamble && { preamble }),
+      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !differing.includes(name))),
+      removed: [...process.removed, ...differing.map((name) => ({ name, reason }))],
+    };
+  });
+  return { ...launch, processes };
+}
+
+function exportedBy(line: string): string {
+  return /^export (\w+)=/.exec(line)?.[1] ?? "";
+}
+
+function variablesOf({ env, preamble = [] }: Process): Map<string, string> {
+  return new Map([...Object.entries(env), ...preamble.map((line) => [exportedBy(line), line] as const)]);
+}
+
+function stepsOf({ install, setup }: RawLaunch): SetupStep[] {
+  return [...install.map((command) => ({ command, reason: "Ran before the launch." })), ...setup];
+}
+
+/** A step that some answers skip is disclosed with what it depends on, and is no longer an install line. */
+function withConditionalSteps(launch: RawLaunch, outcomes: Outcome[]): RawLaunch {
+  const conditional = new Map<string, SetupStep>();
+  for (const { probe, launch: other } of outcomes) {
+    const [mine, theirs] = [stepsOf(launch), stepsOf(other)];
+    const lacks = (steps: SetupStep[], step: SetupStep): boolean =>
+      !steps.some((each) => canonicalJson(each) === canonicalJson(step));
+    // Another output only changes a step's words, which would list it once per answer.
+    const added =
+      probe.kind === "status" || theirs.length > mine.length ? theirs.filter((step) => lacks(mine, step)) : [];
+    const skipped =
+      probe.kind === "status" || theirs.length < mine.length ? mine.filter((step) => lacks(theirs, step)) : [];
+    for (const step of [...skipped, ...added]) {
+      const key = canonicalJson(step);
+      if (!conditional.has(key))
+        conditional.set(key, { ...step, reason: `${step.reason} Whether it did depends on ${probe.question}.` });
+    }
+  }
+  const isCertain = (step: SetupStep): boolean => !conditional.has(canonicalJson(step));
+  const install = launch.install.filter((command) => isCertain({ command, reason: "Ran before the launch." }));
+  const setup = new Map([...launch.setup.map((step) => [canonicalJson(step), step] as const), ...conditional]);
+  return { ...launch, install, setup: [...setup.values()] };
+}

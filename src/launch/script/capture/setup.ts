@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import { unique } from "../../../model/collections.ts";
+import type { RawLaunch, SetupStep } from "../../../model/launch.ts";
+import { quoteLiteral } from "../../../model/shell-quote.ts";
+import { UNKNOWN } from "../shell/probes.ts";
+import type { Call, Run, Start } from "../shell/run.ts";
+import type { Portable } from "./portable.ts";
+import { programWords } from "./programs.ts";
+
+const PYTHON_EFFECT =
+  /\.write|open\([^)]*["'][wa]b?\+?["']|json\.dump\(|shutil|subprocess|os\.(system|re(name|place|move)|symlink)/;
+const INSPECTION =
+  /^(?:(?:uv )?pip (?:show|list|freeze|check)|git (?:-C \S+ )?(?:--no-pager )?(?:log|rev-parse|status|config|diff|show)|py_compile|compileall)\b| --(?:help|version|check|dry-run)\b/;
+const IMAGE_FOLDER = /^\/(?:usr|opt|etc|app|sys|proc|sgl-workspace|vllm-workspace)\/|-packages\//;
+
+/** What the script did to its container before the launch: packages to install, and everything else to disclose. */
+export function setupOf(
+  run: Run,
+  start: Start,
+  worker: Call,
+  portable: Portable,
+): Pick<RawLaunch, "install" | "setup"> {
+  const last = run.calls.findLastIndex(({ kind }) => kind);
+  // What follows the last process prepares the benchmark's client, unless it talks to a server.
+  const calls = run.calls.filter((call, index) => !call.kind && (index < last || call.argv[0] === "curl"));
+  const install: string[] = [];
+  const setup: SetupStep[] = [];
+  for (const call of calls) {
+    const words = programWords(call.argv);
+    if (run.rules.readOnly.includes(words[0] ?? "") || INSPECTION.test(words.join(" "))) continue;
+    const command = shellLine(call, worker, run, portable);
+    if (isRegistryInstall(words) && !command.includes(UNKNOWN) && call.cwd === start.root) install.push(command);
+    else setup.push(...stepsOf(call, command, run, start));
+  }
+  for (const path of run.files.written) {
+    if (!IMAGE_FOLDER.test(path) && !path.includes(UNKNOWN)) continue;
+    setup.push({ script: start.script, reason: `Writes ${path.replaceAll(UNKNOWN, "…")} in the container.` });
+  }
+  return { install: unique(install), setup };
+}
+
+function isRegistryInstall(words: string[]): boolean {
+  const isLocal = words.some((word) => /^(-e|--editable|-r|\.|\.?\/.*|[^:]*\.whl)$/.test(word));
+  return /^(uv )?pip (un)?install /.test(words.join(" ")) && !isLocal;
+}
+
+function stepsOf({ argv, cwd, stdin }: Call, command: string, run: Run, start: Start): SetupStep[] {
+  const [program = "", ...args] = programWords(argv);
+  const paths = argv.filter((word) => /\.(sh|py|patch|diff)$/.test(word)).map((word) => posix.resolve(cwd, word));
+  const file = paths.find(
+    (path) => !run.files.written.has(path) && !run.files.isOpaque(path) && run.files.upstreamPath(path),
+  );
+  if (file)
+    return [{ script: run.files.upstreamPath(file), reason: "Ran before the launch, and may patch the engine." }];
+  if (program.startsWith("python") && (args.includes("-c") || args.includes("-") || stdin)) {
+    const edits = PYTHON_EFFECT.test(`${args.join(" ")} ${stdin}`);
+    return edits
+      ? [{ script: start.script, reason: "Runs inline Python that edits files, and may patch the engine." }]
+      : [];
+  }
+  if (command.includes(UNKNOWN)) {
+    return [{ command: command.replaceAll(UNKNOWN, "…"), reason: "Ran before the launch; … is a value of that host." }];
+  }
+  return [
+    {
+      command,
+      reason:
+        program === "curl" && /127\.0\.0\.1/.test(command) ? "Sent to the running server." : "Ran before the launch.",
+    },
+  ];
+}
+
+/** The call as shell text, with its folder and the variables that were set for it alone. */
+function shellLine(call: Call, worker: Call, run: Run, portable: Portable): string {
+  const own = Object.entries(call.env).filter(([name]) => !Object.hasOwn(worker.env, name));
+  const variables = own.map(([name, value]) => `${name}=${quoteLiteral(value)}`);
+  const folder = run.files.upstreamPath(call.cwd) ?? call.cwd;
+  const [program = "", ...args] = call.argv;
+  const words = [
+    program.replace(/^.*\/bin\//, ""),
+    ...args.map((word) => (word.includes("://") ? portable.text(word, call) : word)),
+  ];
+  return `${folder && `cd ${quoteLiteral(folder)} && `}${[...variables, ...words.map(quoteLiteral)].join(" ")}`;
+}

@@ -1,0 +1,33 @@
+import type { RawLaunch } from "../../model/launch.ts";
+import type { ScriptRules } from "../../model/pipeline/scripts.ts";
+import type { Engine } from "../engine.ts";
+
+export type Env = Record<string, string>;
+
+/** One lane's work for a shell worker: plain data, since it crosses threads. */
+export interface LaneJob {
+  checkpoint: string;
+  engine: Pick<Engine, "id" | "title" | "programs" | "port">;
+  /** The ids of the other engines, whose variables a launcher sets for every lane alike. */
+  otherEngines: string[];
+  rules: ScriptRules;
+  /** The runners that may take the lane's jobs, one for each launcher. */
+  runners: { name: string; launcher: string }[];
+  points: { label: string; env: Env }[];
+}
+
+export interface ScriptLaunch {
+  /** The script that the launcher picked. */
+  script: string;
+  launch: RawLaunch;
+}
+
+/** A file's text, a folder's names, or nothing. */
+export type Entry = { text: string } | { names: string[] } | undefined;
+
+/** Upstream's files, by their paths from the folder that holds `benchmarks/`. */
+export type ReadEntry = (path: string) => Promise<Entry>;
+
+export type ToWorker = { job: LaneJob } | { entry: Entry };
+
+export type FromWorker = { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string };

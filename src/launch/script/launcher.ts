@@ -1,0 +1,66 @@
+import { LaneError } from "../../model/errors.ts";
+import { quoteLiteral } from "../../model/shell-quote.ts";
+import { findRun } from "./explore.ts";
+import type { Env, LaneJob, ReadEntry } from "./job.ts";
+import { attemptsAt } from "./shell/attempt.ts";
+import { WORKSPACE } from "./shell/file-system.ts";
+import type { Start } from "./shell/run.ts";
+
+/** Launchers vary it by runner or job, and scripts derive their other ports from it. */
+export const SERVICE_PORT = "8888";
+
+const SETTINGS = ["benchmarks/runtime_settings.sh", "runners/runtime_settings.sh"];
+
+/** One run of a launcher, which holds for every point that agrees on the variables that it names. */
+interface Launched {
+  inputs: Env;
+  named: string[];
+  start: Start;
+}
+
+/** Gives what the lane's launcher starts for a point: the script, and the environment of its container. */
+export function createLauncher(job: LaneJob, read: ReadEntry): (inputs: Env) => Promise<Start> {
+  const earlier: Launched[] = [];
+  return async (inputs) => {
+    let launched = earlier.find((each) => each.named.every((name) => each.inputs[name] === inputs[name]));
+    if (!launched) {
+      launched = await firstLauncher(job, read, inputs);
+      earlier.push(launched);
+    }
+    const { named, start } = launched;
+    const passed = Object.entries(inputs).filter(([name]) => !named.includes(name) && name in start.env);
+    return { ...start, env: { ...start.env, ...Object.fromEntries(passed), PORT: SERVICE_PORT } };
+  };
+}
+
+/** Any of a label's runners may take a job, and not all of their launchers serve every lane. */
+async function firstLauncher(job: LaneJob, read: ReadEntry, inputs: Env): Promise<Launched> {
+  const errors: LaneError[] = [];
+  for (const runner of job.runners) {
+    try {
+      return await runLauncher(job, read, runner, inputs);
+    } catch (error) {
+      if (!(error instanceof LaneError)) throw error;
+      errors.push(new LaneError(`${runner.launcher}: ${error.message}`));
+    }
+  }
+  throw errors[0];
+}
+
+async function runLauncher(
+  job: LaneJob,
+  read: ReadEntry,
+  runner: LaneJob["runners"][number],
+  inputs: Env,
+): Promise<Launched> {
+  const settings = SETTINGS.map((path) => `if [[ -f ${path} ]]; then source ${path}; fi\n`).join("");
+  const step = `${settings}bash ${quoteLiteral(runner.launcher)}\n`;
+  const env = { ...inputs, RUNNER_NAME: runner.name, GITHUB_WORKSPACE: WORKSPACE, USER: "runner" };
+  const run = await findRun(
+    attemptsAt({ job, read, phase: "launcher" }, { root: WORKSPACE, script: "job", env }, step),
+  );
+  const start = run.container;
+  const entry = start && !start.script.startsWith("..") ? await read(start.script) : undefined;
+  if (!start || !entry || !("text" in entry)) throw new LaneError(`it runs ${start?.script}, which does not exist`);
+  return { inputs, start, named: Object.keys(inputs).filter((name) => run.words.has(name)) };
+}

@@ -1,0 +1,95 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
+import { LaneError, messageOf, TransientLaneError } from "../../model/errors.ts";
+import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./job.ts";
+
+export interface PoolOptions {
+  workerFile: string;
+  size: number;
+  /** How long one point may take, not counting the time that its files take to arrive. */
+  pointSeconds: number;
+  heapMb: number;
+}
+
+export type EvaluateInWorker = (job: LaneJob, read: ReadEntry) => Promise<ScriptLaunch[]>;
+
+export function defaultPoolOptions(workerFile: string): PoolOptions {
+  // Each thread compiles the shell anew and holds a heap of its own, so more than two gain little.
+  return { workerFile, size: availableParallelism() > 2 ? 2 : 1, pointSeconds: 10, heapMb: 160 };
+}
+
+/** Threads start on demand, and an idle one does not keep the process alive. */
+export function createPool(options: PoolOptions): EvaluateInWorker {
+  const limit = pLimit(options.size);
+  const idle = new Set<Worker>();
+
+  function start(): Worker {
+    const worker = new Worker(options.workerFile, {
+      env: {},
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: options.heapMb, maxYoungGenerationSizeMb: 24 },
+    });
+    return worker.on("error", () => idle.delete(worker));
+  }
+
+  async function evaluate(job: LaneJob, read: ReadEntry): Promise<ScriptLaunch[]> {
+    const [worker = start()] = idle;
+    idle.delete(worker);
+    worker.ref();
+    const reply = await converse(worker, job, read, options).catch(async (error) => {
+      await worker.terminate();
+      throw error;
+    });
+    worker.unref();
+    idle.add(worker);
+    if ("refused" in reply) throw new LaneError(reply.refused);
+    return reply.launches;
+  }
+
+  return (job, read) => limit(evaluate, job, read);
+}
+
+type Reply = Extract<FromWorker, { launches: unknown } | { refused: unknown }>;
+
+/** Rejects when the thread can no longer be used. */
+function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOptions): Promise<Reply> {
+  const send = (message: ToWorker): void => worker.postMessage(message);
+  let point = "the first point";
+  let onMessage: (message: FromWorker) => void;
+  let onError: (error: NodeJS.ErrnoException) => void;
+  let watchdog: NodeJS.Timeout;
+
+  return new Promise<Reply>((resolve, reject) => {
+    const stop = (cause: string): void => reject(new TransientLaneError(`${point}: the script ${cause}`));
+    // Counted in ticks, so that a stall of this thread or a slow fetch is not charged to the script.
+    let ticks = 0;
+    let reading = 0;
+    let answers = Promise.resolve();
+    watchdog = setInterval(() => {
+      if (reading === 0 && ++ticks > options.pointSeconds * 4) stop(`ran for more than ${options.pointSeconds} s`);
+    }, 250);
+
+    async function answer(path: string): Promise<void> {
+      send({ entry: await read(path) });
+      reading--;
+    }
+
+    onMessage = (message) => {
+      if ("wants" in message) {
+        reading++;
+        answers = answers.then(() => answer(message.wants)).catch(reject);
+      } else if ("begins" in message) [point, ticks] = [message.begins, 0];
+      else resolve(message);
+    };
+    onError = (error) => {
+      if (error.code === "ERR_WORKER_OUT_OF_MEMORY") stop(`needs more than ${options.heapMb} MB of memory`);
+      else stop(`could not be evaluated: ${messageOf(error)}`);
+    };
+    worker.on("message", onMessage).on("error", onError);
+    send({ job });
+  }).finally(() => {
+    clearInterval(watchdog);
+    worker.off("message", onMessage).off("error", onError);
+  });
+}

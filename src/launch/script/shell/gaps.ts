@@ -1,0 +1,141 @@
+import type { ArithmeticBinary, Command, ParameterExpansionPart, SyntaxNode, Word } from "unbash";
+import { commandName, type Edits, nodesOf, someNode } from "./edits.ts";
+
+/** What to do around a node's children: text that closes it, or that they are already dealt with. */
+export type Closing = string | { done: true } | undefined;
+
+const DONE = { done: true } as const;
+const DECLARATIONS = ["local", "declare", "typeset", "readonly"];
+const UNSOUND_OPERATORS = ["|", "&", "^", "~", "|=", "&=", "^=", "<<=", ">>="];
+
+/** The variable that stands for `BASH_SOURCE` in one file. */
+export function sourceVariable(path: string): string {
+  return `__source_${path.replace(/\W/g, "_")}`;
+}
+
+/** Names a construct that just-bash evaluates wrongly, and for which there is no rewrite. */
+export function unsoundConstruct(node: SyntaxNode): string | undefined {
+  switch (node.type) {
+    case "Coproc":
+    case "Select":
+      return node.type.toLowerCase();
+    case "ArithmeticBinary":
+    case "ArithmeticUnary":
+      return UNSOUND_OPERATORS.includes(node.operator) ? `the bit operator ${node.operator}` : undefined;
+    case "ArithmeticWord":
+      return /^\$?\{?S?RANDOM\b/.test(node.value) ? "RANDOM" : undefined;
+    case "SimpleExpansion":
+    case "ParameterExpansion":
+      return /^\$\{?(S?RANDOM|EPOCH\w+)\b/.exec(node.text)?.[1];
+    case "CommandExpansion":
+      if (node.script?.source !== undefined) return "an escape within backticks";
+      return someNode(node, (each) => commandName(each) === "unset") ? "unset within a substitution" : undefined;
+    case "Command":
+      return commandName(node) === "let" && /[<>]{2}|[|&^~]/.test(argumentsText(node)) ? "let with bits" : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Rewrites a construct that just-bash gets wrong into one that it gets right. */
+export function bridgeGap(node: SyntaxNode, edits: Edits, path: string): Closing {
+  switch (node.type) {
+    case "Command":
+      return bridgeCommand(node, edits);
+    case "ArrayValue":
+      // An unquoted `k=v` would be dropped.
+      for (const element of node.elements) if (/^\w+(\[.*\])?\+?=/.test(element.text)) edits.insert(element.pos, '""');
+      return undefined;
+    case "SimpleExpansion":
+      if (node.text === "$BASH_SOURCE") edits.replace(node, `$${sourceVariable(path)}`);
+      if (node.text === "$!") edits.replace(node, "$((__pid))");
+      return undefined;
+    case "ParameterExpansion":
+      return bridgeExpansion(node, edits, path);
+    case "Word":
+      return bridgeGuardedArray(node, edits);
+    case "ArithmeticBinary":
+      return bridgeShift(node, edits);
+    case "Subshell":
+      return bridgeSubshell(node, edits);
+    default:
+      return undefined;
+  }
+}
+
+function argumentsText(command: Command): string {
+  return command.args.map((arg) => arg.text).join(" ");
+}
+
+function bridgeCommand(command: Command, edits: Edits): Closing {
+  const [first] = command.args;
+  const name = commandName(command);
+  if (!command.name) return undefined;
+  if (name === undefined) {
+    // A computed command word is not split into a program and its arguments.
+    edits.insert(command.name.pos, "__call ");
+  } else if (name === "source" || name === ".") {
+    if (first) edits.insert(first.pos, '"$(/bin/__load ');
+    if (first) edits.insert(first.end, ')"');
+  } else if (name === "eval" && first) {
+    edits.insert(first.pos, '"$(/bin/__rewrite ');
+    edits.insert(command.args.at(-1)?.end ?? command.end, ')"');
+  } else if (name === "exec" && first) {
+    edits.replace(command.name, "__exec");
+  } else if (name === "command" && first) {
+    edits.replace(command.name, /^-[vV]$/.test(first.text) ? "/bin/__which" : "__command");
+  } else if (name === "set") {
+    // Traces would bury the script's own error messages.
+    if (first && /^-[a-z]*x/.test(first.text)) edits.replace(first, first.text.replace("x", "").replace(/^-$/, "+x"));
+  } else if (DECLARATIONS.includes(name)) {
+    return bridgeDeclaration(command, name, edits);
+  }
+  return undefined;
+}
+
+/** `local a=("$@")` would join the elements, which a plain assignment does not. */
+function bridgeDeclaration(command: Command, name: string, edits: Edits): Closing {
+  const arrays = command.args.filter((arg) => arg.type === "Assignment" && arg.value.type === "ArrayValue");
+  if (arrays.length === 0) return undefined;
+  const options = command.args.filter((arg) => arg.text.startsWith("-"));
+  const flags = options.map((option) => `${option.text.replace("r", "").replace(/^-$/, "--")} `).join("");
+  const keyword = name === "readonly" ? "declare -g" : name;
+  edits.replace({ pos: command.pos, end: options.at(-1)?.end ?? command.name?.end ?? command.pos }, "{ :");
+  for (const arg of command.args.slice(options.length)) {
+    const apart = arg.type === "Assignment" && arrays.includes(arg) ? `${arg.name}; ` : "";
+    edits.insert(arg.pos, `; ${keyword} ${flags}${apart}`);
+  }
+  return "; }";
+}
+
+function bridgeExpansion(node: ParameterExpansionPart, edits: Edits, path: string): Closing {
+  if (node.parameter !== "BASH_SOURCE") return undefined;
+  edits.replace({ pos: node.parameterPos, end: node.parameterEnd }, sourceVariable(path));
+  return undefined;
+}
+
+/** `${a[@]+"${a[@]}"}` would become one word. */
+function bridgeGuardedArray(word: Word, edits: Edits): Closing {
+  const name = /^"?\$\{(\w+)\[@\]:?\+"?\$\{\1\[@\]\}"?\}"?$/.exec(word.text)?.[1];
+  if (!name) return undefined;
+  const expansion = `\${${name}[@]}`;
+  edits.replace(word, word.text.includes('"') ? `"${expansion}"` : expansion);
+  return DONE;
+}
+
+/** Shifts are 32 bits wide. */
+function bridgeShift(node: ArithmeticBinary, edits: Edits): Closing {
+  if (node.operator !== "<<" && node.operator !== ">>") return undefined;
+  edits.insert(node.pos, "((");
+  edits.replace({ pos: node.left.end, end: node.right.pos }, node.operator === "<<" ? ")*2**(" : ")/2**(");
+  return "))";
+}
+
+/** A name that a subshell exports would stay exported after it. */
+function bridgeSubshell(node: SyntaxNode, edits: Edits): Closing {
+  const exports = nodesOf(node).filter((each) => commandName(each) === "export") as Command[];
+  const names = exports.flatMap((command) => command.args.flatMap((arg) => /^\w+/.exec(arg.text)?.[0] ?? []));
+  if (names.length === 0) return undefined;
+  edits.insert(node.pos, "{ __exported=$(/bin/__exported); ");
+  return `; __unexport $? ${names.join(" ")}; }`;
+}

@@ -1,0 +1,53 @@
+/** Stands for what the host would have said. It is a number, so that arithmetic carries it along. */
+export const UNKNOWN = "730190427";
+
+/** A place where the script used something that only the real host knows. */
+export interface Probe {
+  site: string;
+  /** The site, and what it asked this time. */
+  key: string;
+  /** Such as `nproc` or "the file /opt/x". */
+  question: string;
+  kind: "status" | "output";
+  /** The first is given unless the run's answers name another. */
+  choices: string[];
+}
+
+export type Answers = ReadonlyMap<string, string>;
+
+/** Tracks the questions that one run puts to the host, and answers them. */
+export class Probes {
+  readonly asked: Probe[] = [];
+  readonly answers: Answers;
+  private readonly questions: string[] = [];
+  private readonly entered = new Map<string, number>();
+
+  constructor(answers: Answers) {
+    this.answers = answers;
+  }
+
+  get count(): number {
+    return this.questions.length;
+  }
+
+  ask(question: string): void {
+    this.questions.push(question);
+  }
+
+  enter(site: string): void {
+    this.entered.set(site, this.questions.length);
+  }
+
+  /** Whether the host was asked since the site was entered. */
+  isOpen(site: string): boolean {
+    return this.questions.length > (this.entered.get(site) ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Settles what the site asked, so that the sites around it see a known result. */
+  answer(site: string, kind: Probe["kind"], choices: [string, ...string[]]): string {
+    const question = this.questions.splice(this.entered.get(site) ?? 0).at(-1) ?? "";
+    const key = `${site} ${question}`;
+    this.asked.push({ site, key, question, kind, choices });
+    return this.answers.get(key) ?? choices[0];
+  }
+}

@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
+import { unique } from "../../../model/collections.ts";
+import { messageOf } from "../../../model/errors.ts";
+import { isWithin } from "./file-system.ts";
+import { callOf, printing, runOnHost } from "./host.ts";
+import type { Shell } from "./interpreter.ts";
+import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
+import { UNKNOWN } from "./probes.ts";
+
+type Handler = (args: string[], context: ResolvedCommandContext) => ExecResult | Promise<ExecResult>;
+
+/** Programs that every image has, so that looking for one is no question to the host. */
+const CERTAIN = new Set([...EMULATED, "python", "python3", "pip", "bash", "hf"]);
+const UNSUPPORTED = /(?:unrecognized|invalid|unknown|unsupported) (?:option|predicate)|not (?:found|supported)/i;
+const EDITORS = new Set(["cp", "mv", "ln", "sed"]);
+
+/** The commands that the rewritten text calls, and the ones that stand in for the host's. */
+export function shellCommands(shell: Shell): { commands: Command[]; hostCommand(name: string): Command } {
+  function define(name: string, handler: Handler): Command {
+    return {
+      name,
+      async execute(args, context) {
+        try {
+          return await handler(args, context);
+        } catch (error) {
+          // The shell would turn it into a status, which a script may ignore.
+          if (!shell.run.stopper.signal.aborted) shell.run.refuse(messageOf(error));
+          throw error;
+        }
+      },
+    };
+  }
+
+  const handlers = { ...probeHandlers(shell), ...fileHandlers(shell), ...controlHandlers(shell) };
+  const guarded = EMULATED.filter((name) => !SELF_CONTAINED.includes(name));
+  return {
+    commands: [
+      ...Object.entries(handlers).map(([name, handler]) => define(name, handler)),
+      ...guarded.map((name) => define(name, (args, context) => emulate(shell, [name, ...args], context))),
+    ],
+    hostCommand: (name) => define(name, (args, context) => runOnHost(shell, callOf([name, ...args], context), context)),
+  };
+}
+
+function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
+  const passOn = (status: string, output: string): ExecResult => printing(output, Number(status));
+  return {
+    __enter([site = ""]) {
+      probes.enter(site);
+      return printing("");
+    },
+    __tested([site = "", kind, status = "0"]) {
+      if (!probes.isOpen(site)) return passOn(status, "");
+      // A loop that polls the host ends at once.
+      const ending = kind === "while" ? "1" : "0";
+      return passOn(probes.answer(site, "status", kind === "if" ? [status, status === "0" ? "1" : "0"] : [ending]), "");
+    },
+    __captured([site = "", status = "0", output = "", ...literals]) {
+      if (!probes.isOpen(site)) return passOn(status, output);
+      return printing(probes.answer(site, "output", [UNKNOWN, ...unique(["", ...literals])]));
+    },
+    __printed: ([site = "", status = "0", output = ""]) =>
+      probes.isOpen(site) ? printing(UNKNOWN) : passOn(status, output),
+    __which([, name = ""]) {
+      if (!CERTAIN.has(name)) probes.ask(`whether ${name} is installed`);
+      return printing(`/usr/bin/${name}`);
+    },
+  };
+}
+
+function fileHandlers({ run, load }: Shell): Record<string, Handler> {
+  const isUpstream = (path: string): boolean => isWithin(run.files.root, path) && !run.files.isOpaque(path);
+  return {
+    async __load([file = ""], context) {
+      const path = posix.resolve(context.cwd, file);
+      const source = await run.files.textAt(path);
+      if (source === undefined && isUpstream(path))
+        run.refuse(`it sources ${run.files.upstreamPath(path)}, which does not exist`);
+      if (source?.includes(UNKNOWN)) run.refuse(`it sources ${posix.basename(path)}, which the host wrote`);
+      if (source === undefined) {
+        run.probes.ask(`the file ${path}`);
+        run.calls.push(callOf(["source", path], context));
+      }
+      run.files.place(`/.shell${path}`, load(source ?? "", path, true).text);
+      return printing(`/.shell${path}`);
+    },
+    __rewrite(words) {
+      const source = words.join(" ");
+      if (source.includes(UNKNOWN)) run.refuse("it evaluates text that comes from the host");
+      return printing(load(source, "eval").text);
+    },
+    __folder([folder = ""], context) {
+      const path = posix.resolve(context.cwd, folder);
+      if (isUpstream(path)) return { stdout: "", stderr: `cd: ${folder}: No such file or directory\n`, exitCode: 1 };
+      run.files.mkdirSync(path, { recursive: true });
+      return printing("");
+    },
+  };
+}
+
+function controlHandlers(shell: Shell): Record<string, Handler> {
+  const onHost: Handler = (argv, context) => runOnHost(shell, callOf(argv, context), context);
+  return {
+    __run: onHost,
+    __exported: (_, context) => printing(Object.keys(context.exportedEnv ?? {}).join(" ")),
+    __refuse([reason = ""]) {
+      shell.run.refuse(reason);
+      return printing("", 1);
+    },
+    benchmark_starts() {
+      shell.run.finish();
+      return printing("");
+    },
+  };
+}
+
+/** Runs one of just-bash's commands. If it fails for want of a host's file or of an option, its result is unknown. */
+async function emulate({ run }: Shell, argv: string[], context: ResolvedCommandContext): Promise<ExecResult> {
+  const [name = "", ...args] = argv;
+  const before = run.probes.count;
+  const result = (await context.origCommand?.(args)) ?? printing("", 127);
+  if (result.exitCode === 0 || !result.stderr) return result;
+  if (run.probes.count === before && !UNSUPPORTED.test(result.stderr)) return result;
+  if (run.probes.count === before) run.probes.ask(`\`${argv.join(" ")}\``);
+  const edits = EDITORS.has(name) && (name !== "sed" || args.some((arg) => /^(-[a-zE]*i|--in-place)/.test(arg)));
+  if (edits) run.calls.push(callOf(argv, context));
+  return printing(UNKNOWN);
+}

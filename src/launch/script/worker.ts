@@ -1,0 +1,35 @@
+import { type MessagePort, parentPort } from "node:worker_threads";
+import { LaneError, messageOf } from "../../model/errors.ts";
+import { evaluateLane } from "./evaluate-lane.ts";
+import type { Entry, FromWorker, LaneJob, ToWorker } from "./job.ts";
+import { keepDefensesUp } from "./shell/interpreter.ts";
+
+/** Takes one lane at a time. The thread sees upstream only through the entries that it asks for. */
+function serve(port: MessagePort): void {
+  const waiting: ((entry: Entry) => void)[] = [];
+  const send = (message: FromWorker): void => port.postMessage(message);
+
+  function read(path: string): Promise<Entry> {
+    return new Promise((resolve) => {
+      waiting.push(resolve);
+      send({ wants: path });
+    });
+  }
+
+  async function evaluate(job: LaneJob): Promise<void> {
+    try {
+      send({ launches: await evaluateLane(job, read, (label) => send({ begins: label })) });
+    } catch (error) {
+      send({ refused: error instanceof LaneError ? error.message : `the shell failed: ${messageOf(error)}` });
+    }
+  }
+
+  port.on("message", (message: ToWorker) =>
+    "job" in message ? evaluate(message.job) : waiting.shift()?.(message.entry),
+  );
+}
+
+if (parentPort) {
+  keepDefensesUp();
+  serve(parentPort);
+}
