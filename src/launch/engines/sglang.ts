@@ -7,6 +7,7 @@ import { workerArgs } from "../recipe/arguments.ts";
 import type { Constraints, Drafting, Values } from "../recipe/support.ts";
 import { cachingWorkers, positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
 import { sglangRouter, sglangWorker } from "./sglang-recipe.ts";
+import { sglangVariants } from "./sglang-variants.ts";
 
 const TENSOR = ["--tensor-parallel-size", "--tp-size", "--tp"];
 const DATA = ["--data-parallel-size", "--dp-size", "--dp"];
@@ -43,6 +44,7 @@ export const sglang: Engine = {
   speculation,
   withoutAcceptance,
   kvTier,
+  variants: sglangVariants,
 };
 
 function topology({ args }: Process): Topology {

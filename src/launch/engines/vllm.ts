@@ -5,6 +5,7 @@ import { isMap } from "../../upstream/python-yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement-ports.ts";
 import type { Constraints, Drafting, Values } from "../recipe/support.ts";
+import { CONNECTOR_TIERS } from "../variants/vllm-connectors.ts";
 import {
   acceptanceRemoval,
   cachingWorkers,
@@ -16,19 +17,9 @@ import {
 } from "./flags.ts";
 import { parallelSizes } from "./vllm-layout.ts";
 import { statedArgs, vllmRouter, vllmWorker } from "./vllm-recipe.ts";
+import { vllmVariants } from "./vllm-variants.ts";
 
 const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
-
-/** Connectors that are not listed carry prefill and decode transfer, or are unknown. */
-const CONNECTOR_TIERS: [connector: RegExp, tier: string][] = [
-  [/^MooncakeStore/, "mooncake"],
-  [/^LMCache/, "lmcache"],
-  [/^SimpleCPUOffload/, "vllm-simple"],
-  [/^Offloading/, "vllm-native"],
-  [/^DynamoConnector$/, "kvbm"],
-  [/^UMBP/i, "umbp"],
-  [/^FlexKV/, "flexkv"],
-];
 
 export const vllm: Engine = {
   id: "vllm",
@@ -61,6 +52,7 @@ export const vllm: Engine = {
   speculation,
   withoutAcceptance,
   kvTier,
+  variants: vllmVariants,
 };
 
 function topology({ args }: Pick<Process, "args">): Topology {

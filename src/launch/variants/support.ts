@@ -1,4 +1,40 @@
+import type { LaunchFile, Note, Process } from "../../model/launch.ts";
+import type { ParserFamily } from "../../model/pipeline/tiers.ts";
+
+/** A router or KV tier that cannot be derived soundly. Its message is the reason that readers see. */
+export class Underivable extends Error {}
+
+export type Settings = Pick<Process, "args" | "env">;
+
+/** What a worker's translation for the other router may consult, and where it leaves remarks for the reader. */
+export interface Translation {
+  engine: string;
+  model: string;
+  parsers: ParserFamily[];
+  /** The submitted Dynamo frontend, which may name the parsers. */
+  frontend?: Process;
+  notes: Note[];
+}
+
+/** How a tier states the host memory that it takes, which decides what other workers it suits. */
+export type HostMemory =
+  | { per: "gpu"; amount: string }
+  /** A multiple of the KV cache that is on the GPU. */
+  | { per: "gpu-cache"; ratio: number }
+  | { per: "worker" }
+  /** The workers hold none: it is all in standalone stores. */
+  | { per: "store" };
+
 /** What an engine knows about the routers and KV tiers that a submission did not use. */
 export interface VariantSupport {
-  routers: string[];
+  dynamoWorker(worker: Process, translation: Translation): Process;
+  nativeWorker(worker: Process, translation: Translation): Process;
+  /** The router in front of native workers, with what it needs installed. Undefined where they need none. */
+  nativeRouter(workers: Process[]): { process: Process; install: string[] } | undefined;
+  withoutTier(worker: Process): Process;
+  /** The settings that give a measured worker its tier. */
+  tierSettings(worker: Process): Settings;
+  /** Adds a donor's `tierSettings` to a worker that has no tier. */
+  withTier(worker: Process, settings: Settings): Process;
+  hostMemory(settings: Settings, files: LaunchFile[]): HostMemory;
 }

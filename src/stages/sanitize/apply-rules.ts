@@ -1,3 +1,4 @@
+import { filesStillRead, namesFile } from "../../launch/files.ts";
 import type { Arg, LaunchFile, Note, Process, RawLaunch, Removal } from "../../model/launch.ts";
 import type { Rule } from "../../model/pipeline/settings.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
@@ -58,11 +59,6 @@ function applyToProcess(process: Process, tally: Tally): Process {
   return { ...process, args, env, removed, ...(otherRanks && { otherRanks }) };
 }
 
-export function namesFile({ cmd, args, env }: Process, { name }: LaunchFile): boolean {
-  const holdsName = (text: string): boolean => text.includes(name);
-  return holdsName(cmd) || args.some((arg) => arg.some(holdsName)) || Object.values(env).some(holdsName);
-}
-
 /** A key taken out of a file is recorded on the processes that read the file. */
 function applyToFile(file: LaunchFile, processes: Process[], tally: Tally): LaunchFile {
   const { name, content } = file;
@@ -77,10 +73,7 @@ function applyToFile(file: LaunchFile, processes: Process[], tally: Tally): Laun
 
 export function applyRules(launch: RawLaunch, tally: Tally): RawLaunch {
   const processes = launch.processes.map((process) => applyToProcess(process, tally));
-  const isRead = (file: LaunchFile, among: Process[]): boolean => among.some((process) => namesFile(process, file));
-  const files = launch.files
-    .filter((file) => isRead(file, processes) || !isRead(file, launch.processes))
-    .map((file) => applyToFile(file, processes, tally));
+  const files = filesStillRead(launch, processes).map((file) => applyToFile(file, processes, tally));
   const notes = [...tally.used].flatMap(({ id, note }): Note[] => (note ? [{ code: id, text: note }] : []));
   return { ...launch, processes, files, notes: [...launch.notes, ...notes] };
 }

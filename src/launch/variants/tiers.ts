@@ -1,0 +1,89 @@
+import { workersOf } from "../../model/args.ts";
+import { unique } from "../../model/collections.ts";
+import type { Launch, LaunchFile, Process, SetupStep } from "../../model/launch.ts";
+import type { Tier } from "../../model/pipeline/tiers.ts";
+import { namesFile } from "../files.ts";
+import { withoutDynamoVariables, withProcesses } from "./routers.ts";
+import { addSettings, namesOf, pickSettings } from "./settings.ts";
+import type { HostMemory, Settings, VariantSupport } from "./support.ts";
+
+/** Everything that a measured launch lends to give another its KV tier. */
+export interface Loan {
+  kv: string;
+  /** For the workers that cache: aggregated and prefill ones. */
+  caching: Settings;
+  decode: Settings;
+  companions: Settings;
+  services: Process[];
+  files: LaunchFile[];
+  install: string[];
+  setup: SetupStep[];
+  memory: HostMemory;
+}
+
+const NO_SETTINGS: Settings = { args: [], env: {} };
+
+function isCacheService({ kind }: Process): boolean {
+  return /^(mooncake|lmcache)/.test(kind);
+}
+
+export function cachingWorker(launch: Launch): Process | undefined {
+  return launch.processes.find(({ kind, role }) => kind === "worker" && role !== "decode");
+}
+
+export function withoutTier(launch: Launch, support: VariantSupport): Launch {
+  const processes = launch.processes
+    .filter((process) => !isCacheService(process))
+    .map((process) => (process.kind === "worker" ? support.withoutTier(process) : process));
+  return { ...withProcesses(launch, processes), kv: "none" };
+}
+
+export function loanOf(launch: Launch, worker: Process, tier: Tier, support: VariantSupport): Loan {
+  const caching = support.tierSettings(worker);
+  const decoder = workersOf(launch).find(({ role }) => role === "decode");
+  // Standalone stores fill the spare memory of the donor's own nodes.
+  const services = launch.processes
+    .filter((process) => isCacheService(process) && process.kind !== "mooncake-store")
+    .map(withoutDynamoVariables);
+  const readers = [{ ...worker, ...caching, cmd: "" }, ...services];
+  const files = launch.files.filter((file) => readers.some((reader) => namesFile(reader, file)));
+  const concernsTier = (text = ""): boolean => text.toLowerCase().includes(launch.kv);
+  return {
+    kv: launch.kv,
+    caching,
+    decode: decoder ? support.tierSettings(decoder) : NO_SETTINGS,
+    companions: pickSettings(worker, (name) => tier.companions.includes(name)),
+    services,
+    files,
+    install: launch.install.filter((line) => concernsTier(line)),
+    setup: launch.setup.filter(({ command, script }) => concernsTier(command) || concernsTier(script)),
+    memory: support.hostMemory(caching, files),
+  };
+}
+
+/** Prefill and decode must agree on a companion such as the page size, so all workers get it or none. */
+export function missingCompanions(launch: Launch, { companions }: Loan): Settings {
+  if (namesOf(companions).length === 0) return NO_SETTINGS;
+  const present = workersOf(launch).flatMap(namesOf);
+  return pickSettings(companions, (name) => !present.includes(name));
+}
+
+/** Gives a launch without a tier the donor's. */
+export function withLoan(plain: Launch, loan: Loan, support: VariantSupport): Launch {
+  const companions = missingCompanions(plain, loan);
+  const processes = plain.processes.map((process) => {
+    if (process.kind !== "worker") return process;
+    return support.withTier(addSettings(process, companions), process.role === "decode" ? loan.decode : loan.caching);
+  });
+  const firstWorker = processes.findIndex(({ kind }) => kind === "worker");
+  const isNewStep = (step: SetupStep): boolean =>
+    !plain.setup.some(({ command, script }) => command === step.command && script === step.script);
+  return {
+    ...plain,
+    kv: loan.kv,
+    processes: processes.toSpliced(firstWorker, 0, ...loan.services),
+    files: [...plain.files.filter(({ name }) => !loan.files.some((file) => file.name === name)), ...loan.files],
+    install: unique([...plain.install, ...loan.install]),
+    setup: [...plain.setup, ...loan.setup.filter(isNewStep)],
+  };
+}

@@ -1,0 +1,114 @@
+import type { Engine } from "../launch/engine.ts";
+import { engineById } from "../launch/engines/index.ts";
+import { isRecentEnough } from "../launch/variants/image-age.ts";
+import { toDynamo, toNative } from "../launch/variants/routers.ts";
+import { namesOf } from "../launch/variants/settings.ts";
+import { type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
+import { cachingWorker, missingCompanions, withLoan, withoutTier } from "../launch/variants/tiers.ts";
+import { hasFlag } from "../model/args.ts";
+import { unique } from "../model/collections.ts";
+import type { Launch, Note } from "../model/launch.ts";
+import type { Lane, Point, Unavailable } from "../model/page.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import type { EngineTiers, Tier } from "../model/pipeline/tiers.ts";
+import { type Candidate, shapeOf } from "./derive/donors.ts";
+import { type DonorSources, donorFinder, type FindDonor } from "./derive/lending.ts";
+
+interface Context {
+  lane: Lane;
+  engine: Engine;
+  support: VariantSupport;
+  config: EngineTiers;
+  parsers: Translation["parsers"];
+  findDonor: FindDonor;
+}
+
+function withOtherRouter({ launch, image }: Point, { lane, engine, support, config, parsers }: Context): Launch {
+  const frontend = launch.processes.find(({ kind }) => kind === "frontend");
+  const translation = { engine: engine.id, model: lane.modelPrefix, parsers, frontend, notes: [] };
+  if (launch.router === "dynamo") return toNative(launch, engine.nativeRouter, support, translation);
+  const { vendors, inImageSince } = config.dynamo;
+  if (!vendors.includes(lane.vendor)) {
+    throw new Underivable(`Dynamo is not known to run ${engine.title} on ${lane.vendor.toUpperCase()} hardware.`);
+  }
+  return toDynamo(launch, support, translation, !!inImageSince && !!isRecentEnough(image, inImageSince));
+}
+
+function memoryNote({ loan: { memory }, point }: Candidate): Note {
+  const amounts = {
+    gpu: memory.per === "gpu" && `${memory.amount} of host memory per GPU`,
+    ratio: memory.per === "gpu-cache" && `${memory.ratio} times the GPU's KV cache in host memory`,
+  };
+  const amount = amounts.gpu || amounts.ratio || "host memory";
+  return {
+    code: "host-memory",
+    text: `This tier takes ${amount}, as measured on ${point.deployment}. Check that your nodes have it free.`,
+  };
+}
+
+/** Gives a point's launches a tier, by the same donor under either router. */
+function lenderFor(point: Point, kv: string, tier: Tier, context: Context): (plain: Launch) => Launch {
+  const { lane, engine, support } = context;
+  const worker = cachingWorker(point.launch);
+  if (!worker) throw new Underivable("The launch has no aggregated or prefill worker.");
+  const conflict = tier.conflicts.find((flag) => hasFlag(worker.args, flag));
+  if (conflict) throw new Underivable(`${tier.title} does not work with ${conflict}, which this point sets.`);
+  const donor = context.findDonor(
+    { engine, support, kv, tier },
+    lane,
+    point.image,
+    shapeOf(point.launch, worker, engine),
+  );
+  return (plain) => ({
+    ...withLoan(plain, donor.loan, support),
+    donor: {
+      lane: donor.lane.key,
+      hardware: donor.lane.hardware,
+      commit: donor.point.provenance.commit,
+      ...(donor.lastResort && { lastResort: true }),
+      settings: [...namesOf(donor.loan.caching), ...namesOf(missingCompanions(plain, donor.loan))],
+    },
+    notes: [...plain.notes, memoryNote(donor)],
+  });
+}
+
+function derivePoint(point: Point, context: Context): Point {
+  const { launch } = point;
+  const unavailable: Unavailable[] = [];
+  function attempt(what: Omit<Unavailable, "reason">, build: () => Launch[]): Launch[] {
+    try {
+      return build();
+    } catch (error) {
+      if (!(error instanceof Underivable)) throw error;
+      unavailable.push({ ...what, reason: error.message });
+      return [];
+    }
+  }
+  const router = launch.router === "dynamo" ? context.engine.nativeRouter : "dynamo";
+  const rerouted = attempt({ router }, () => [withOtherRouter(point, context)]);
+  let plain: Launch[] | undefined;
+  function launchesWith(kv: string): Launch[] {
+    const tier = context.config.tiers[kv];
+    const lend = tier && lenderFor(point, kv, tier, context);
+    plain ??= [launch, ...rerouted].map((each) => withoutTier(each, context.support));
+    return lend ? plain.map(lend) : plain;
+  }
+  const others = unique(["none", ...Object.keys(context.config.tiers)]).filter((kv) => kv !== launch.kv);
+  const variants = [...rerouted, ...others.flatMap((kv) => attempt({ kv }, () => launchesWith(kv)))];
+  return { ...point, variants, unavailable };
+}
+
+/** Fills in each point's other routers and KV tiers, or the reason that one is unavailable. The lanes lend too. */
+export function derive(input: DonorSources & { lanes: Lane[]; pipeline: Pipeline }): Lane[] {
+  const { lanes, pipeline } = input;
+  const keys = new Set(lanes.map(({ key }) => key));
+  const findDonor = donorFinder({ ...input, donors: [...lanes, ...input.donors.filter(({ key }) => !keys.has(key))] });
+  const parsers = Object.values(pipeline.tiers.parsers);
+  return lanes.map((lane) => {
+    const engine = engineById(lane.engine);
+    const [support, config] = [engine.variants, pipeline.tiers.engines[engine.id]];
+    if (!support || !config) return lane;
+    const context = { lane, engine, support, config, parsers, findDonor };
+    return { ...lane, points: lane.points.map((point) => derivePoint(point, context)) };
+  });
+}
