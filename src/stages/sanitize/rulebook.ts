@@ -40,9 +40,10 @@ function compile(rules: Rule[]): Rulebook {
   const endings = keyEndings(rules);
   const byName = new Map<string, Rule[]>();
   function search(name: string): Rule[] {
-    return table
-      .filter(({ exact, patterns }) => exact.has(name) || patterns.some((pattern) => matchesWildcard(pattern, name)))
-      .map(({ rule }) => rule);
+    // Only a pattern with a dot reaches inside a value.
+    const matches = (pattern: string): boolean =>
+      pattern.includes(".") === name.includes(".") && matchesWildcard(pattern, name);
+    return table.filter(({ exact, patterns }) => exact.has(name) || patterns.some(matches)).map(({ rule }) => rule);
   }
   return {
     rulesFor: (name) => byName.get(name) ?? remember(byName, name, () => search(canonicalName(name))),
