@@ -20,7 +20,7 @@ export function launchText(set: CommandSet, repoUrl: string, remarks: readonly s
     disclosureLines(set),
     setupLines(set),
     placeholderLines(steps),
-    titled("Other command sets of this point:", remarks),
+    titled("Related command sets:", remarks),
   ];
   const [first] = steps;
   const body = first && steps.length === 1 ? plainScript(set, first) : scriptInSteps(set, steps);

@@ -1,0 +1,94 @@
+import { ascending, unique } from "../../model/collections.ts";
+import { type CommandSet, commandSetsOfPoint } from "../../model/command-set.ts";
+import { UsageError } from "../../model/errors.ts";
+import type { Lane, Output, Page, Point } from "../../model/page.ts";
+import { printable } from "../../model/plain-text.ts";
+
+export interface Filters {
+  lane?: string;
+  deployment?: string;
+  conc?: number;
+  kv?: string;
+  router?: string;
+}
+
+/** A point, with those of its command sets that match. */
+export interface Match {
+  page: Page;
+  lane: Lane;
+  point: Point;
+  sets: CommandSet[];
+}
+
+/** The output holds only the wanted lane, if there is one. */
+export function matchingPoints(output: Output, { deployment, conc, kv, router }: Filters): Match[] {
+  return output.pages
+    .flatMap((page) => page.lanes.flatMap((lane) => lane.points.map((point) => ({ page, lane, point }))))
+    .filter(({ point }) => conc === undefined || point.concs.includes(conc))
+    .filter(({ point }) => deployment === undefined || isDeployment(point, deployment))
+    .map(({ page, lane, point }) => {
+      const sets = commandSetsOfPoint(page, lane, point);
+      return {
+        page,
+        lane,
+        point,
+        sets: sets.filter((set) => (kv ?? set.kv) === set.kv && (router ?? set.router) === set.router),
+      };
+    })
+    .filter(({ sets }) => sets.length > 0);
+}
+
+/** What `--deployment` takes for a point: the number at the end of its deployment's id. */
+export function deploymentNumber({ deploymentId }: Point): string {
+  return deploymentId.slice(deploymentId.lastIndexOf("#") + 1);
+}
+
+export function deploymentTitle({ deployment, detail }: Point): string {
+  return detail ? `${deployment} · ${detail}` : deployment;
+}
+
+/** Punctuation does not count, since labels hold characters that are hard to type. */
+function isDeployment(point: Point, wanted: string): boolean {
+  const bare = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
+  const names = [point.deploymentId, deploymentNumber(point), point.deployment, deploymentTitle(point)];
+  return names.some((name) => bare(name) === bare(wanted));
+}
+
+/** Names the first filter that leaves nothing, and what it could be. */
+export function noMatch(output: Output, { lane, deployment, conc, kv, router }: Filters): UsageError {
+  const pointsOf = (filters: Filters): Point[] => matchingPoints(output, filters).map(({ point }) => point);
+  const subject = lane ?? "The output";
+  if (pointsOf({ deployment }).length === 0) {
+    const choices = unique(pointsOf({}).map((point) => `${deploymentNumber(point)}  ${deploymentTitle(point)}`));
+    if (lane === undefined)
+      return usage(`No lane has the deployment "${deployment}". Name a lane with --lane to see its own.`);
+    return usage(`${lane} has no deployment "${deployment}". Give the number or the label of one of these:`, choices);
+  }
+  const points = pointsOf({ deployment, conc });
+  if (points.length === 0) {
+    const concs = ascending(unique(pointsOf({ deployment }).flatMap((point) => point.concs)));
+    const where = deployment === undefined ? "" : " in that deployment";
+    return usage(`${subject} has no point at concurrency ${conc}${where}. It has ${concs.join(", ")}.`);
+  }
+  const wanted = [kv && `--kv ${kv}`, router && `--router ${router}`].filter(Boolean).join(" ");
+  const reasons = points
+    .flatMap((point) => point.unavailable)
+    .filter(
+      (entry) =>
+        (entry.kv === undefined || entry.kv === kv) &&
+        (entry.router === undefined || entry.router === (router ?? entry.router)),
+    )
+    .filter((entry) => entry.kv !== undefined || router !== undefined)
+    .map(({ reason }) => reason);
+  if (lane !== undefined && reasons.length > 0) return usage(`${wanted} is unavailable for ${lane}:`, unique(reasons));
+  const offered = points.flatMap((point) => [point.launch, ...point.variants]).map(optionsOf);
+  return usage(`${subject} has no command set for ${wanted}. It offers:`, unique(offered));
+}
+
+export function optionsOf({ router, kv }: { router: string; kv: string }): string {
+  return `--router ${router} --kv ${kv}`;
+}
+
+export function usage(message: string, items: readonly string[] = []): UsageError {
+  return new UsageError([message, ...items.map((item) => `  ${item}`)].map(printable).join("\n"));
+}

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { indexFileSchema, pageFileSchema, snapshotFileSchema } from "../model/data-file.ts";
+import { DATA_FOLDER, DATA_FORMAT, INDEX_PATH } from "../model/data-file-format.ts";
+import type { Output, Page } from "../model/page.ts";
+import { reportSchema } from "../model/report.ts";
+import { digestOf } from "../sources/digest.ts";
+import { jsonText, spread } from "./format/json-text.ts";
+import { encodeLane } from "./format/lane-layers.ts";
+
+const SCHEMAS = { index: indexFileSchema, page: pageFileSchema, report: reportSchema, snapshot: snapshotFileSchema };
+
+/** The data files and their JSON Schemas, by path below the output folder. */
+export function encodeDataFiles({ pages, ...output }: Output): Map<string, string> {
+  const files = new Map<string, string>();
+  const taken = new Set(["index"]);
+  const entries = pages.map((page) => {
+    const [file, text] = [freeFileName(page.id, taken), pageText(page)];
+    files.set(`${DATA_FOLDER}/${file}`, text);
+    return spread({
+      id: page.id,
+      title: page.title,
+      file,
+      sha256: digestOf(text),
+      lanes: page.lanes.map(({ key }) => key),
+    });
+  });
+  files.set(INDEX_PATH, fileText("index", { ...output, pages: entries }));
+  for (const [name, schema] of Object.entries(SCHEMAS)) {
+    // As input, objects accept unknown fields, so a file with a field that was added later still validates.
+    files.set(
+      `${DATA_FOLDER}/${schemaPath(name)}`,
+      `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 1)}\n`,
+    );
+  }
+  return files;
+}
+
+function pageText(page: Page): string {
+  return fileText("page", { ...page, lanes: page.lanes.map(encodeLane) });
+}
+
+function fileText(schema: keyof typeof SCHEMAS, fields: object): string {
+  return jsonText(spread({ $schema: schemaPath(schema), format: DATA_FORMAT, ...fields }));
+}
+
+function schemaPath(name: string): string {
+  return `schemas/${name}.schema.json`;
+}
+
+/** No page id holds a `+`. Some file systems ignore case, so names must differ by more than that. */
+function freeFileName(id: string, taken: Set<string>): string {
+  const stem = id.replace(/^\.|[^\w.-]/g, "_").slice(0, 100);
+  let name = stem;
+  for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}+${number}`;
+  taken.add(name.toLowerCase());
+  return `${name}.json`;
+}

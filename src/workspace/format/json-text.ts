@@ -1,0 +1,42 @@
+import { isRecord } from "../../model/same-data.ts";
+import { fieldsOf } from "./field-order.ts";
+import { type Doc, isDoc, MOVES } from "./patch.ts";
+
+const LINE_WIDTH = 100;
+
+/** An object that is to be written one field a line. */
+export function spread(object: object): Doc {
+  return new Map(fieldsOf(object));
+}
+
+/** JSON for a line-based diff: a document has one key a line; a plain object or a short list is one line. */
+export function jsonText(doc: Doc): string {
+  return `${blockText(doc, "")}\n`;
+}
+
+function blockText(value: unknown, indent: string): string {
+  const inner = `${indent} `;
+  if (isDoc(value) && value.size > 0) {
+    const lines = Array.from(
+      value,
+      ([key, each]) => `${inner}${JSON.stringify(key)}: ${key === MOVES ? lineText(each) : blockText(each, inner)}`,
+    );
+    return `{\n${lines.join(",\n")}\n${indent}}`;
+  }
+  if (Array.isArray(value) && !fitsOneLine(value)) {
+    return `[\n${value.map((item) => inner + blockText(item, inner)).join(",\n")}\n${indent}]`;
+  }
+  return lineText(value);
+}
+
+function fitsOneLine(list: unknown[]): boolean {
+  if (list.some((item) => isDoc(item) || isRecord(item))) return false;
+  return list.length <= 1 || JSON.stringify(list).length <= LINE_WIDTH;
+}
+
+function lineText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(lineText).join(", ")}]`;
+  if (!isRecord(value)) return JSON.stringify(value);
+  const fields = isDoc(value) ? [...value] : fieldsOf(value);
+  return `{${fields.map(([key, each]) => `${JSON.stringify(key)}: ${lineText(each)}`).join(", ")}}`;
+}
