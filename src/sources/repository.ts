@@ -1,0 +1,98 @@
+import { compareText, remember } from "../model/collections.ts";
+import { LaneError } from "../model/errors.ts";
+import type { Tree } from "../model/upstream.ts";
+import type { Progress } from "../model/workspace.ts";
+import { type BlobReader, createBlobReader, MissingBlobError } from "./git-blobs.ts";
+import { cachedClone } from "./git-cache.ts";
+import { isGitUrl, localClone } from "./git-clone.ts";
+import { differingPaths, type Folder } from "./git-folders.ts";
+import { MAX_OBJECT_MIB } from "./git-objects.ts";
+import { Store } from "./git-store.ts";
+import { createTree } from "./git-tree.ts";
+import { createRefs, type Refs } from "./repository-refs.ts";
+
+const MAX_LINK_BYTES = 4096;
+
+/** Upstream's history. Commits are given by their full ids. */
+export interface Repository extends Refs {
+  /** Throws a LaneError if the commit cannot be had. */
+  tree(commit: string): Promise<Tree>;
+  /** Undefined if the commits are unrelated, or a shallow clone ends before they meet. */
+  mergeBase(a: string, b: string): Promise<string | undefined>;
+  /** A commit is its own ancestor; one that cannot be had is nobody's. */
+  isAncestor(ancestor: string, descendant: string): Promise<boolean>;
+  changedPaths(a: string, b: string): Promise<string[]>;
+  /** How many commits `to` has that `from` lacks. */
+  commitsBetween(from: string, to: string): Promise<number>;
+  close(): void;
+}
+
+async function readLinkTarget(readBlob: BlobReader, id: string): Promise<string | undefined> {
+  try {
+    const { content } = await readBlob(id, "a link");
+    return content && content.length <= MAX_LINK_BYTES ? content.toString() : undefined;
+  } catch (error) {
+    if (error instanceof MissingBlobError) return undefined;
+    throw error;
+  }
+}
+
+function createRepository(store: Store, branch: string): Repository {
+  const refs = createRefs(store, branch);
+  const trees = new Map<string, Promise<Tree>>();
+  const answers = new Map<string, Promise<string | undefined>>();
+  const linkTargets = new Map<string, string | undefined>();
+  const readBlob = createBlobReader(store, likelyCommits);
+
+  /** A pull request is compared with its merge base, so the files of both will be read. */
+  async function likelyCommits(): Promise<string[]> {
+    const known = [...store.knownCommits];
+    const bases = await store.ask(
+      ["rev-list", "--boundary", "--stdin"],
+      `${known.join("\n")}\n^refs/heads/${branch}\n`,
+    );
+    return [...known, ...(bases?.match(/(?<=^-)\w+/gm) ?? [])];
+  }
+
+  async function askAbout(commits: string[], args: string[]): Promise<string | undefined> {
+    if ((await Promise.all(commits.map(refs.hasCommit))).includes(false)) return undefined;
+    return remember(answers, args.join(" "), () => store.repairing(() => store.ask(args)));
+  }
+
+  async function rootOf(commit: string): Promise<Folder> {
+    if (!(await refs.hasCommit(commit))) throw new LaneError(`the repository does not have commit ${commit}`);
+    return store.repairing(() => store.rootOf(commit));
+  }
+
+  async function readText(id: string, path: string): Promise<string> {
+    const { content } = await readBlob(id, path);
+    if (!content) throw new LaneError(`${path} is larger than ${MAX_OBJECT_MIB} MiB`);
+    return content.toString();
+  }
+
+  async function openTree(commit: string): Promise<Tree> {
+    const root = await rootOf(commit);
+    const newLinks = root.linkIds.filter((id) => !linkTargets.has(id));
+    await Promise.all(newLinks.map(async (id) => linkTargets.set(id, await readLinkTarget(readBlob, id))));
+    return createTree({ commit, root, linkTargets, readBlob: readText });
+  }
+
+  return {
+    ...refs,
+    tree: (commit) => remember(trees, commit, () => openTree(commit)),
+    mergeBase: (a, b) => askAbout([a, b], ["merge-base", a, b]),
+    isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", "--is-ancestor", a, b])) !== undefined,
+    changedPaths: async (a, b) => differingPaths(...(await Promise.all([rootOf(a), rootOf(b)]))).sort(compareText),
+    commitsBetween: async (a, b) => Number((await askAbout([a, b], ["rev-list", "--count", `${a}..${b}`])) ?? 0),
+    close: () => store.objects.stop(),
+  };
+}
+
+/** Opens a local clone in place, or a URL through a blobless clone in the cache. */
+export async function openRepository(
+  location: string,
+  { branch, progress }: { branch: string; progress?: Progress },
+): Promise<Repository> {
+  const clone = isGitUrl(location) ? await cachedClone(location, branch, progress) : await localClone(location);
+  return createRepository(new Store(clone), branch);
+}
