@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { acceptanceSchema } from "./acceptance.ts";
 import { clustersSchema } from "./clusters.ts";
 import { dashboardSchema } from "./dashboard.ts";
+import { imagesSchema } from "./images.ts";
 import { pagesSchema } from "./pages.ts";
 import { scriptsSchema } from "./scripts.ts";
 import { settingsSchema } from "./settings.ts";
@@ -19,6 +20,7 @@ export const pipelineSchemas = {
   tiers: tiersSchema,
   acceptance: acceptanceSchema,
   scripts: scriptsSchema,
+  images: imagesSchema,
   targets: targetsSchema,
 };
 

@@ -1,0 +1,116 @@
+# The registries that may be asked about an image. Image names come from pull requests, so no other host is contacted.
+#
+#   url:    where requests go; give a mirror's address to use the mirror
+#   hosts:  the other hosts that it may send us to, over HTTPS, for a token or a blob (`*` is any text)
+registries:
+  docker.io:
+    url: https://registry-1.docker.io
+    hosts: [auth.docker.io, production.cloudflare.docker.com, production.cloudfront.docker.com]
+  ghcr.io:
+    url: https://ghcr.io
+    hosts: [pkg-containers.githubusercontent.com]
+  nvcr.io:
+    url: https://nvcr.io
+    hosts: [layers.nvcr.io]
+  quay.io:
+    url: https://quay.io
+    hosts: ["cdn*.quay.io"]
+
+# Where each engine declares its flags. Those of an engine that is not listed cannot be checked.
+#
+#   source:         serves SOURCE/COMMIT/FILE; give a mirror's address to use the mirror
+#   label:          the image label that holds the engine's commit
+#   releaseImages:  repositories in which a tag such as v1.2.3-cu130 is that release of the engine
+#   files:          read wherever they exist at the commit
+#   imports:        a package whose modules are read too when those files import them, and its folder
+#   flagClasses:    classes in which every field is a flag
+#   flexible:       the parser reads _ as -, and --flag.key as --flag, and gives every boolean a --no- form
+#   expects:        flags of every version; without them the source has moved, and nothing is concluded
+#   branch:         flags that this branch lacks are listed
+#   parser:         Python that leaves the engine's argument parser in `parser`, for `check --parse-in-image`
+engines:
+  sglang:
+    source: https://raw.githubusercontent.com/sgl-project/sglang
+    label: ai.sglang.build.commit
+    releaseImages: [docker.io/lmsysorg/sglang]
+    files: [python/sglang/srt/server_args.py]
+    imports: { sglang.srt.arg_groups.fields: python/sglang/srt/arg_groups/fields }
+    expects: [--model-path, --port, --tp-size, --mem-fraction-static]
+    parser: |
+      import argparse
+      from sglang.srt.server_args import ServerArgs
+      parser = argparse.ArgumentParser()
+      ServerArgs.add_cli_args(parser)
+  vllm:
+    source: https://raw.githubusercontent.com/vllm-project/vllm
+    label: ai.vllm.build.commit
+    releaseImages: [docker.io/vllm/*]
+    files:
+      - vllm/engine/arg_utils.py
+      - vllm/entrypoints/openai/cli_args.py
+      - vllm/entrypoints/launchers/cli_args.py
+      - vllm/entrypoints/cli/serve.py
+    flagClasses: ["*FrontendArgs"]
+    flexible: true
+    expects: [--tensor-parallel-size, --port]
+    branch: main
+    parser: |
+      try:
+          from vllm.entrypoints.launchers.cli_args import make_arg_parser
+      except ImportError:
+          from vllm.entrypoints.openai.cli_args import make_arg_parser
+      from vllm.utils.argparse_utils import FlexibleArgumentParser
+      parser = make_arg_parser(FlexibleArgumentParser())
+
+# Programs that wrap an engine, and the flags that they take for themselves. These are not checked.
+wrappers:
+  dynamo.*:
+    - --dyn-*
+    - --connector
+    - --custom-jinja-template
+    - --disaggregation-mode
+    - --discovery-backend
+    - --dump-config-to
+    - --enable-local-indexer
+    - --endpoint
+    - --endpoint-types
+    - --event-plane
+    - --is-*-worker
+    - --migration-limit
+    - --namespace
+    - --request-plane
+    - --store-kv
+    - --use-*-tokenizer
+
+# For the comparison with a real run.
+realRun:
+  # Set anew for every job, so they may differ, or be on one side only.
+  placement:
+    - --host
+    - --port
+    - "--*-port"
+    - "--*-addr"
+    - "--*-address"
+    - --node-rank
+    - --data-parallel-rank
+    - --data-parallel-start-rank
+    - "*.endpoint"
+    - "*_PORT"
+    - "*_HOST"
+    - "*_HOSTNAME"
+    - "*_VISIBLE_DEVICES"
+    - ETCD_ENDPOINTS
+    - NATS_SERVER
+  # Reach the worker from its host, its image or the harness, and do not change what it serves.
+  inherited:
+    - CUDA_HOME
+    - CUDA_PATH
+    - "*_VERSION"
+    - "*_BUILD_*"
+    - "*_IMAGE_TAG"
+    - HF_*
+    - NVIDIA_*
+    - OMPI_*
+    - TORCH_CUDA_ARCH_LIST
+    - VLLM_ENGINE_READY_TIMEOUT_S
+    - VLLM_USAGE_SOURCE

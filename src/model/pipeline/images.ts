@@ -1,0 +1,29 @@
+import * as z from "zod";
+
+const address = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ""));
+const names = z.array(z.string()).default([]);
+
+const registrySchema = z.strictObject({ url: address, hosts: names });
+export type RegistrySettings = z.infer<typeof registrySchema>;
+
+const engineSourceSchema = z.strictObject({
+  source: address,
+  label: z.string().optional(),
+  releaseImages: names,
+  files: z.array(z.string()).min(1),
+  imports: z.record(z.string(), z.string()).default({}),
+  flagClasses: names,
+  flexible: z.boolean().default(false),
+  expects: z.array(z.string()).min(1),
+  branch: z.string().optional(),
+  parser: z.string().optional(),
+});
+export type EngineSourceSettings = z.infer<typeof engineSourceSchema>;
+
+export const imagesSchema = z.strictObject({
+  registries: z.record(z.string(), registrySchema),
+  engines: z.record(z.string(), engineSourceSchema),
+  wrappers: z.record(z.string(), z.array(z.string())),
+  realRun: z.strictObject({ placement: names, inherited: names }),
+});
+export type ImageSettings = z.infer<typeof imagesSchema>;
