@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { groupBy } from "../model/collections.ts";
+import { StoppedError, UsageError } from "../model/errors.ts";
+import type { Output } from "../model/page.ts";
+import { counted, printable } from "../model/plain-text.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { loadPipeline } from "../workspace/pipeline.ts";
+import { requireOutput } from "../workspace/read-output.ts";
+import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
+import { filesOf, pathInside, withCommittedFiles } from "./checkout.ts";
+import { exportRecordOf } from "./export-body.ts";
+import { recordFiles, recordPaths } from "./export-record.ts";
+import { refuseUnattributed, selectLanes, settingsOf } from "./select.ts";
+import type { ExportPlan, Refusal, Target } from "./target.ts";
+
+export type ExportOptions = { to: string; check?: boolean; force?: boolean };
+
+interface Export {
+  workspace: Workspace;
+  target: Target;
+  options: ExportOptions;
+  output: Output;
+  plan: ExportPlan;
+  /** The plan's files that the checkout does not hold yet. */
+  outdated: Map<string, string>;
+}
+
+function refusalLines(refused: Refusal[]): string[] {
+  return [...groupBy(refused, ({ reason }) => reason)].flatMap(([reason, lanes]) => [
+    `Refused ${counted(lanes.length, "lane")}. ${printable(reason)}`,
+    ...lanes.map(({ lane }) => `  ${printable(lane)}`),
+  ]);
+}
+
+async function prepare(workspace: Workspace, target: Target, options: ExportOptions): Promise<Export> {
+  const checkout = filesOf(options.to);
+  const settings = settingsOf(loadPipeline(workspace), target.id);
+  const { output, refused } = refuseUnattributed(selectLanes(requireOutput(workspace), settings));
+  if (output.pages.length === 0) {
+    const none = [`No lane passes the filters of ${target.id}. Check them in pipeline/targets.yaml.`];
+    throw new UsageError(["There is nothing to export.", ...(refused[0] ? refusalLines(refused) : none)].join("\n"));
+  }
+  const plan = await withCommittedFiles(options.to, (committed) =>
+    target.plan({ output, refused, settings, checkout, committed, options }),
+  );
+  const outdated = new Map<string, string>();
+  for (const [path, text] of plan.files) if ((await checkout.read(path)) !== text) outdated.set(path, text);
+  return { workspace, target, options, output, plan: { ...plan, refused: [...refused, ...plan.refused] }, outdated };
+}
+
+/** An export that changes nothing keeps the earlier body, which tells what the checkout's changes are. */
+function write({ workspace, target, options, output, plan, outdated }: Export): void {
+  const isRecorded = Object.values(recordPaths(workspace, target.id)).every((path) => existsSync(path));
+  if (outdated.size === 0 && isRecorded) return;
+  const files = [...outdated].map(([path, text]): [string, string] => [pathInside(options.to, path), text]);
+  const record = recordFiles(workspace, target.id, exportRecordOf(target, output, plan));
+  commitFiles(workspace, { write: new Map([...files, ...record]) });
+}
+
+function fileLines({ plan, outdated }: Export, verb: string): string[] {
+  const current = plan.files.size - outdated.size;
+  return [
+    ...[...outdated.keys()].map((path) => `${verb} ${printable(path)}`),
+    ...(current > 0 ? [`Up to date: ${counted(current, "file")}`] : []),
+  ];
+}
+
+/** Gives the exit code. */
+export async function runExport(
+  workspace: Workspace,
+  target: Target,
+  options: ExportOptions,
+  print: (paragraph: string) => void,
+): Promise<0 | 1> {
+  const prepared = await prepare(workspace, target, options);
+  const { plan, outdated } = prepared;
+  if (plan.conflicts.length > 0 && !options.check) {
+    throw new StoppedError([...plan.conflicts, "Nothing was written."].join("\n\n"));
+  }
+  for (const paragraph of [...plan.conflicts, ...plan.remarks]) print(paragraph);
+  if (plan.refused.length > 0) print(refusalLines(plan.refused).join("\n"));
+  if (options.check) {
+    print(fileLines(prepared, "Out of date:").join("\n"));
+    return outdated.size + plan.conflicts.length + plan.refused.length > 0 ? 1 : 0;
+  }
+  await withWorkspaceLock(workspace, () => write(prepared));
+  print([...fileLines(prepared, "Wrote"), `Pull request body: ${recordPaths(workspace, target.id).body}`].join("\n"));
+  print([`Validate it in ${options.to} with:`, ...target.validators.map((command) => `  ${command}`)].join("\n"));
+  return plan.refused.length > 0 ? 1 : 0;
+}

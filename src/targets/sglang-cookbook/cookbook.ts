@@ -1,0 +1,31 @@
+// A data file without its compression: every point holds its whole launches.
+import type { LaunchFile } from "../../model/launch.ts";
+import type { Block, Prov, Stored, StoredCell } from "./format.ts";
+
+export interface CellLaunch {
+  blocks: Block[];
+  files: LaunchFile[];
+}
+
+export interface CellPoint {
+  concs: number[];
+  item?: number;
+  kv: string;
+  prov: Prov;
+  /** By router, at the measured KV tier. */
+  launches: Record<string, CellLaunch>;
+}
+
+/** One deployment. */
+export interface Cell extends Omit<StoredCell, "prov" | "points" | "routers"> {
+  /** By router; every point has a launch for each. */
+  install: Record<string, string[]>;
+  points: CellPoint[];
+}
+
+export interface Cookbook extends Omit<Stored, "checkpoints" | "envs" | "files" | "cells"> {
+  cells: Cell[];
+}
+
+export const KV_TIERS = ["none", "hicache", "mooncake"];
+export const ROUTERS = ["sglang", "dynamo"];

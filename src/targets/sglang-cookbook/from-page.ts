@@ -1,0 +1,120 @@
+import { groupBy, unique } from "../../model/collections.ts";
+import { LaneError } from "../../model/errors.ts";
+import type { Launch } from "../../model/launch.ts";
+import { runUrl } from "../../model/links.ts";
+import type { Output, Page, Point } from "../../model/page.ts";
+import type { Refusal } from "../target.ts";
+import { blocksOf } from "./blocks.ts";
+import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
+import { type Deployment, deploymentsOf, inDisplayOrder, launchOf } from "./deployments.ts";
+import type { Dialect } from "./dialect.ts";
+import { provOf } from "./provenance.ts";
+import { disclosuresOf, installOf, setupOf } from "./setup.ts";
+import { kvMooncakeOf, kvOf, usesLegacyLinker } from "./tiers.ts";
+
+export interface BuiltPage {
+  cookbook: Cookbook;
+  /** One for each cell. */
+  deployments: Deployment[];
+  refused: Refusal[];
+}
+
+function imageFields(image: string, { images }: Output): Pick<Cell, "imageStatus" | "imageCommit"> {
+  const verdict = images.find((each) => each.image === image);
+  if (!verdict || verdict.status === "unknown") return {};
+  const commit = Object.values(verdict.commits).find((each) => /^[0-9a-f]{7,40}$/.test(each));
+  // An image whose tag moved is named with its digest, which still pulls.
+  return {
+    imageStatus: verdict.status === "tag-moved" ? "ok" : verdict.status,
+    imageCommit: commit?.slice(0, 8) ?? null,
+  };
+}
+
+function measuredLaunches(point: Point, routers: string[]): Launch[] {
+  return routers.flatMap((router) => launchOf(point, router, point.launch.kv) ?? []);
+}
+
+function cellPointOf(point: Point, routers: string[], dialect: Dialect): CellPoint {
+  const launches = measuredLaunches(point, routers).map((launch) => [
+    launch.router,
+    { blocks: blocksOf(launch, dialect), files: launch.files },
+  ]);
+  const { concs, provenance, launch } = point;
+  return { concs, item: provenance.row, kv: launch.kv, prov: provOf(point), launches: Object.fromEntries(launches) };
+}
+
+function cellOf(deployment: Deployment, output: Output, dialect: Dialect): Cell {
+  const { id, lane, first, points, routers } = deployment;
+  return {
+    id,
+    hw: lane.hardware,
+    ckpt: first.checkpoint,
+    label: first.deployment,
+    detail: first.detail,
+    gpus: first.gpus,
+    configKey: lane.key,
+    image: first.image,
+    ...imageFields(first.image, output),
+    ...(dialect.renamesLinkerConfig && usesLegacyLinker(deployment) && { legacyLinkerConfig: true }),
+    submitted: first.launch.router,
+    setup: setupOf(points.map((point) => ({ point, launches: measuredLaunches(point, routers) }))),
+    disclosures: disclosuresOf(points),
+    kv: kvOf(deployment, dialect),
+    install: Object.fromEntries(measuredLaunches(first, routers).map((launch) => [launch.router, installOf(launch)])),
+    points: points.map((point) => cellPointOf(point, routers, dialect)),
+  };
+}
+
+/** Cells of different lanes that would look alike add their keys. */
+function withTwinsMarked(cells: Cell[]): Cell[] {
+  const lookOf = ({ hw, ckpt, label, detail }: Cell): string => JSON.stringify([hw, ckpt, label, detail]);
+  const alike = groupBy(cells, lookOf);
+  return cells.map((cell) => {
+    const hasTwin = alike.get(lookOf(cell))?.some((other) => other.configKey !== cell.configKey);
+    return hasTwin ? { ...cell, detail: `${cell.detail} · ${cell.configKey}` } : cell;
+  });
+}
+
+/** This page's overlays only, so that another page's never rewrites it. */
+function pullsOf(deployments: Deployment[], repoUrl: string): Cookbook["source"]["prs"] {
+  const pulls = deployments.flatMap(({ lane, first: { provenance, status } }) => {
+    const run = provenance.run && runUrl(repoUrl, provenance.run);
+    return lane.overlay ? [[lane.overlay, { run, sha: provenance.commit, status }]] : [];
+  });
+  return Object.fromEntries(pulls);
+}
+
+function showableDeployments(page: Page, dialect: Dialect): Omit<BuiltPage, "cookbook"> {
+  const refused: Refusal[] = [];
+  const deployments = page.lanes.flatMap((lane) => {
+    try {
+      return deploymentsOf(lane, dialect);
+    } catch (error) {
+      if (!(error instanceof LaneError)) throw error;
+      const reason = `The cookbook's component would show it wrongly: ${error.message}. Exclude it in pipeline/targets.yaml.`;
+      refused.push({ page: page.id, lane: lane.key, reason });
+      return [];
+    }
+  });
+  return { deployments, refused };
+}
+
+export function buildPage(page: Page, output: Output, dialect: Dialect): BuiltPage {
+  const showable = showableDeployments(page, dialect);
+  const deployments = inDisplayOrder(showable.deployments, output.hardware);
+  const dates = deployments.flatMap(({ points }) => points.flatMap(({ provenance }) => provenance.date ?? []));
+  const hardware = unique(deployments.map(({ lane }) => lane.hardware)).map(
+    (id) => output.hardware.find((each) => each.id === id) ?? { id, label: id.toUpperCase() },
+  );
+  const cookbook = {
+    model: page.title,
+    page: page.id,
+    // The newest run stands in for the clock.
+    generatedOn: dates.sort().at(-1),
+    source: { repo: output.repoUrl, main: output.pin, prs: pullsOf(deployments, output.repoUrl) },
+    hardware,
+    kvMooncake: kvMooncakeOf(deployments, dialect),
+    cells: withTwinsMarked(deployments.map((deployment) => cellOf(deployment, output, dialect))),
+  };
+  return { cookbook, deployments, refused: showable.refused };
+}

@@ -1,0 +1,54 @@
+import type { Output } from "../model/page.ts";
+import type { TargetSettings } from "../model/pipeline/targets.ts";
+
+/** The files of a checkout. Paths start at its root, and one that leaves it is a UsageError. */
+export interface Files {
+  /** Every file below a folder, sorted. */
+  list(folder: string): string[];
+  read(path: string): Promise<string | undefined>;
+}
+
+/** A lane that the filters select, but that is not exported. */
+export interface Refusal {
+  page: string;
+  lane: string;
+  reason: string;
+}
+
+export interface ExportRequest {
+  /** Only the lanes to export. */
+  output: Output;
+  /** Taken out of `output` already. What the checkout holds of these lanes must stay. */
+  refused: Refusal[];
+  settings: TargetSettings;
+  checkout: Files;
+  /** The checkout at git `HEAD`, or as it is without git. A pull request's body compares with this. */
+  committed: Files;
+  /** `--force`, and the target's own options. */
+  options: Record<string, unknown>;
+}
+
+/** What a target wants of a checkout. The `export` command decides whether it is written. */
+export interface ExportPlan {
+  /** The whole text of every file that the target maintains, changed or not, by path. */
+  files: Map<string, string>;
+  /** Why writing would lose someone's work, with what would be lost and the way on. Any of these stops the export. */
+  conflicts: string[];
+  /** Lanes that this target cannot express. */
+  refused: Refusal[];
+  /** Plain text for the terminal. */
+  remarks: string[];
+  /** The pull request's body in Markdown. The command adds its opening, the refusals and the validators. */
+  body: string;
+}
+
+/** Docs that lanes are exported to. It is loaded at start-up, so `plan` imports its work. */
+export interface Target {
+  id: string;
+  description: string;
+  options: { flags: string; description: string }[];
+  /** The target's own checks, as shell commands to run in the checkout. */
+  validators: string[];
+  /** Reads and computes, and writes nothing. A malformed file in the checkout is a UsageError. */
+  plan(request: ExportRequest): Promise<ExportPlan>;
+}
