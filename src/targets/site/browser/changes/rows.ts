@@ -1,0 +1,76 @@
+import type { Change, ChangeKind, LaneDiff, PointGroup } from "../../../../model/report.ts";
+
+export type RowKind = ChangeKind | "lane" | "points";
+
+/** One line of the side-by-side table. */
+export interface Row extends Pick<Change, "name" | "path" | "before" | "after"> {
+  kind: RowKind;
+  derived: boolean;
+  /** The processes, points and command sets that it applies to. */
+  scope: string[];
+}
+
+export const KIND_LABELS: Record<RowKind, string> = {
+  lane: "Lanes",
+  points: "Points",
+  image: "Images",
+  checkpoint: "Checkpoints",
+  deployment: "Deployments",
+  variant: "Routers and KV tiers",
+  process: "Processes",
+  flag: "Flags",
+  variable: "Variables",
+  file: "Files",
+  setup: "Setup",
+  disclosure: "Disclosures",
+  provenance: "Provenance",
+};
+
+export function rowsOf(lane: LaneDiff): Row[] {
+  return [
+    ...wholeRows(lane),
+    ...lane.changes.map((change) => rowOf(change, false)),
+    ...lane.derivedChanges.map((change) => rowOf(change, true)),
+    ...lane.provenanceChanges.map((change) => rowOf(change, false)),
+  ];
+}
+
+function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): Row[] {
+  const isWhole = kind === "added" || kind === "removed";
+  const [before, after] = [pointsRemoved, pointsAdded].map((groups) => groups.map(groupText).join("\n") || null);
+  const shared = { derived: false, scope: [] };
+  if (!isWhole) {
+    if (!before && !after) return [];
+    return [{ ...shared, kind: "points", name: "Points", before: before ?? null, after: after ?? null }];
+  }
+  const text = [before ?? after, ...images].filter(Boolean).join("\n");
+  const sides = kind === "added" ? { before: null, after: text } : { before: text, after: null };
+  return [{ ...shared, kind: "lane", name: "Points and image", ...sides }];
+}
+
+function rowOf({ kind, name, path, before, after, ...where }: Change, derived: boolean): Row {
+  const points = where.everyPoint ? ["every point"] : where.points.map(groupText);
+  const scope = [where.processes.join(", "), where.variants.join(", "), ...points].filter(Boolean);
+  return { kind, name, path, before, after, derived, scope };
+}
+
+function groupText({ deployment, concs }: PointGroup): string {
+  return `${deployment} at ${concs.join(", ")}`;
+}
+
+/** Splits a text into what it starts with, what differs from the other text, and what it ends with, at whole words. */
+export function splitAtDifference(text: string, other: string): [string, string, string] {
+  const words = wordsOf(text);
+  const others = wordsOf(other);
+  const most = Math.min(words.length, others.length);
+  let start = 0;
+  while (start < most && words[start] === others[start]) start++;
+  let end = 0;
+  while (start + end < most && words.at(-1 - end) === others.at(-1 - end)) end++;
+  const stop = words.length - end;
+  return [words.slice(0, start).join(""), words.slice(start, stop).join(""), words.slice(stop).join("")];
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(/[\w.]+|[^\w.]/gu) ?? [];
+}

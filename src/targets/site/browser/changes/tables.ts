@@ -1,0 +1,90 @@
+import { commitUrl, runUrl } from "../../../../model/links.ts";
+import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
+import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
+import { type Child, code, html, joined, link } from "../dom.ts";
+import { badge, list, muted, pullLink, section, table } from "../widgets.ts";
+
+/** The rest of the report, below the changes. */
+export function reportTables(report: Report): Child[] {
+  const overlays = report.overlays.map((overlay) => overlayRow(overlay, report.repoUrl));
+  const settings = report.newSettings.map(({ name, values, lanes }) => [code(name), codes(values), folded(lanes)]);
+  return [
+    section("Overlays", table(["Pull request", "State", "Lanes", "Pinned to"], overlays)),
+    section("Pages", table(["Page", "Lanes", "Deployments", "Points", "Hardware"], report.diff.pages.map(pageRow))),
+    section("New settings", table(["Kept, but known to no rule", "Values", "Lanes"], settings)),
+    section("Not mirrored, or frozen", table(["Lane or page", "Why"], absentRows(report))),
+    section("Validation", table(["Check", "Result", "Notes"], report.checks.map(checkRow))),
+    report.remarks.length > 0 && section("Remarks", [list(report.remarks)]),
+  ];
+}
+
+function codes(texts: string[]): Child {
+  return joined(texts.filter(Boolean).map(code), ", ");
+}
+
+function folded(lanes: string[]): Child {
+  return lanes.length > 2 ? disclosure(`${lanes.length} lanes`, lanes.map(code)) : codes(lanes);
+}
+
+function disclosure(summary: string, items: Child[]): Child {
+  return items.length > 0 && html("details", {}, html("summary", {}, summary), list(items));
+}
+
+function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
+  const { pr, title, head, use, added, changed, retired, stale, alreadyOnMain, remarks } = overlay;
+  const lanes = Object.entries({ added, changed, retired, stale, "already on main": alreadyOnMain }).flatMap(
+    ([verb, keys]) => keys.map((key) => html("div", {}, code(key), " ", muted(verb))),
+  );
+  const commit = use?.commit ?? head;
+  const pinned = [
+    commit && link(commitUrl(repoUrl, commit), code(commit.slice(0, 8))),
+    use && link(runUrl(repoUrl, use.run, use.attempt), "/use run"),
+    use?.headMoved && "the head has moved on",
+  ];
+  const about = [title, ...remarks].map((text) => text && html("small", {}, text));
+  return [[pullLink(repoUrl, pr), about], overlayState(overlay), lanes, joined(pinned, " · ")];
+}
+
+function overlayState({ applied, ended, unread, state }: OverlayOutcome): HTMLElement {
+  if (ended) return badge("plain", `Ended: ${state}`);
+  if (unread) return badge("warn", "Could not be read");
+  if (!applied) return badge("bad", "Not applied");
+  return badge("good", state === "merged" ? "Applied, merged since" : "Applied");
+}
+
+function pageRow({ title, before, after }: PageDiff): Child[] {
+  function cell(read: (counts: PageCounts) => string | number): Child {
+    const [was, now] = [before, after].map((counts) => (counts ? String(read(counts)) : "none"));
+    return [now, before && was !== now && [" ", muted(`(was ${was})`)]];
+  }
+  return [
+    [title, !before && [" ", badge("good", "new")]],
+    cell(({ lanes }) => lanes),
+    cell(({ deployments }) => deployments),
+    cell(({ points }) => points),
+    cell(({ hardware }) => hardware.join(", ")),
+  ];
+}
+
+function absentRows({ skipped, unmeasuredPoints, frozen }: Report): Child[][] {
+  return [
+    ...skipped.map(({ lane, reason }) => [code(lane), reason]),
+    ...unmeasuredPoints.map(({ lane, row, concs }) => [code(lane), `Row ${row} is unmeasured at ${concs.join(", ")}.`]),
+    ...frozen.map(({ page, reason }) => [[code(page), " ", badge("info", "frozen")], reason]),
+  ];
+}
+
+function checkRow({ name, description, passed, failed, unchecked, notRun, remarks = [] }: CheckResult): Child[] {
+  const counts = [
+    passed > 0 && badge("good", `${passed} passed`),
+    failed > 0 && badge("bad", `${failed} failed`),
+    unchecked.length > 0 && badge("warn", `${unchecked.length} not checked`),
+  ].filter(Boolean);
+  const result = counts.length > 0 ? joined(counts, " ") : muted("Nothing to check");
+  const reasons = unchecked.map(({ subject, reason }) => [code(subject), `: ${reason}`]);
+  return [
+    [name, html("small", {}, description)],
+    notRun ? badge("plain", "Not run") : result,
+    [notRun, disclosure("What could not be checked", reasons), disclosure("Remarks", remarks)],
+  ];
+}

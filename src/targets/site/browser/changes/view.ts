@@ -1,0 +1,74 @@
+import { commitUrl } from "../../../../model/links.ts";
+import { counted } from "../../../../model/plain-text.ts";
+import type { LaneDiff, Report, Tally } from "../../../../model/report.ts";
+import type { Catalog } from "../../payload.ts";
+import { addressOf, readAddress, writeAddress } from "../address.ts";
+import { type Child, code, html, link, redraw } from "../dom.ts";
+import { attentionSection } from "./attention.ts";
+import { type Filter, filterControls, filteredLanes } from "./filters.ts";
+import { laneCard } from "./lane-card.ts";
+import { reportTables } from "./tables.ts";
+
+const TALLIES: (keyof Tally)[] = ["changed", "added", "removed", "identical"];
+
+export function changesView(report: Report, catalog?: Catalog): HTMLElement {
+  return html(
+    "div",
+    { class: "changes" },
+    heading(report),
+    tallies(report),
+    attentionSection(report),
+    laneSection(report, catalog),
+    reportTables(report),
+  );
+}
+
+function heading({ base, pin, repoUrl }: Report): Child {
+  const [before, after] = [base.pin, pin].map((sha) => sha && link(commitUrl(repoUrl, sha), code(sha.slice(0, 8))));
+  const move = base.pin === pin ? ["The pin stays at ", after] : ["The pin moves from ", before, " to ", after];
+  const text = base.pin ? [`Compared with ${base.label}. `, move, "."] : "There is no earlier output to compare with.";
+  return [html("h1", {}, "What this sync changes"), html("p", { class: "muted" }, text)];
+}
+
+function tallies({ diff: { commandSets } }: Report): HTMLElement {
+  const tiles = TALLIES.map((name) =>
+    html(
+      "div",
+      { class: "card" },
+      html("dt", {}, `Command sets ${name}`),
+      html("dd", {}, `${commandSets.submitted[name]}`, html("small", {}, `and ${commandSets.derived[name]} derived`)),
+    ),
+  );
+  return html("dl", { class: "tallies" }, tiles);
+}
+
+function laneSection({ diff, repoUrl }: Report, catalog?: Catalog): HTMLElement {
+  const root = html("section", { class: "block" });
+
+  function draw(filter: Filter): void {
+    const lanes = filteredLanes(diff, filter);
+    const count = `${lanes.length} of ${counted(diff.lanes.length, "lane")}`;
+    const empty = diff.lanes.length === 0 ? "No lane changed." : "No change matches these filters.";
+    redraw(
+      root,
+      html("h2", {}, "Before and after", diff.lanes.length > 0 && html("small", { role: "status" }, count)),
+      diff.lanes.length > 0 && filterControls(diff, filter, apply),
+      lanes.map(({ lane, rows }) => laneCard(lane, rows, repoUrl, commandsAddress(lane, catalog))),
+      lanes.length === 0 && html("p", { class: "card empty" }, empty),
+    );
+  }
+
+  function apply(filter: Filter): void {
+    writeAddress({ view: "changes", ...filter });
+    draw(filter);
+  }
+
+  const { page, lane, kind } = readAddress();
+  draw({ page, lane, kind });
+  return root;
+}
+
+function commandsAddress({ page, lane, engine, hardware }: LaneDiff, catalog?: Catalog): string | undefined {
+  const point = catalog?.pages.find(({ id }) => id === page)?.lanes.find(({ key }) => key === lane)?.points[0];
+  return point && addressOf({ model: page, engine, hardware, deployment: point.deploymentId });
+}

@@ -1,0 +1,56 @@
+import { commitUrl } from "../../../model/links.ts";
+import { unpack } from "../packing.ts";
+import { PAYLOAD_ID, type Payload } from "../payload.ts";
+import { readAddress } from "./address.ts";
+import { changesView } from "./changes/view.ts";
+import { type Child, code, html, link, redraw } from "./dom.ts";
+import { explorerView } from "./explorer/view.ts";
+
+function start(): void {
+  const payload = unpack(JSON.parse(document.getElementById(PAYLOAD_ID)?.textContent ?? "")) as Payload;
+  const root = html("div");
+  let explorerAddress = "#";
+
+  function draw(): void {
+    const { catalog, report } = payload;
+    const showsChanges = report !== undefined && (!catalog || readAddress().view === "changes");
+    const navigation = html(
+      "nav",
+      { "aria-label": "Views" },
+      viewLink("Explorer", showsChanges ? explorerAddress : "#", !showsChanges),
+      viewLink("Changes", "#view=changes", showsChanges),
+    );
+    const view = showsChanges ? changesView(report, catalog) : catalog && explorerView(catalog);
+    redraw(root, masthead(payload, catalog && report && navigation), html("main", {}, view));
+  }
+
+  addEventListener("hashchange", ({ oldURL }) => {
+    const { hash } = new URL(oldURL);
+    if (!hash.includes("view=changes")) explorerAddress = hash || "#";
+    draw();
+    scrollTo(0, 0);
+  });
+  document.body.append(root);
+  draw();
+}
+
+function viewLink(label: string, href: string, current: boolean): HTMLElement {
+  return html("a", { id: `view-${label}`, href: !current && href, "aria-current": current && "page" }, label);
+}
+
+function masthead({ repoUrl, pin, example }: Payload, navigation: Child): HTMLElement {
+  return html(
+    "header",
+    { class: "masthead" },
+    html("span", { class: "brand" }, document.title),
+    navigation,
+    html(
+      "span",
+      { class: "pin" },
+      example && html("span", { class: "badge warn" }, "Example: invented data"),
+      html("span", {}, "InferenceX at ", link(commitUrl(repoUrl, pin), code(pin.slice(0, 8)))),
+    ),
+  );
+}
+
+start();

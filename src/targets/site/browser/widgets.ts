@@ -1,0 +1,40 @@
+import { pullUrl } from "../../../model/links.ts";
+import { type Child, html, link } from "./dom.ts";
+
+/** Colour only repeats what the words say. */
+export type Tone = "good" | "warn" | "bad" | "info" | "derived" | "plain";
+
+export function badge(tone: Tone, ...text: Child[]): HTMLElement {
+  return html("span", { class: `badge ${tone}` }, text);
+}
+
+export function callout(tone: Tone, title: Child, ...body: Child[]): HTMLElement {
+  return html("div", { class: `callout ${tone}` }, html("strong", {}, title), " ", body);
+}
+
+export function muted(...text: Child[]): HTMLElement {
+  return html("span", { class: "muted" }, text);
+}
+
+export function pullLink(repoUrl: string, pr: number): HTMLElement {
+  return link(pullUrl(repoUrl, pr), `PR ${pr}`);
+}
+
+/** Nothing at all when there are no items. */
+export function section(title: string, items: Child[]): Child {
+  return items.length > 0 && html("section", { class: "block" }, html("h2", {}, title), items);
+}
+
+export function list(items: Child[]): Child {
+  return items.length > 0 && html("ul", {}, ...items.map((item) => html("li", {}, item)));
+}
+
+/** On a narrow screen each row becomes a stack, whose cells repeat their column's heading. */
+export function table(headings: string[], rows: Child[][]): HTMLElement[] {
+  if (rows.length === 0) return [];
+  const head = html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)));
+  const body = rows.map((cells) =>
+    html("tr", {}, ...cells.map((cell, column) => html("td", { "data-heading": headings[column] }, cell))),
+  );
+  return [html("table", { class: "card" }, html("thead", {}, head), html("tbody", {}, body))];
+}

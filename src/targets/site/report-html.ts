@@ -1,0 +1,8 @@
+import type { Output } from "../../model/page.ts";
+import type { Report } from "../../model/report.ts";
+import { htmlDocument } from "./document.ts";
+
+/** The diff view alone. It is committed with every sync, so it carries no command set. */
+export function reportHtml(report: Report, { repoUrl, pin }: Output): string {
+  return htmlDocument("AgentX sync report", { repoUrl, pin, report });
+}
