@@ -112,7 +112,7 @@ export const recipeSchema = section({
     gpu_type: z.string().optional(),
     gpus_per_node: count.min(1).optional(),
     spread_workers: z.boolean().default(false),
-    het_jobs: z.boolean().default(false),
+    ...ignored("het_jobs"),
   }).prefault({}),
   engine: engine.optional(),
   roles: section({ prefill: role.optional(), decode: role.optional(), agg: role.optional() }),

@@ -2,6 +2,7 @@ import { flagNumber, flagValue, hasFlag } from "../../model/args.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
+import type { Drafting } from "../../upstream/golden.ts";
 import { isMap } from "../../upstream/python-yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { workerEndpoints } from "../placement.ts";
@@ -10,7 +11,7 @@ import { workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { LMCACHE_PORT } from "../recipe/service-kinds.ts";
 import { staticRouterArgs } from "../recipe/static-router.ts";
-import type { Command, Constraints, Drafting, RouterPlan, Values, WorkerPlan } from "../recipe/support.ts";
+import type { Command, Constraints, RouterPlan, Values, WorkerPlan } from "../recipe/support.ts";
 import {
   cachingWorkers,
   positiveNumber,
@@ -21,6 +22,7 @@ import {
 } from "./flags.ts";
 
 const PORT_FLAG = "--server-port";
+const PIPELINE = ["--pipeline-parallel-size", "-pp"];
 
 export const atom: Engine = {
   id: "atom",
@@ -49,15 +51,20 @@ export const atom: Engine = {
 function topology(process: Process): Topology {
   const args = withHyphens(process.args);
   const data = sizeFlag(args, "--data-parallel-size", "-dp");
-  const gpus = sizeFlag(args, "--tensor-parallel-size", "-tp") * data;
+  const tp = sizeFlag(args, "--tensor-parallel-size", "-tp") * data;
   return {
-    tp: gpus,
-    ep: hasFlag(args, "--enable-expert-parallel") ? gpus : 1,
-    dp: hasFlag(args, "--enable-dp-attention") ? gpus : data,
-    pp: 1,
+    tp,
+    ep: hasFlag(args, "--enable-expert-parallel") ? tp : 1,
+    dp: hasFlag(args, "--enable-dp-attention") ? tp : data,
+    pp: sizeFlag(args, ...PIPELINE),
     dcp: sizeFlag(args, "--decode-context-parallel-size", "-dcp"),
-    gpus,
+    gpus: tp * stages(args),
   };
+}
+
+/** Each pipeline and prefill-context stage has tensor ranks of its own. */
+function stages(args: Arg[]): number {
+  return sizeFlag(args, ...PIPELINE) * sizeFlag(args, "--prefill-context-parallel-size", "-pcp");
 }
 
 function drafting(args: Arg[]): Drafting | undefined {
@@ -93,6 +100,7 @@ function withoutAcceptance(process: Process): { worker: Process; length?: number
 
 function kvTier(launch: RawLaunch): string {
   const configs = cachingWorkers(launch).map(({ args }) => flagValue(withHyphens(args), "--kv-transfer-config"));
+  if (configs.some((config) => config?.includes("mooncake_store"))) return "mooncake";
   return configs.some((config) => config?.includes("lmcache")) ? "lmcache" : "none";
 }
 
@@ -108,6 +116,8 @@ function constraints(values: Values, row: DeclaredWorker): Constraints {
 function worker(plan: WorkerPlan): Command {
   if (plan.nodes > 1) throw new LaneError("an ATOM worker on several nodes is not modelled");
   const { "extra-kv-connectors": extra, ...values } = plan.settings.args;
+  const tensorSize = plan.gpus / stages(workerArgs(values));
+  if (!Number.isInteger(tensorSize)) throw new LaneError(`the ${plan.role} worker's stages do not divide its GPUs`);
   const connectors = [...transferConnectors(plan), ...(Array.isArray(extra) ? extra.map(withLmcachePort) : [])];
   return {
     words: ["python3", "-m", "atom.entrypoints.openai_server"],
@@ -115,7 +125,7 @@ function worker(plan: WorkerPlan): Command {
       ["--model", plan.checkpoint],
       ["--host", "0.0.0.0"],
       [PORT_FLAG, LOCAL.port],
-      ["-tp", String(plan.gpus)],
+      ["-tp", String(tensorSize)],
       ...transferArgs(connectors),
       ...workerArgs(values, (key) => key),
     ],

@@ -1,16 +1,18 @@
 import { flagNumber, flagValue, hasFlag } from "../../model/args.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
+import type { Drafting } from "../../upstream/golden.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement-ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
-import type { Constraints, Drafting, Values } from "../recipe/support.ts";
+import type { Constraints, Values } from "../recipe/support.ts";
 import { cachingWorkers, positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
 import { sglangRouter, sglangWorker } from "./sglang-recipe.ts";
 import { sglangVariants } from "./sglang-variants.ts";
 
 const TENSOR = ["--tensor-parallel-size", "--tp-size", "--tp"];
 const DATA = ["--data-parallel-size", "--dp-size", "--dp"];
+const DECODE_CONTEXT = ["--decode-context-parallel-size", "--dcp-size"];
 const EXPERT = ["--expert-parallel-size", "--ep-size", "--ep"];
 
 /** The first flag that a worker has names its tier. */
@@ -58,7 +60,7 @@ function topology({ args }: Process): Topology {
     ep: allToAll ? tp : sizeFlag(args, ...EXPERT),
     dp: dpAttention && data > 1 ? data : sizeFlag(args, "--attn-dp-size"),
     pp,
-    dcp: sizeFlag(args, "--decode-context-parallel-size", "--dcp-size"),
+    dcp: sizeFlag(args, ...DECODE_CONTEXT),
     // DP attention divides the tensor ranks; plain data parallelism repeats them.
     gpus: tp * pp * (dpAttention ? 1 : data),
   };
@@ -117,6 +119,8 @@ function constraints(values: Values, row: DeclaredWorker): Constraints {
     "tensor-parallel-size": [sizeFlag(args, ...TENSOR), row.tp],
     "data-parallel-size": [Math.max(sizeFlag(args, ...DATA), attentionRanks) > 1, row.dpAttention],
     "expert-parallel-size": [sizeFlag(args, ...EXPERT), row.ep],
+    // Older master configs could not declare it.
+    "dcp-size": [sizeFlag(args, ...DECODE_CONTEXT), row.dcp, "preferred"],
     "enable-dp-attention": [hasFlag(args, "--enable-dp-attention") || attentionRanks > 1, row.dpAttention],
   };
 }

@@ -1,10 +1,11 @@
 import { flagValue, hasFlag } from "../../model/args.ts";
 import type { LaunchFile, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
+import type { Drafting } from "../../upstream/golden.ts";
 import { isMap, parsePythonYaml } from "../../upstream/python-yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement-ports.ts";
-import type { Constraints, Drafting, Values } from "../recipe/support.ts";
+import type { Constraints, Values } from "../recipe/support.ts";
 import {
   cachingWorkers,
   positiveNumber,

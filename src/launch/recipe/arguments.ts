@@ -29,11 +29,13 @@ export function oneOfEach(args: Arg[]): Arg[] {
   return [...new Map(args.map((arg) => [arg[0], arg])).values()];
 }
 
-/** Splits a command line at its first flag. `--a=b` counts as two words. */
+/** Splits a command line into its leading words and its flags. `--a=b` counts as two words where that is safe. */
 export function splitCommandLine(line: string[]): { words: string[]; args: Arg[] } {
-  const words: string[] = [];
+  // Some parsers take a boolean, or a value like a flag, only after `=`.
+  const start = line.findLastIndex((word) => /^--[\w.-]+=(true$|false$|-)/i.test(word)) + 1;
+  const words = line.slice(0, start);
   const args: Arg[] = [];
-  for (const word of line) {
+  for (const word of line.slice(start)) {
     const [, flag, value] = /^(--[A-Za-z][\w.-]*)(?:=(.*))?$/s.exec(word) ?? [];
     if (flag) args.push(value === undefined ? [flag] : [flag, value]);
     else (args.at(-1) ?? words).push(word);

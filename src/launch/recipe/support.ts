@@ -1,13 +1,14 @@
 import type { Arg, LaunchFile, Note, Process, Role } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Row } from "../../model/upstream.ts";
+import type { Drafting } from "../../upstream/golden.ts";
 import type { Recipe, RecipeRole } from "../../upstream/recipe-schema.ts";
 
 /** A map as the YAML reader gives it. */
 export type Values = Record<string, unknown>;
 
 /** By a setting's name: what a single-node recipe states, and what its row requires. */
-export type Constraints = Record<string, [stated: unknown, required: unknown]>;
+export type Constraints = Record<string, [stated: unknown, required: unknown, weight?: "preferred"]>;
 
 /** One role of a recipe, placed on its nodes. */
 export interface WorkerPlan {
@@ -42,18 +43,8 @@ export interface Command extends Pick<Process, "preamble" | "otherRanks" | "plac
   files?: LaunchFile[];
   install?: string[];
   notes?: Note[];
-}
-
-/** The facts by which upstream picks a golden acceptance curve. */
-export interface Drafting {
-  method: string;
-  draftLength?: number;
-  draftModel?: string;
-  sampling?: string;
-  verifier?: string;
-  kvCacheDtype?: string;
-  /** Upstream forces no acceptance on a worker that adapts its verification. */
-  adaptive?: boolean;
+  /** Settings that the launcher adds for its own use, which are recorded as removed. */
+  bookkeeping?: string[];
 }
 
 /** How srt-slurm starts one engine. */

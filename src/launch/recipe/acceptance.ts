@@ -1,0 +1,26 @@
+import { LaneError } from "../../model/errors.ts";
+import type { RawLaunch } from "../../model/launch.ts";
+import { goldenLength } from "../../upstream/golden.ts";
+import type { Job } from "./job.ts";
+
+/** The acceptance length that upstream adds at launch, which the recipe need not show. */
+export async function injectedAcceptance(job: Job): Promise<Pick<RawLaunch, "syntheticAcceptance" | "notes">> {
+  const { tree, lane, row, recipe, engine, pipeline } = job;
+  const draft = engine.recipe.drafting(
+    (recipe.roles.decode?.workers ? recipe.roles.decode : recipe.roles.agg)?.args ?? {},
+  );
+  const isRequested = row.settings.SYNTHETIC_ACCEPTANCE?.toLowerCase() === "true";
+  const isAutomatic = recipe.schema === 2 && row.specDecoding !== "none" && !row.sequence;
+  if (!draft || !(isRequested || isAutomatic)) return { notes: [] };
+
+  const stated = Number(row.settings.SYNTHETIC_ACCEPTANCE_LENGTH);
+  if (isRequested && stated >= 1) return { syntheticAcceptance: stated, notes: [] };
+  try {
+    return { syntheticAcceptance: await goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance), notes: [] };
+  } catch (error) {
+    if (!(error instanceof LaneError)) throw error;
+    // The command is whole without the figure.
+    const text = `InferenceX forces an acceptance length on speculative decoding, but its golden value could not be read: ${error.message}.`;
+    return { notes: [{ code: "synthetic-acceptance", text }] };
+  }
+}

@@ -1,0 +1,45 @@
+import type { RawLaunch } from "../../model/launch.ts";
+import type { Pipeline } from "../../model/pipeline/index.ts";
+import type { Tree } from "../../model/upstream.ts";
+import type { Workload } from "../../upstream/binder.ts";
+import type { Recipe } from "../../upstream/recipe-schema.ts";
+import type { Engine } from "../engine.ts";
+
+/** One bound recipe, as a row submits it. */
+export interface Job extends Workload {
+  tree: Tree;
+  recipe: Recipe;
+  engine: Engine;
+  pipeline: Pipeline;
+}
+
+/** A share of a launch. */
+export type Part = Partial<Omit<RawLaunch, "syntheticAcceptance">>;
+
+export function joinParts(...parts: Part[]): RawLaunch {
+  return {
+    processes: parts.flatMap((part) => part.processes ?? []),
+    files: distinct(parts.flatMap((part) => part.files ?? [])),
+    install: distinct(parts.flatMap((part) => part.install ?? [])),
+    setup: distinct(parts.flatMap((part) => part.setup ?? [])),
+    notes: distinct(parts.flatMap((part) => part.notes ?? [])),
+  };
+}
+
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+/** The `image` of a process whose container is not the lane's. A bare word is a cluster's alias for the lane's. */
+export function ownImage({ lane }: Job, container: string | undefined): { image?: string } {
+  if (!container || !/[/:]/.test(container) || container.startsWith("/")) return {};
+  return pullable(container) === pullable(lane.image) ? {} : { image: pullable(container) };
+}
+
+/** Enroot writes `registry#path`, and a digest after a colon. */
+export function pullable(image: string): string {
+  return image
+    .replace("#", "/")
+    .replace(/^(registry-1\.)?docker\.io\//, "")
+    .replace(":sha256:", "@sha256:");
+}

@@ -1,0 +1,33 @@
+import { LaneError } from "../../model/errors.ts";
+import type { RecipeRole } from "../../upstream/recipe-schema.ts";
+import type { Job } from "./job.ts";
+
+/** Refuses the launcher features that would change a command in ways that are not modelled. */
+export function refuseUnmodelled(job: Job): void {
+  const { recipe, engine } = job;
+  const { frontend, dynamo, profiling } = recipe;
+  const roles = Object.values(recipe.roles).filter((role): role is RecipeRole => Boolean(role?.workers));
+  if (dynamo.sidecar || roles.some(({ sidecar }) => sidecar)) refuse("Dynamo's sidecar mode");
+  if (profiling.type !== "none") refuse(`profiling with ${profiling.type}`);
+
+  for (const role of roles) {
+    const { type, ...knobs } = role.engine ?? recipe.engine ?? { type: "sglang" };
+    if (type !== engine.id) refuse(`a ${type} worker in a ${engine.title} lane`);
+    const unknown = Object.keys(knobs).find((knob) => !engine.recipe.knobs.includes(knob) && isSet(knobs[knob]));
+    if (unknown) refuse(`the launcher setting engine.${unknown}`);
+  }
+  if (!Object.hasOwn(engine.recipe.frontends, frontend.type))
+    refuse(`the frontend ${frontend.type} for ${engine.title}`);
+  const workers = roles.reduce((sum, role) => sum + (role.workers ?? 0), 0);
+  if (engine.recipe.frontends[frontend.type] === "none" && workers > 1) {
+    throw new LaneError(`the frontend ${frontend.type} has no router, but there are ${workers} workers`);
+  }
+}
+
+function isSet(value: unknown): boolean {
+  return value !== null && value !== false;
+}
+
+function refuse(feature: string): never {
+  throw new LaneError(`${feature} is not modelled`);
+}

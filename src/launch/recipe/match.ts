@@ -1,0 +1,85 @@
+import { LaneError } from "../../model/errors.ts";
+import type { DeclaredWorker } from "../../model/page.ts";
+import type { Workload } from "../../upstream/binder.ts";
+import { pythonStr } from "../../upstream/python-text.ts";
+import { mapAt } from "../../upstream/recipe-values.ts";
+import type { Variant } from "../../upstream/recipe-variants.ts";
+import { dramBudgetGb, gpusOfWorker } from "../../upstream/runners.ts";
+import type { Engine } from "../engine.ts";
+import { pullable } from "./job.ts";
+import type { Constraints } from "./support.ts";
+
+interface Candidate {
+  variant: Variant;
+  unmet: [name: string, ...Constraints[string]][];
+}
+
+export function onlyVariant(variants: Variant[]): Variant {
+  const [variant, ...others] = variants;
+  if (variant && others.length === 0) return variant;
+  throw new LaneError(`a multi-node row must select one variant, and this one selects ${namesOf(variants)}`);
+}
+
+/** The one variant that states what a single-node point declares. Names carry no meaning. */
+export function matchVariant(variants: Variant[], conc: number, workload: Workload, engine: Engine): Variant {
+  const declared = workload.row.declared.agg;
+  if (!declared) throw new LaneError("a single-node row cannot have prefill and decode workers");
+  const forConc = variants.filter(({ recipe }) => pythonStr(clientEnv(recipe).CONC ?? conc) === String(conc));
+  const candidates = forConc.map((variant): Candidate => {
+    const constraints = Object.entries(constraintsOf(variant.recipe, declared, workload, engine));
+    const unmet = constraints.filter(([, [stated, required]]) => stated !== undefined && stated !== required);
+    return { variant, unmet: unmet.map(([name, constraint]) => [name, ...constraint]) };
+  });
+  const exact = candidates.filter(({ unmet }) => unmet.length === 0);
+  const matches = exact.length > 0 ? exact : candidates.filter(({ unmet }) => unmet.every((each) => each[3]));
+  const [match, ...others] = matches.map(({ variant }) => variant);
+  if (match && others.length === 0) return match;
+
+  const point = `row ${workload.row.index} at concurrency ${conc}`;
+  if (match) throw new LaneError(`${point} matches several variants: ${namesOf([match, ...others])}`);
+  throw new LaneError(`no variant matches ${point}${nearestMiss(candidates)}`);
+}
+
+function clientEnv(recipe: Variant["recipe"]): Record<string, unknown> {
+  return mapAt(recipe, "benchmark", "env");
+}
+
+function constraintsOf(
+  recipe: Variant["recipe"],
+  declared: DeclaredWorker,
+  { lane, row, cluster }: Workload,
+  engine: Engine,
+): Constraints {
+  const role = mapAt(recipe, "roles", "agg");
+  const args = mapAt(role, "args");
+  const client = clientEnv(recipe);
+  const { path, container } = mapAt(recipe, "model");
+  const budget =
+    row.dramUtilization !== undefined && cluster.dramMib ? String(dramBudgetGb(cluster, lane, row)) : undefined;
+  // A variant that stops drafting may keep its row's label.
+  const speculates = engine.recipe.drafting(args) !== undefined || (client.SPEC_DECODING ?? "none") !== "none";
+  return {
+    roles: [Object.keys(mapAt(recipe, "roles")).join(), "agg"],
+    ...engine.recipe.constraints(args, declared),
+    gpus: [role.gpus ?? undefined, gpusOfWorker(declared)],
+    nodes: [role.nodes ?? undefined, 1],
+    workers: [role.workers ?? undefined, 1],
+    speculation: [speculates, row.specDecoding !== "none"],
+    KV_OFFLOADING: [client.KV_OFFLOADING ?? undefined, row.kvOffloading],
+    TOTAL_CPU_DRAM_GB: [client.TOTAL_CPU_DRAM_GB && budget && pythonStr(client.TOTAL_CPU_DRAM_GB), budget, "preferred"],
+    "model.path": [path ?? undefined, `hf:${lane.checkpoint}`],
+    "model.container": [typeof container === "string" ? pullable(container) : undefined, pullable(lane.image)],
+  };
+}
+
+function nearestMiss(candidates: Candidate[]): string {
+  const [nearest] = candidates.toSorted((a, b) => a.unmet.length - b.unmet.length);
+  if (!nearest) return ": each names another CONC";
+  const faults = nearest.unmet.map(([name, stated, required]) => `${name} ${stated}, not ${required}`);
+  return `: ${nearest.variant.name ?? "the recipe"} has ${faults.join("; ")}`;
+}
+
+function namesOf(variants: Variant[]): string {
+  const names = variants.slice(0, 4).map(({ name }) => name);
+  return `${names.join(", ")}${variants.length > names.length ? ` and ${variants.length - names.length} more` : ""}`;
+}

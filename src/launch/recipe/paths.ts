@@ -1,0 +1,97 @@
+import { posix } from "node:path";
+import { unique } from "../../model/collections.ts";
+import { LaneError } from "../../model/errors.ts";
+import type { Note } from "../../model/launch.ts";
+import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe-files.ts";
+import type { Recipe } from "../../upstream/recipe-schema.ts";
+import { mapStrings } from "../../upstream/recipe-values.ts";
+import { type Job, joinParts, type Part } from "./job.ts";
+
+/** A longer file, or a program, is pointed to instead of being printed with the command. */
+const MAX_SHIPPED_CHARACTERS = 32_768;
+const DATA_FILE = /\.(json|ya?ml|toml|jinja2?|txt|csv|conf)$/;
+const LAUNCHER_FILES = "https://github.com/NVIDIA/srt-slurm/tree/main/configs";
+
+/** Replaces the paths that only InferenceX's containers have: the checkpoint, draft models and mounted files. */
+export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; part: Part }> {
+  const { roles, frontend, environment, services } = job.recipe;
+  // A preamble is shown as upstream wrote it.
+  const settings = {
+    roles,
+    frontend,
+    environment,
+    services: services.map((each) => ({ ...each, preamble: undefined })),
+  };
+  const models = await localModels(job);
+  const mounted = unique(
+    JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? 0 : value)).match(MOUNTED_FILE) ?? [],
+  );
+  if (unique(mounted.map((path) => posix.basename(path))).length < mounted.length) {
+    throw new LaneError(`two of the files that it names have one name: ${mounted.join(", ")}`);
+  }
+  const portable = mapStrings(settings, (text) => (text.includes("/") ? portableText(text, models, job) : text));
+  const restored = portable.services.map((each, index) => ({ ...each, preamble: services[index]?.preamble }));
+  const files = await Promise.all(mounted.map((path) => provide(job, path)));
+  return {
+    recipe: { ...job.recipe, ...portable, services: restored },
+    part: joinParts(...files, { notes: [...models].map(modelNote) }),
+  };
+}
+
+function portableText(text: string, models: Map<string, string>, { lane }: Job): string {
+  return [...models]
+    .reduce((each, [path, id]) => (each === path ? id : each.replaceAll(`"${path}"`, () => `"${id}"`)), text)
+    .replace(/(?<=^|")\/model\/?(?=$|")/g, () => lane.checkpoint)
+    .replace(/(?<=^|["=])\/model\//g, () => "$MODEL_DIR/")
+    .replace(MOUNTED_FILE, (path) => posix.basename(path));
+}
+
+/** Hugging Face ids by the local folder of a draft model or tokenizer. */
+async function localModels(job: Job): Promise<Map<string, string>> {
+  const { recipe, engine, tree } = job;
+  const roles = Object.values(recipe.roles).flatMap((role) => role?.args ?? []);
+  const drafts = roles.map((args) => engine.recipe.drafting(args)?.draftModel).filter(isLocalFolder);
+  const tokenizers = roles.map((args) => args.tokenizer ?? args["tokenizer-path"]).filter(isLocalFolder);
+  if (drafts.length + tokenizers.length === 0) return new Map();
+
+  const script = recipe.setup_script && setupScriptFile(tree, recipe.setup_script);
+  const known = `${job.lane.checkpoint} ${script ? await tree.read(script) : ""}`;
+  return new Map([
+    ...tokenizers.map((path) => [path, modelId(path, known) ?? "$MODEL_DIR"] as const),
+    ...drafts.map((path) => [path, modelId(path, known) ?? "$DRAFT_MODEL_DIR"] as const),
+  ]);
+}
+
+function isLocalFolder(value: unknown): value is string {
+  return typeof value === "string" && value.startsWith("/") && !/^\/model(\/|$)/.test(value);
+}
+
+/** A cache path spells its id; otherwise the text that downloads the model has one with the folder's name. */
+function modelId(path: string, known: string): string | undefined {
+  const [, owner, name] = /models--([\w.-]+?)--([\w.-]+)(?:\/snapshots\/[^/]+)?\/?$/.exec(path) ?? [];
+  if (name) return `${owner}/${name}`;
+  const ids = known.split(/[^\w./${}-]+/).filter((word) => /^\w[\w.-]*\/[\w.-]+$/.test(word));
+  return ids.find((id) => posix.basename(id) === posix.basename(path));
+}
+
+function modelNote([path, id]: [string, string]): Note {
+  const name = posix.basename(path);
+  const text = id.startsWith("$")
+    ? `The benchmark loaded a local folder named ${name}, whose source the recipe does not give. Set ${id.slice(1)} to yours.`
+    : `The benchmark loaded ${id} from a local copy. A setup script, if one is listed, may have changed that copy.`;
+  return { code: "local-model", text };
+}
+
+async function provide({ tree }: Job, containerPath: string): Promise<Part> {
+  const name = posix.basename(containerPath);
+  const path = mountedFile(tree, containerPath);
+  if (!path) {
+    const origin = containerPath.startsWith("/configs/") ? `srt-slurm's own files (${LAUNCHER_FILES})` : "InferenceX";
+    return { install: [`# Copy ${containerPath.replace(/^\/[^/]+\//, "")} from ${origin} into the working folder.`] };
+  }
+  const content = DATA_FILE.test(name) ? await tree.read(path) : undefined;
+  if (content !== undefined && content.length <= MAX_SHIPPED_CHARACTERS) return { files: [{ name, content }] };
+  return {
+    setup: [{ script: path, reason: `The launch uses this file. Copy it into the working folder as ${name}.` }],
+  };
+}

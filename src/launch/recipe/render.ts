@@ -1,0 +1,83 @@
+import { LaneError } from "../../model/errors.ts";
+import type { RawLaunch } from "../../model/launch.ts";
+import type { Pipeline } from "../../model/pipeline/index.ts";
+import type { LaneConfig, RawPoint, Tree } from "../../model/upstream.ts";
+import { bindRecipe } from "../../upstream/binder.ts";
+import { parseRecipe, readVariants } from "../../upstream/recipe.ts";
+import { recipeReference } from "../../upstream/recipe-files.ts";
+import { readCluster } from "../../upstream/runners.ts";
+import type { Engine } from "../engine.ts";
+import { injectedAcceptance } from "./acceptance.ts";
+import { allocate } from "./allocation.ts";
+import { buildDynamo } from "./dynamo.ts";
+import { buildFrontends } from "./frontends.ts";
+import { type Job, joinParts } from "./job.ts";
+import { refuseUnmodelled } from "./limits.ts";
+import { matchVariant, onlyVariant } from "./match.ts";
+import { withPortablePaths } from "./paths.ts";
+import { buildServices } from "./services.ts";
+import { buildSetup } from "./setup.ts";
+import { buildWorkers } from "./workers.ts";
+
+export { usesRecipe } from "../../upstream/recipe-files.ts";
+export { recipeInputs } from "./inputs.ts";
+
+/** Every point of a lane whose rows name srt-slurm recipes. */
+export async function renderRecipeLane(
+  tree: Tree,
+  lane: LaneConfig,
+  engine: Engine,
+  pipeline: Pipeline,
+): Promise<RawPoint[]> {
+  const cluster = await readCluster(tree, lane);
+  // Settled together, so that reads are batched and the first row's refusal is the one reported.
+  const rows = await Promise.allSettled(
+    lane.rows.map((row) => renderRow({ tree, lane, row, cluster, engine, pipeline })),
+  );
+  return rows.flatMap((row) => {
+    if (row.status === "rejected") throw row.reason;
+    return row.value;
+  });
+}
+
+async function renderRow(context: Omit<Job, "recipe">): Promise<RawPoint[]> {
+  const { tree, lane, row, engine } = context;
+  const { path, selector } = recipeReference(tree, lane, row);
+  const variants = await readVariants(tree, lane, row, { path, selector });
+  const points: RawPoint[] = [];
+  for (const concs of lane.multinode ? [row.concs] : row.concs.map((conc) => [conc])) {
+    let name: string | undefined;
+    try {
+      const variant = lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine);
+      name = variant.name;
+      const launch = await buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(variant.recipe), context) });
+      points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });
+    } catch (error) {
+      throw error instanceof LaneError ? new LaneError(`${name ? `${path}:${name}` : path}: ${error.message}`) : error;
+    }
+  }
+  return points;
+}
+
+async function buildLaunch(submitted: Job): Promise<RawLaunch> {
+  refuseUnmodelled(submitted);
+  const allocation = allocate(submitted.recipe);
+  const { syntheticAcceptance, notes } = await injectedAcceptance(submitted);
+  const paths = await withPortablePaths(submitted);
+  const job = { ...submitted, recipe: paths.recipe };
+  const workers = buildWorkers(job, allocation);
+  const frontends = buildFrontends(job, allocation, workers);
+  const services = buildServices(job, allocation);
+  const launch = joinParts(
+    buildDynamo(job.recipe),
+    frontends.early,
+    services.early,
+    workers,
+    frontends.late,
+    services.late,
+    paths.part,
+    await buildSetup(job),
+    { notes },
+  );
+  return syntheticAcceptance === undefined ? launch : { ...launch, syntheticAcceptance };
+}

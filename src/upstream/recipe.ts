@@ -1,0 +1,52 @@
+import type * as z from "zod";
+import { LaneError } from "../model/errors.ts";
+import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
+import { isMap, readYaml } from "./python-yaml.ts";
+import { type RecipeReference, sharedBlockPath } from "./recipe-files.ts";
+import { fromSchema1 } from "./recipe-legacy.ts";
+import { type Recipe, recipeSchema } from "./recipe-schema.ts";
+import { mapAt } from "./recipe-values.ts";
+import { selectVariants, type Variant } from "./recipe-variants.ts";
+
+/** The variants of its recipe file that a row may run. */
+export async function readVariants(
+  tree: Tree,
+  lane: LaneConfig,
+  row: Row,
+  { path, selector }: RecipeReference,
+): Promise<Variant[]> {
+  if (!tree.blobId(path)) {
+    const older = row.recipe === undefined ? "; a recipe that only srt-slurm's repository holds cannot be read" : "";
+    throw new LaneError(`the recipe ${path} does not exist${older}`);
+  }
+  const sharedPath = sharedBlockPath(tree, lane, row);
+  const [file, shared] = await Promise.all([readYaml(tree, path), sharedPath && readYaml(tree, sharedPath)]);
+  const resolver = lane.recipeDir === undefined ? "launcher" : "binder";
+  return blaming(path, () => {
+    if (!isMap(file)) throw new LaneError("it is not a map");
+    return selectVariants(file, { selector, shared: mapAt(shared), resolver });
+  });
+}
+
+/** One typed recipe from a variant of either schema. */
+export function parseRecipe(variant: Variant["recipe"]): Recipe {
+  const isLegacy = (variant.schema ?? 1) === 1;
+  const { data, error } = recipeSchema.safeParse(isLegacy ? fromSchema1(variant, mapAt(variant, "backend")) : variant);
+  if (error) throw new LaneError(error.issues.slice(0, 3).map(describeIssue).join("; "));
+  return data;
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code !== "unrecognized_keys") return `${issue.path.join(".")}: ${issue.message}`;
+  const keys = issue.keys.slice(0, 5).map((key) => [...issue.path, key].join("."));
+  return `the launcher setting ${keys.join(", ")} is not modelled`;
+}
+
+/** Names the recipe in any refusal. */
+function blaming<T>(recipe: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof LaneError ? new LaneError(`${recipe}: ${error.message}`) : error;
+  }
+}
