@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { LaneError } from "../model/errors.ts";
+import { TransientLaneError } from "../model/errors.ts";
 import { batched } from "./batch.ts";
 import type { Origin } from "./git-clone.ts";
 import type { Folder } from "./git-folders.ts";
@@ -11,7 +11,7 @@ import type { Store } from "./git-store.ts";
 const PREFETCHED_EXTENSIONS = [".yaml", ".sh"];
 
 /** A local partial clone lacks a file. Unlike other lane errors, this says nothing about upstream. */
-export class MissingBlobError extends LaneError {}
+export class MissingBlobError extends TransientLaneError {}
 
 export type BlobReader = (id: string, path: string) => Promise<GitObject>;
 

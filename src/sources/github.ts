@@ -1,0 +1,38 @@
+import { remember } from "../model/collections.ts";
+import { createGitHubApi, type Environment } from "./github-api.ts";
+import { type OpenPullRequest, readOpenPullRequests } from "./github-open-pulls.ts";
+import { type PullRequest, readPullRequest } from "./github-pulls.ts";
+import { type Job, type Run, readFullCommitId, readJobs, readRun, readSuccessfulSweeps } from "./github-runs.ts";
+import type { Http } from "./http.ts";
+
+export type { Job, OpenPullRequest, PullRequest, Run };
+
+/**
+ * Upstream on GitHub. An outage is an UnreachableError, and a missing or refused token a UsageError.
+ * Only the first two methods need a token.
+ */
+export interface GitHub {
+  /** Throws a UsageError if there is none. */
+  pullRequest(number: number): Promise<PullRequest>;
+  openPullRequests(): Promise<OpenPullRequest[]>;
+  /** By default its latest attempt. Undefined if the run has expired, or never was. */
+  run(id: string, attempt?: number): Promise<Run | undefined>;
+  /** Undefined if the run has expired. */
+  jobs(id: string, attempt: number): Promise<Job[] | undefined>;
+  /** The sweeps that succeeded on one of the pull request's commits, newest first. */
+  successfulSweeps(pull: PullRequest): Promise<Run[]>;
+  expandCommit(short: string): Promise<string | undefined>;
+}
+
+export function createGitHub(http: Http, { repository, env }: { repository: string; env: Environment }): GitHub {
+  const api = createGitHubApi(http, repository, env);
+  const pulls = new Map<number, Promise<PullRequest>>();
+  return {
+    pullRequest: (number) => remember(pulls, number, () => readPullRequest(api, number)),
+    openPullRequests: () => readOpenPullRequests(api),
+    run: (id, attempt) => readRun(api, id, attempt),
+    jobs: (id, attempt) => readJobs(api, id, attempt),
+    successfulSweeps: (pull) => readSuccessfulSweeps(api, pull),
+    expandCommit: (short) => readFullCommitId(api, short),
+  };
+}
