@@ -15,6 +15,8 @@ harness:
   wait_for_amd_gpu_clean: ""
   wait_for_ready: ""
   wait_for_server_ready: ""
+  run_eval: ""
+  stop_background_process_tree: ""
   write_command: ""
   append_command: ""
 

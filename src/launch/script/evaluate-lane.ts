@@ -1,46 +1,78 @@
 import { posix } from "node:path";
-import { remember } from "../../model/collections.ts";
+import { groupBy, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
+import type { RawLaunch } from "../../model/launch.ts";
+import type { Captured } from "./capture/captured.ts";
 import { launchOf } from "./capture/launch.ts";
 import { reconcile } from "./capture/reconcile.ts";
 import { findRun, findVariations } from "./explore.ts";
 import type { Entry, Env, LaneJob, ReadEntry, ScriptLaunch } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
-import { attemptsAt } from "./shell/attempt.ts";
+import type { Attempt } from "./shell/attempt.ts";
+import { attemptsForRow } from "./shell/row.ts";
 import type { Start } from "./shell/run.ts";
+import { CONCURRENCY } from "./shell/split.ts";
+import { trim } from "./shell/trim.ts";
 
 const MAX_ENTRIES = 400;
 
-/** The launch of each of a lane's points. `onPoint` hears of each point as it begins. */
+interface Started {
+  label: string;
+  inputs: Env;
+  start: Start;
+}
+
+/** The launch of each of a lane's points. `onPoint` hears of each point as work on it begins. */
 export async function evaluateLane(
   job: LaneJob,
   readEntry: ReadEntry,
   onPoint: (label: string) => void,
 ): Promise<ScriptLaunch[]> {
-  const entries = new Map<string, Promise<Entry>>();
-  const read: ReadEntry = (path) =>
-    entries.size < MAX_ENTRIES ? remember(entries, path, () => readEntry(path)) : Promise.resolve(undefined);
+  const read = readingOnce(readEntry);
   const launcher = createLauncher(job, read);
-  const launches: ScriptLaunch[] = [];
+  const points: Started[] = [];
   for (const { label, env } of job.points) {
     onPoint(label);
-    const start = await launcher(env);
-    try {
-      launches.push(await evaluatePoint(job, read, start, env));
-    } catch (error) {
-      if (!(error instanceof LaneError)) throw error;
-      throw new LaneError(`${posix.basename(start.script)}, ${label}: ${error.message}`);
-    }
-    if (entries.size >= MAX_ENTRIES) throw new LaneError(`its scripts look at more than ${MAX_ENTRIES} files`);
+    points.push({ label, inputs: env, start: await launcher(env) });
   }
-  return launches;
+
+  const sources = new Map<string, string>();
+  const launches = new Map<Started, ScriptLaunch>();
+  const rows = groupBy(points, ({ start }) => JSON.stringify({ ...start, env: { ...start.env, [CONCURRENCY]: "" } }));
+  for (const row of rows.values()) {
+    const [{ start }] = row;
+    const entry = await read(start.script);
+    const source = remember(sources, start.script, () =>
+      trim(entry && "text" in entry ? entry.text : "", start.script, job.rules),
+    );
+    const attemptAt = attemptsForRow({ job, read, phase: "script" }, start, source, unique(row.map(concOf)));
+    for (const point of row) {
+      onPoint(point.label);
+      const launch = await evaluatePoint({ job, ...point }, attemptAt(concOf(point))).catch((error) => {
+        if (!(error instanceof LaneError)) throw error;
+        throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
+      });
+      launches.set(point, { script: start.script, launch });
+    }
+  }
+  return points.flatMap((point) => launches.get(point) ?? []);
 }
 
-async function evaluatePoint(job: LaneJob, read: ReadEntry, start: Start, inputs: Env): Promise<ScriptLaunch> {
-  const entry = await read(start.script);
-  const attempt = attemptsAt({ job, read, phase: "script" }, start, entry && "text" in entry ? entry.text : "");
+function concOf({ start }: Started): string {
+  return start.env[CONCURRENCY] ?? "";
+}
+
+function readingOnce(read: ReadEntry): ReadEntry {
+  const entries = new Map<string, Promise<Entry>>();
+  return (path) => {
+    if (entries.size > MAX_ENTRIES) throw new LaneError(`it looks at more than ${MAX_ENTRIES} of upstream's files`);
+    return remember(entries, path, () => read(path));
+  };
+}
+
+async function evaluatePoint(given: Omit<Captured, "trace">, attempt: Attempt): Promise<RawLaunch> {
   const base = await findRun(attempt);
   const variations = await findVariations(base, attempt);
-  const others = variations.map(({ run, probe }) => ({ probe, launch: launchOf(run, start, inputs) }));
-  return { script: start.script, launch: reconcile(launchOf(base, start, inputs), others, base.probes.asked) };
+  const alternatives = variations.map(({ trace, probe }) => ({ probe, launch: launchOf({ ...given, trace }) }));
+  return reconcile(launchOf({ ...given, trace: base }), alternatives, base.asked);
 }

@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import { LaneError } from "../../model/errors.ts";
+import type { Attempt } from "./shell/attempt.ts";
 import { type Answers, type Probe, UNKNOWN } from "./shell/probes.ts";
-import type { Run } from "./shell/run.ts";
-
-export type Attempt = (answers: Answers) => Promise<Run>;
+import type { Trace } from "./shell/run.ts";
 
 /** A run that reached the benchmark although the host answered one probe differently. */
 export interface Variation {
-  run: Run;
+  trace: Trace;
   probe: Probe;
 }
 
@@ -16,16 +15,16 @@ const MAX_RUNS = 48;
 const SMALL_ANSWER = "3";
 
 /** Finds answers with which the script gets where it should. The real host gave such answers, or nothing was measured. */
-export async function findRun(attempt: Attempt): Promise<Run> {
+export async function findRun(attempt: Attempt): Promise<Trace> {
   const first = await attempt(new Map());
   let run = first;
   const tried = new Set<string>();
   const pending: Answers[] = [];
-  for (let runs = 1; !succeeded(run); runs++) {
-    for (const { key, choices } of run.probes.asked) {
+  for (let runs = 1; run.failure; runs++) {
+    for (const { key, choices } of run.asked) {
       if (tried.has(key)) continue;
       tried.add(key);
-      for (const choice of choices.slice(1).reverse()) pending.push(new Map(run.probes.answers).set(key, choice));
+      for (const choice of choices.slice(1).reverse()) pending.push(new Map(run.answers).set(key, choice));
     }
     // The latest probe is the likeliest cause of a failure.
     const answers = pending.pop();
@@ -36,37 +35,32 @@ export async function findRun(attempt: Attempt): Promise<Run> {
 }
 
 /** Gives each probe its other answers, one at a time, and keeps the runs that still reach the benchmark. */
-export async function findVariations(base: Run, attempt: Attempt): Promise<Variation[]> {
+export async function findVariations(base: Trace, attempt: Attempt): Promise<Variation[]> {
   const variations: Variation[] = [];
   const sites = new Set<string>();
   const reached = [base];
   let runs = 0;
 
-  async function vary(from: Run, probe: Probe, choice: string): Promise<boolean> {
+  async function vary(from: Trace, probe: Probe, choice: string): Promise<boolean> {
     if (++runs > MAX_RUNS) {
       throw new LaneError(`${posix.basename(probe.site).split(":")[0]} asks the host too much to compare the outcomes`);
     }
-    const run = await attempt(new Map(from.probes.answers).set(probe.key, choice));
-    if (!succeeded(run)) return false;
+    const run = await attempt(new Map(from.answers).set(probe.key, choice));
+    if (run.failure) return false;
     reached.push(run);
-    variations.push({ run, probe });
+    variations.push({ trace: run, probe });
     return true;
   }
 
   for (const from of reached) {
-    for (const probe of from.probes.asked) {
+    for (const probe of from.asked) {
       if (sites.has(probe.site)) continue;
       sites.add(probe.site);
-      const given = from.probes.answers.get(probe.key) ?? probe.choices[0];
+      const given = from.answers.get(probe.key) ?? probe.choices[0];
       let varied = false;
       for (const choice of probe.choices) if (choice !== given) varied = (await vary(from, probe, choice)) || varied;
       if (!varied && given === UNKNOWN) await vary(from, probe, SMALL_ANSWER);
     }
   }
   return variations;
-}
-
-function succeeded(run: Run): boolean {
-  if (run.refusal) throw new LaneError(run.refusal);
-  return run.reached && !run.failure;
 }

@@ -53,14 +53,17 @@ async function runLauncher(
   runner: LaneJob["runners"][number],
   inputs: Env,
 ): Promise<Launched> {
-  const settings = SETTINGS.map((path) => `if [[ -f ${path} ]]; then source ${path}; fi\n`).join("");
-  const step = `${settings}bash ${quoteLiteral(runner.launcher)}\n`;
+  const settings = [];
+  for (const path of SETTINGS) if (await read(path)) settings.push(`source ${path}\n`);
+  const launcher = await read(runner.launcher);
+  const isAlone = settings.length === 0 && launcher && "text" in launcher;
+  const [script, step] = isAlone
+    ? [runner.launcher, launcher.text]
+    : ["job", `${settings.join("")}bash ${quoteLiteral(runner.launcher)}\n`];
   const env = { ...inputs, RUNNER_NAME: runner.name, GITHUB_WORKSPACE: WORKSPACE, USER: "runner" };
-  const run = await findRun(
-    attemptsAt({ job, read, phase: "launcher" }, { root: WORKSPACE, script: "job", env }, step),
-  );
-  const start = run.container;
+  const trace = await findRun(attemptsAt({ job, read, phase: "launcher" }, { root: WORKSPACE, script, env }, step));
+  const start = trace.container;
   const entry = start && !start.script.startsWith("..") ? await read(start.script) : undefined;
   if (!start || !entry || !("text" in entry)) throw new LaneError(`it runs ${start?.script}, which does not exist`);
-  return { inputs, start, named: Object.keys(inputs).filter((name) => run.words.has(name)) };
+  return { inputs, start, named: Object.keys(inputs).filter((name) => trace.words.has(name)) };
 }

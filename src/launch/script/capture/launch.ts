@@ -3,9 +3,10 @@ import { withArg } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Process, RawLaunch } from "../../../model/launch.ts";
 import { commandText } from "../../../model/shell-quote.ts";
-import type { Env } from "../job.ts";
+import type { LaneJob } from "../job.ts";
 import { SERVICE_PORT } from "../launcher.ts";
-import type { Call, Run, Start } from "../shell/run.ts";
+import type { Call } from "../shell/run.ts";
+import type { Captured } from "./captured.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { processEnv } from "./environment.ts";
 import { Portable } from "./portable.ts";
@@ -21,9 +22,10 @@ interface Started extends CommandLine {
 }
 
 /** What a run had started when the benchmark began, as a launch that works on any host. */
-export function launchOf(run: Run, start: Start, inputs: Env): RawLaunch {
-  const { engine } = run.setup.job;
-  const started = run.calls.flatMap((call) => (call.kind ? [parseCall(run, call, call.kind)] : []));
+export function launchOf(captured: Captured): RawLaunch {
+  const { job, trace } = captured;
+  const { engine } = job;
+  const started = trace.calls.flatMap((call) => (call.kind ? [parseCall(job, call, call.kind)] : []));
   const workers = started.filter(({ kind }) => kind === "worker");
   const [worker] = workers;
   if (!worker) throw new LaneError(`it starts no ${engine.title} server that the tool knows before the benchmark`);
@@ -36,7 +38,7 @@ export function launchOf(run: Run, start: Start, inputs: Env): RawLaunch {
   const workerPort = engine.port.value + (router && engine.port.value === ROUTER_PORT ? 1 : 0);
   const ports = new Map([[worker.port ?? "", String(workerPort)]]);
   if (router?.port) ports.set(router.port, String(ROUTER_PORT));
-  const portable = new Portable(run, ports, worker.call.env);
+  const portable = new Portable(captured, ports, worker.call.env);
 
   function toProcess({ call, kind, words, args }: Started): Process {
     const isWorker = kind === "worker";
@@ -50,22 +52,21 @@ export function launchOf(run: Run, start: Start, inputs: Env): RawLaunch {
       count: 1,
       cmd: commandText(words.map((word) => portable.model(word, call))),
       args: flags,
-      ...processEnv(call, { run, start, inputs, portable }),
+      ...processEnv(call, captured, portable),
     };
   }
 
   const processes = started.map(toProcess);
-  const revisions = [...run.revisions].map(([id, revision]) => `The script downloads ${id} at revision ${revision}.`);
+  const revisions = [...trace.revisions].map(([id, revision]) => `The script downloads ${id} at revision ${revision}.`);
   return {
     processes,
-    ...setupOf(run, start, worker.call, portable),
+    ...setupOf(captured, worker.call, portable),
     files: portable.files(),
     notes: revisions.map((text) => ({ code: "model-revision", text })),
   };
 }
 
-function parseCall(run: Run, call: Call, kind: string): Started {
-  const { job } = run.setup;
+function parseCall(job: LaneJob, call: Call, kind: string): Started {
   const at = engineProgramAt(call.argv, job)?.at ?? 0;
   const argv = call.argv.map((word, index) =>
     index <= at && /\/bin\/[^/]+$/.test(word) ? posix.basename(word) : word,

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { Files } from "../shell/file-system.ts";
-import type { Call } from "../shell/run.ts";
+import type { Call, Run } from "../shell/run.ts";
 
 /** An absolute path, or a file's name with an extension, wherever it stands in a value. */
 export const PATH_IN_TEXT =
@@ -11,17 +10,17 @@ export function pathsIn(text: string, cwd: string): string[] {
 }
 
 /** The files that a process will read, as they are when it starts: those it names, and those that they name. */
-export async function namedFiles({ argv, env, cwd }: Call, files: Files): Promise<Map<string, string>> {
+export async function namedFiles({ argv, env, cwd }: Call, { files, trace }: Run): Promise<Map<string, string>> {
   const found = new Map<string, string>();
   const modules = (env.PYTHONPATH ?? "")
     .split(":")
     .filter(Boolean)
     .map((folder) => posix.resolve(cwd, folder));
-  const imported = [...files.written].filter((path) => path.endsWith(".py") && modules.includes(posix.dirname(path)));
+  const imported = [...trace.written].filter((path) => path.endsWith(".py") && modules.includes(posix.dirname(path)));
   const values = [...argv.map((word) => word.replace(/^--[\w.-]+=/, "")), ...Object.values(env)];
   const paths = new Set([...values.flatMap((value) => pathsIn(value, cwd)), ...imported]);
   for (const path of paths) {
-    const isShipped = files.written.has(path) || (files.upstreamPath(path) && /\.\w+$/.test(path));
+    const isShipped = trace.written.has(path) || (files.upstreamPath(path) && /\.\w+$/.test(path));
     const text = isShipped && !/\.(log|csv)$|^\/dev\//.test(path) ? await files.textAt(path) : undefined;
     if (text === undefined) continue;
     found.set(path, text);

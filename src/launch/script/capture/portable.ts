@@ -3,7 +3,8 @@ import { LaneError } from "../../../model/errors.ts";
 import type { Arg, LaunchFile } from "../../../model/launch.ts";
 import type { Env } from "../job.ts";
 import { isWithin, WORKSPACE } from "../shell/file-system.ts";
-import type { Call, Run } from "../shell/run.ts";
+import type { Call } from "../shell/run.ts";
+import type { Captured } from "./captured.ts";
 import { PATH_IN_TEXT } from "./named-files.ts";
 
 const LOCAL_ADDRESS = /\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d+)\b/g;
@@ -11,14 +12,14 @@ const CONFIG_FILE = /\.(?:ya?ml|jinja|toml|conf|py)$|config\w*\.json$/;
 
 /** Rewrites the values of one launch so that they name nothing of upstream's host, and collects the files they name. */
 export class Portable {
-  private readonly run: Run;
+  private readonly captured: Captured;
   private readonly ports: Map<string, string>;
   /** Where the script keeps the lane's checkpoint, even if only the host could say. */
   private readonly modelPaths: (string | undefined)[];
   private readonly shipped = new Map<string, { path: string; content: string }>();
 
-  constructor(run: Run, ports: Map<string, string>, workerEnv: Env) {
-    this.run = run;
+  constructor(captured: Captured, ports: Map<string, string>, workerEnv: Env) {
+    this.captured = captured;
     this.ports = ports;
     this.modelPaths = [workerEnv.MODEL_PATH].filter((path) => !/^[\w.-]+\/[\w.-]+$/.test(path ?? ""));
   }
@@ -37,7 +38,7 @@ export class Portable {
 
   /** A value that may name the checkpoint. */
   model(value: string, call: Call): string {
-    return this.modelPaths.includes(value) ? this.run.setup.job.checkpoint : this.text(value, call);
+    return this.modelPaths.includes(value) ? this.captured.job.checkpoint : this.text(value, call);
   }
 
   text(value: string, call: Call): string {
@@ -50,10 +51,10 @@ export class Portable {
 
   private path(written: string, call: Call): string {
     const path = posix.resolve(call.cwd, written);
-    for (const [folder, id] of this.run.checkpoints) {
+    for (const [folder, id] of this.captured.trace.checkpoints) {
       if (path === folder) return id;
       if (!isWithin(folder, path)) continue;
-      return (id === this.run.setup.job.checkpoint ? "$MODEL_DIR" : "$DRAFT_MODEL_DIR") + path.slice(folder.length);
+      return (id === this.captured.job.checkpoint ? "$MODEL_DIR" : "$DRAFT_MODEL_DIR") + path.slice(folder.length);
     }
     if (call.files?.has(path)) return this.ship(path, call);
     const modules = [...(call.files?.keys() ?? [])].filter(
@@ -61,13 +62,13 @@ export class Portable {
     );
     for (const file of modules) this.ship(file, call);
     if (modules.length > 0) return ".";
-    if (!isWithin(WORKSPACE, path) && !isWithin(this.run.files.root, path)) return written;
+    if (!isWithin(WORKSPACE, path) && !isWithin(this.captured.start.root, path)) return written;
     if (call.kind && CONFIG_FILE.test(path)) {
       throw new LaneError(
         `it hands a process ${posix.basename(path)}, which neither upstream holds nor the shell writes`,
       );
     }
-    return path === WORKSPACE || path === this.run.files.root ? "." : posix.basename(path);
+    return path === WORKSPACE || path === this.captured.start.root ? "." : posix.basename(path);
   }
 
   private ship(path: string, call: Call): string {

@@ -4,7 +4,7 @@ import type { Process, RawLaunch, SetupStep } from "../../../model/launch.ts";
 import { type Probe, UNKNOWN } from "../shell/probes.ts";
 
 /** The launch when the host answers one probe differently. */
-export interface Outcome {
+export interface Alternative {
   probe: Probe;
   launch: RawLaunch;
 }
@@ -16,10 +16,11 @@ const LARGEST_EXACT_INTEGER = String(Number.MAX_SAFE_INTEGER);
  * The launch that holds whatever the host answered. A variable that depends on the host is a stated removal, an RDMA
  * device becomes a placeholder, and a step is marked as conditional. Any other difference refuses the lane.
  */
-export function reconcile(base: RawLaunch, outcomes: Outcome[], asked: Probe[]): RawLaunch {
+export function reconcile(base: RawLaunch, alternatives: Alternative[], asked: Probe[]): RawLaunch {
   let launch = base;
-  for (const outcome of outcomes) launch = withoutHostVariables(withCommonShape(launch, outcome), outcome);
-  launch = withConditionalSteps(launch, outcomes);
+  for (const alternative of alternatives)
+    launch = withoutHostVariables(withCommonShape(launch, alternative), alternative);
+  launch = withConditionalSteps(launch, alternatives);
 
   const { processes, files } = launch;
   const text = JSON.stringify([processes, files]);
@@ -53,7 +54,7 @@ function firstDifference<T>(a: T[], b: T[]): T | undefined {
   return a.find((item) => !textsB?.has(JSON.stringify(item))) ?? b.find((item) => !textsA?.has(JSON.stringify(item)));
 }
 
-function withCommonShape(launch: RawLaunch, { probe, launch: other }: Outcome): RawLaunch {
+function withCommonShape(launch: RawLaunch, { probe, launch: other }: Alternative): RawLaunch {
   const part = differingPart(launch, other);
   if (!part) return launch;
   const [mine, theirs] = [launch, other].map((each) =>
@@ -65,7 +66,7 @@ function withCommonShape(launch: RawLaunch, { probe, launch: other }: Outcome): 
   return { ...mine, notes };
 }
 
-function withoutHostVariables(launch: RawLaunch, { probe, launch: other }: Outcome): RawLaunch {
+function withoutHostVariables(launch: RawLaunch, { probe, launch: other }: Alternative): RawLaunch {
   const processes = launch.processes.map((process, index): Process => {
     const theirs = other.processes[index] ?? process;
     const gone = new Set(process.removed.map(({ name }) => name));
@@ -98,9 +99,9 @@ function stepsOf({ install, setup }: RawLaunch): SetupStep[] {
 }
 
 /** A step that some answers skip is disclosed with what it depends on, and is no longer an install line. */
-function withConditionalSteps(launch: RawLaunch, outcomes: Outcome[]): RawLaunch {
+function withConditionalSteps(launch: RawLaunch, alternatives: Alternative[]): RawLaunch {
   const conditional = new Map<string, SetupStep>();
-  for (const { probe, launch: other } of outcomes) {
+  for (const { probe, launch: other } of alternatives) {
     const [mine, theirs] = [stepsOf(launch), stepsOf(other)];
     const lacks = (steps: SetupStep[], step: SetupStep): boolean =>
       !steps.some((each) => canonicalJson(each) === canonicalJson(step));

@@ -2,8 +2,10 @@ import { posix } from "node:path";
 import { unique } from "../../../model/collections.ts";
 import type { RawLaunch, SetupStep } from "../../../model/launch.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
+import { upstreamPath } from "../shell/file-system.ts";
 import { UNKNOWN } from "../shell/probes.ts";
-import type { Call, Run, Start } from "../shell/run.ts";
+import type { Call } from "../shell/run.ts";
+import type { Captured } from "./captured.ts";
 import type { Portable } from "./portable.ts";
 import { programWords } from "./programs.ts";
 
@@ -14,25 +16,21 @@ const INSPECTION =
 const IMAGE_FOLDER = /^\/(?:usr|opt|etc|app|sys|proc|sgl-workspace|vllm-workspace)\/|-packages\//;
 
 /** What the script did to its container before the launch: packages to install, and everything else to disclose. */
-export function setupOf(
-  run: Run,
-  start: Start,
-  worker: Call,
-  portable: Portable,
-): Pick<RawLaunch, "install" | "setup"> {
-  const last = run.calls.findLastIndex(({ kind }) => kind);
+export function setupOf(captured: Captured, worker: Call, portable: Portable): Pick<RawLaunch, "install" | "setup"> {
+  const { job, start, trace } = captured;
+  const last = trace.calls.findLastIndex(({ kind }) => kind);
   // What follows the last process prepares the benchmark's client, unless it talks to a server.
-  const calls = run.calls.filter((call, index) => !call.kind && (index < last || call.argv[0] === "curl"));
+  const calls = trace.calls.filter((call, index) => !call.kind && (index < last || call.argv[0] === "curl"));
   const install: string[] = [];
   const setup: SetupStep[] = [];
   for (const call of calls) {
     const words = programWords(call.argv);
-    if (run.rules.readOnly.includes(words[0] ?? "") || INSPECTION.test(words.join(" "))) continue;
-    const command = shellLine(call, worker, run, portable);
+    if (job.rules.readOnly.includes(words[0] ?? "") || INSPECTION.test(words.join(" "))) continue;
+    const command = shellLine(call, worker, captured, portable);
     if (isRegistryInstall(words) && !command.includes(UNKNOWN) && call.cwd === start.root) install.push(command);
-    else setup.push(...stepsOf(call, command, run, start));
+    else setup.push(...stepsOf(call, command, captured));
   }
-  for (const path of run.files.written) {
+  for (const path of trace.written) {
     if (!IMAGE_FOLDER.test(path) && !path.includes(UNKNOWN)) continue;
     setup.push({ script: start.script, reason: `Writes ${path.replaceAll(UNKNOWN, "…")} in the container.` });
   }
@@ -44,14 +42,13 @@ function isRegistryInstall(words: string[]): boolean {
   return /^(uv )?pip (un)?install /.test(words.join(" ")) && !isLocal;
 }
 
-function stepsOf({ argv, cwd, stdin }: Call, command: string, run: Run, start: Start): SetupStep[] {
+function stepsOf({ argv, cwd, stdin }: Call, command: string, { start, trace }: Captured): SetupStep[] {
   const [program = "", ...args] = programWords(argv);
   const paths = argv.filter((word) => /\.(sh|py|patch|diff)$/.test(word)).map((word) => posix.resolve(cwd, word));
-  const file = paths.find(
-    (path) => !run.files.written.has(path) && !run.files.isOpaque(path) && run.files.upstreamPath(path),
+  const [script] = paths.flatMap((path) =>
+    trace.written.has(path) ? [] : (upstreamPath(path, start.root, trace.clones) ?? []),
   );
-  if (file)
-    return [{ script: run.files.upstreamPath(file), reason: "Ran before the launch, and may patch the engine." }];
+  if (script) return [{ script, reason: "Ran before the launch, and may patch the engine." }];
   if (program.startsWith("python") && (args.includes("-c") || args.includes("-") || stdin)) {
     const edits = PYTHON_EFFECT.test(`${args.join(" ")} ${stdin}`);
     return edits
@@ -71,10 +68,10 @@ function stepsOf({ argv, cwd, stdin }: Call, command: string, run: Run, start: S
 }
 
 /** The call as shell text, with its folder and the variables that were set for it alone. */
-function shellLine(call: Call, worker: Call, run: Run, portable: Portable): string {
+function shellLine(call: Call, worker: Call, { start }: Captured, portable: Portable): string {
   const own = Object.entries(call.env).filter(([name]) => !Object.hasOwn(worker.env, name));
   const variables = own.map(([name, value]) => `${name}=${quoteLiteral(value)}`);
-  const folder = run.files.upstreamPath(call.cwd) ?? call.cwd;
+  const folder = upstreamPath(call.cwd, start.root, []) ?? call.cwd;
   const [program = "", ...args] = call.argv;
   const words = [
     program.replace(/^.*\/bin\//, ""),

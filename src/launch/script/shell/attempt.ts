@@ -1,48 +1,61 @@
 import { posix } from "node:path";
+import type { ExecResult, StatementNode } from "just-bash";
+import { LaneError } from "../../../model/errors.ts";
 import { stageCheckpoint } from "./checkpoints.ts";
-import { runShell } from "./interpreter.ts";
+import { runShell, type Shell } from "./interpreter.ts";
 import type { Answers } from "./probes.ts";
-import { Run, type RunSetup, type Start } from "./run.ts";
+import { statementsOf } from "./program.ts";
+import { type Outcome, Run, type RunSetup, type Start } from "./run.ts";
 
 /** Stands for the value that the image gives a search path, which a script may extend. */
 export const IMAGE_PATH = "/.image-path";
 
 const CONTAINER_ENV = { HOME: "/root", PATH: "/usr/bin:/bin", LD_LIBRARY_PATH: IMAGE_PATH, PYTHONPATH: IMAGE_PATH };
 
+export type Attempt = (answers: Answers) => Promise<Outcome>;
+
+export type Setup = Omit<RunSetup, "prune">;
+
 /** Runs a script from a clean state each time, with the given answers from the host. */
-export function attemptsAt(
-  setup: Omit<RunSetup, "prune">,
-  start: Start,
-  source: string,
-): (answers: Answers) => Promise<Run> {
+export function attemptsAt(setup: Setup, start: Start, source: string): Attempt {
   let prune = true;
   return async function attempt(answers) {
     const run = new Run({ ...setup, prune }, start.root, answers);
-    const path = posix.join(start.root, start.script);
-    const env = { ...CONTAINER_ENV, ...start.env };
-    for (const folder of [start.env.MODEL_PATH, start.env.MODEL]) {
-      if (folder?.startsWith("/")) stageCheckpoint(run, folder, setup.job.checkpoint);
-    }
-    run.files.mkdirSync(posix.dirname(path), { recursive: true });
-    const { exitCode, stdout, stderr } = await runShell(run, { source, path, args: [], env, cwd: start.root });
+    const result = await startShell(run, start, (shell, path) => statementsOf(shell.load(source, path), path));
     if (run.needsWholeFiles && prune) {
       prune = false;
       return attempt(answers);
     }
-    const goal = setup.phase === "script" ? "the benchmark" : "a container with a script";
-    if (!run.reached)
-      run.failure ??= `it ends with status ${exitCode} before it starts ${goal}${lastWords(stdout, stderr)}`;
-    return run;
+    if (run.refusal) throw new LaneError(run.refusal);
+    return run.reached && !run.fault ? run.reached : failureOf(run, result);
   };
 }
 
-function lastWords(stdout: string, stderr: string): string {
-  const [said, errors] = [stdout, stderr].map((text) => text.slice(-2000).trim().split("\n").slice(-4));
-  const isComplaint = (line: string): boolean => /error|unsupported|unknown|expected/i.test(line);
-  const complaint = [...(errors ?? []), ...(said ?? [])].findIndex(isComplaint);
-  const lines = [...(errors ?? []), ...(said ?? [])];
-  const line = lines[complaint]?.endsWith(":")
-    ? lines.slice(complaint).join(" ")
-    : (lines[complaint] ?? errors?.at(-1));
+/** Starts the first shell of a run, in a container that holds the checkpoint which the launcher has staged. */
+export function startShell(
+  run: Run,
+  { root, script, env }: Start,
+  build: (shell: Shell, path: string) => StatementNode[],
+): Promise<ExecResult> {
+  const path = posix.join(root, script);
+  for (const folder of [env.MODEL_PATH, env.MODEL]) {
+    if (folder?.startsWith("/")) stageCheckpoint(run, folder, run.setup.job.checkpoint);
+  }
+  run.files.mkdirSync(posix.dirname(path), { recursive: true });
+  return runShell(run, { path, args: [], env: { ...CONTAINER_ENV, ...env }, cwd: root }, (shell) => build(shell, path));
+}
+
+export function failureOf(run: Run, result: ExecResult): Outcome {
+  const goal = run.setup.phase === "script" ? "the benchmark" : "a container with a script";
+  const failure = run.fault ?? `it ends with status ${result.exitCode} before it starts ${goal}${lastWords(result)}`;
+  return { ...run.trace, failure };
+}
+
+/** The script's own explanation, if it gave one. */
+function lastWords({ stdout, stderr }: ExecResult): string {
+  const linesOf = (text: string): string[] => text.slice(-2000).trim().split("\n").slice(-4);
+  const lines = [...linesOf(stderr), ...linesOf(stdout)];
+  const at = lines.findIndex((line) => /error|unsupported|unknown|expected/i.test(line));
+  const line = lines[at]?.endsWith(":") ? lines.slice(at).join(" ") : (lines[at] ?? linesOf(stderr).at(-1));
   return line ? `: ${line.replace(/\s+/g, " ").slice(0, 240)}` : "";
 }

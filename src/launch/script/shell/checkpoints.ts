@@ -3,14 +3,20 @@ import { UNKNOWN } from "./probes.ts";
 import type { Call, Run } from "./run.ts";
 
 /** What scripts look for to tell that a checkpoint is complete. */
-const CHECKPOINT_FILES = ["config.json", "tokenizer_config.json", "model.safetensors.index.json", "model.safetensors"];
+const CHECKPOINT_FILES = [
+  "config.json",
+  "tokenizer.json",
+  "tokenizer_config.json",
+  "model.safetensors.index.json",
+  "model.safetensors",
+];
 const VALUED_OPTIONS = /^--(local-dir|cache-dir|revision|repo-type|include|exclude|token|max-workers)$/;
 
 /** Makes a folder look like a local copy of a checkpoint. */
 export function stageCheckpoint(run: Run, path: string, id: string): void {
   const folder = posix.resolve("/", path);
   for (const name of CHECKPOINT_FILES) run.files.place(`${folder}/${name}`, UNKNOWN);
-  if (!id.startsWith("/") && !run.checkpoints.has(folder)) run.checkpoints.set(folder, id);
+  if (!id.startsWith("/") && !run.trace.checkpoints.has(folder)) run.trace.checkpoints.set(folder, id);
 }
 
 /** `hf download`: gives the folder that it would have filled. */
@@ -22,6 +28,6 @@ export function downloadCheckpoint(run: Run, call: Call): string {
   if (option("--repo-type") === "dataset") return folder;
   stageCheckpoint(run, folder, id);
   const revision = option("--revision");
-  if (revision) run.revisions.set(id, revision);
+  if (revision) run.trace.revisions.set(id, revision);
   return folder;
 }

@@ -20,7 +20,7 @@ export async function runOnCluster({ run, spawn }: Shell, call: Call): Promise<E
       const path = posix.resolve(call.cwd, args.at(-1) ?? "");
       const source = await run.files.textAt(path);
       const env = { ...slurmEnv(args, call.env), SLURM_JOB_ID: JOB_ID };
-      return source === undefined ? undefined : spawn({ source, path, args: [], env, cwd: call.cwd });
+      return source === undefined ? undefined : spawn(source, { path, args: [], env, cwd: call.cwd });
     }
     case "srun":
       if (optionValues(args, "--container-image").length === 0) return undefined;
@@ -35,8 +35,9 @@ export async function runOnCluster({ run, spawn }: Shell, call: Call): Promise<E
     const file = args.findLast((word) => /^\S+\.sh$/.test(word));
     if (!file) return undefined;
     const root = posix.resolve("/", workdir);
-    run.container = { root, script: posix.relative(root, posix.resolve(root, file)), env };
+    run.trace.container = { root, script: posix.relative(root, posix.resolve(root, file)), env };
     run.finish();
+    run.stopper.abort();
     return SUCCESS;
   }
 }

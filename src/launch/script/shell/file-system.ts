@@ -16,44 +16,70 @@ const PROGRAM: FsStat = {
 };
 const MAX_BYTES = 16 * 1024 * 1024;
 
+export interface FileWatcher {
+  trace(): { written: Set<string>; clones: string[] };
+  /** Hears of a file that is not here, but that the real host may have. */
+  onMissing(path: string): void;
+  onRead(path: string): void;
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
-/** A file system in memory for one run. Upstream's files appear in it when they are first looked at. */
-export class Files extends InMemoryFs {
-  /** The files that the script wrote. */
-  readonly written = new Set<string>();
-  /** Folders whose real content is not known: clones and checkpoints. */
-  readonly opaque: string[] = [];
-  readonly root: string;
-  private readonly programs = new Set<string>();
-  private readonly looked = new Set<string>();
-  private readonly readEntry: ReadEntry;
-  private readonly onUnknown: (path: string) => void;
+/** The path from the repository's root, for a path that lies in the repository and not in a clone within it. */
+export function upstreamPath(path: string, root: string, clones: string[]): string | undefined {
+  const isUpstream = isWithin(root, path) && !clones.some((folder) => isWithin(folder, path));
+  return isUpstream ? path.slice(root.length + 1) : undefined;
+}
 
-  constructor(root: string, readEntry: ReadEntry, onUnknown: (path: string) => void) {
+/** A file system in memory. Upstream's files appear in it when they are first looked at. */
+export class Files extends InMemoryFs {
+  private readonly root: string;
+  private readonly readEntry: ReadEntry;
+  private readonly watcher: FileWatcher;
+  private readonly programs = new Set<string>();
+  private removals = 0;
+  private fetched = new Set<string>();
+
+  constructor(root: string, readEntry: ReadEntry, watcher: FileWatcher) {
     super(undefined, { maxTotalBytes: MAX_BYTES });
     this.root = root;
     this.readEntry = readEntry;
-    this.onUnknown = onUnknown;
+    this.watcher = watcher;
     for (const folder of [root, "/tmp", "/root"]) this.mkdirSync(folder, { recursive: true });
   }
 
-  /** The path from the repository's root, for a path within it. */
   upstreamPath(path: string): string | undefined {
-    return isWithin(this.root, path) ? path.slice(this.root.length + 1) : undefined;
+    return upstreamPath(path, this.root, this.watcher.trace().clones);
   }
 
   /** Adds a file that the script did not write. */
-  place(path: string, content: string): void {
-    super.writeFileSync(path, content, undefined, { mode: 0o755 });
+  place(path: string, content: FileContent, mode = 0o755): void {
+    super.writeFileSync(path, content, undefined, { mode });
   }
 
   /** The text of a regular file, without counting its absence as a question to the host. */
   async textAt(path: string): Promise<string | undefined> {
-    await this.fetch(path);
-    return (await super.exists(path)) && (await super.stat(path)).isFile ? super.readFile(path) : undefined;
+    if (await super.exists(path)) return (await super.stat(path)).isFile ? this.readFile(path) : undefined;
+    const relative = this.fetched.has(path) ? undefined : this.upstreamPath(path);
+    const entry = relative ? await this.readEntry(relative) : undefined;
+    return entry && "text" in entry ? entry.text : undefined;
+  }
+
+  /** Gives a function that puts everything back as it is now. */
+  async snapshot(): Promise<() => Promise<void>> {
+    const fetched = new Set(this.fetched);
+    const restorers = new Map<string, () => unknown>();
+    for (const path of this.getAllPaths()) restorers.set(path, await this.restorerOf(path));
+    return async () => {
+      for (const path of this.getAllPaths()) {
+        if (!restorers.has(path) || !(await super.lstat(path)).isDirectory)
+          await this.rm(path, { recursive: true, force: true });
+      }
+      for (const restore of restorers.values()) await restore();
+      this.fetched = new Set(fetched);
+    };
   }
 
   override writeFileSync(path: string, content: FileContent, ...rest: [never?, never?]): void {
@@ -64,21 +90,27 @@ export class Files extends InMemoryFs {
   }
 
   override writeFile(path: string, content: FileContent, options?: never): Promise<void> {
-    this.looked.add(path);
-    this.written.add(path);
+    this.noteWrite(path);
     return super.writeFile(path, content, options);
   }
 
   override async appendFile(path: string, content: FileContent, options?: never): Promise<void> {
     await this.fetch(path);
-    this.written.add(path);
+    this.noteWrite(path);
     return super.appendFile(path, content, options);
   }
 
   override async cp(from: string, to: string, options?: never): Promise<void> {
     await this.look(from);
     await super.cp(from, to, options);
-    this.written.add(to);
+    this.noteWrite(to);
+  }
+
+  override async rm(path: string, options?: { recursive?: boolean; force?: boolean }): Promise<void> {
+    // Emptying a folder lists it, which must not fetch all of upstream below it.
+    this.removals++;
+    await super.rm(path, options).finally(() => this.removals--);
+    this.fetched.add(path);
   }
 
   override async exists(path: string): Promise<boolean> {
@@ -97,38 +129,45 @@ export class Files extends InMemoryFs {
   }
 
   override async readFileBuffer(path: string): Promise<Uint8Array> {
-    const isThere = await this.look(path);
-    if (isThere && this.isOpaque(path) && !this.written.has(path)) this.onUnknown(path);
+    if (await this.look(path)) this.watcher.onRead(path);
     return super.readFileBuffer(path);
   }
 
   override async readdirWithFileTypes(path: string): ReturnType<InMemoryFs["readdirWithFileTypes"]> {
     await this.look(path);
-    const relative = this.upstreamPath(path);
+    const relative = this.removals > 0 ? undefined : this.upstreamPath(path);
     const entry = relative === undefined ? undefined : await this.readEntry(relative);
-    if (entry && "names" in entry) await Promise.all(entry.names.map((name) => this.fetch(posix.join(path, name))));
+    for (const name of entry && "names" in entry ? entry.names : []) await this.fetch(posix.join(path, name));
     return super.readdirWithFileTypes(path);
+  }
+
+  private async restorerOf(path: string): Promise<() => unknown> {
+    const { isDirectory, isSymbolicLink, mode } = await super.lstat(path);
+    if (isDirectory) return () => this.mkdirSync(path, { recursive: true });
+    const content = isSymbolicLink ? await this.readlink(path) : await super.readFileBuffer(path);
+    return () => (typeof content === "string" ? this.symlink(content, path) : this.place(path, content, mode));
+  }
+
+  private noteWrite(path: string): void {
+    this.fetched.add(path);
+    this.watcher.trace().written.add(path);
   }
 
   private isProgram(path: string): boolean {
     return this.programs.has(PROGRAM_PATH.exec(path)?.[1] ?? "");
   }
 
-  isOpaque(path: string): boolean {
-    return this.opaque.some((folder) => isWithin(folder, path));
-  }
-
   private async look(path: string): Promise<boolean> {
-    if (await super.exists(path)) return true;
-    if (await this.fetch(path)) return true;
-    if (this.isOpaque(path) || !(isWithin(this.root, path) || isWithin(WORKSPACE, path))) this.onUnknown(path);
+    if ((await super.exists(path)) || (await this.fetch(path))) return true;
+    const isOurs = this.upstreamPath(path) !== undefined || (this.root !== WORKSPACE && isWithin(WORKSPACE, path));
+    if (!isOurs) this.watcher.onMissing(path);
     return false;
   }
 
   private async fetch(path: string): Promise<boolean> {
-    const relative = this.upstreamPath(posix.normalize(path).replace(/\/$/, ""));
-    if (!relative || this.looked.has(path) || this.isOpaque(path)) return false;
-    this.looked.add(path);
+    const relative = this.upstreamPath(posix.resolve(path));
+    if (!relative || this.fetched.has(path)) return false;
+    this.fetched.add(path);
     const entry = await this.readEntry(relative);
     if (!entry) return false;
     if ("text" in entry) this.place(path, entry.text);

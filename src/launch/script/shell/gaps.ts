@@ -1,5 +1,5 @@
 import type { ArithmeticBinary, Command, ParameterExpansionPart, SyntaxNode, Word } from "unbash";
-import { commandName, type Edits, nodesOf, someNode } from "./edits.ts";
+import { commandName, type Edits } from "./edits.ts";
 
 /** What to do around a node's children: text that closes it, or that they are already dealt with. */
 export type Closing = string | { done: true } | undefined;
@@ -28,8 +28,7 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
     case "ParameterExpansion":
       return /^\$\{?(S?RANDOM|EPOCH\w+)\b/.exec(node.text)?.[1];
     case "CommandExpansion":
-      if (node.script?.source !== undefined) return "an escape within backticks";
-      return someNode(node, (each) => commandName(each) === "unset") ? "unset within a substitution" : undefined;
+      return node.script?.source === undefined ? undefined : "an escape within backticks";
     case "Command":
       return commandName(node) === "let" && /[<>]{2}|[|&^~]/.test(argumentsText(node)) ? "let with bits" : undefined;
     default:
@@ -56,8 +55,6 @@ export function bridgeGap(node: SyntaxNode, edits: Edits, path: string): Closing
       return bridgeGuardedArray(node, edits);
     case "ArithmeticBinary":
       return bridgeShift(node, edits);
-    case "Subshell":
-      return bridgeSubshell(node, edits);
     default:
       return undefined;
   }
@@ -129,13 +126,4 @@ function bridgeShift(node: ArithmeticBinary, edits: Edits): Closing {
   edits.insert(node.pos, "((");
   edits.replace({ pos: node.left.end, end: node.right.pos }, node.operator === "<<" ? ")*2**(" : ")/2**(");
   return "))";
-}
-
-/** A name that a subshell exports would stay exported after it. */
-function bridgeSubshell(node: SyntaxNode, edits: Edits): Closing {
-  const exports = nodesOf(node).filter((each) => commandName(each) === "export") as Command[];
-  const names = exports.flatMap((command) => command.args.flatMap((arg) => /^\w+/.exec(arg.text)?.[0] ?? []));
-  if (names.length === 0) return undefined;
-  edits.insert(node.pos, "{ __exported=$(/bin/__exported); ");
-  return `; __unexport $? ${names.join(" ")}; }`;
 }

@@ -7,7 +7,7 @@ import { downloadCheckpoint } from "./checkpoints.ts";
 import { runOnCluster } from "./cluster.ts";
 import type { Shell } from "./interpreter.ts";
 import { UNKNOWN } from "./probes.ts";
-import type { Call } from "./run.ts";
+import type { Call, Run } from "./run.ts";
 
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]/;
 const MAX_CALLS = 500;
@@ -27,8 +27,8 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   const { run } = shell;
   const call = unwrap(wrapped);
   const background = Boolean(context.env.get("__background"));
-  run.needsWholeFiles ||= run.pruned.has(call.argv[0] ?? "");
-  if (run.calls.length >= MAX_CALLS) run.refuse(`it runs more than ${MAX_CALLS} programs`);
+  run.needsWholeFiles ||= run.trace.pruned.has(call.argv[0] ?? "");
+  if (run.trace.calls.length >= MAX_CALLS) run.refuse(`it runs more than ${MAX_CALLS} programs`);
 
   const known =
     (await runScript(shell, call, { background, replaces: Boolean(context.env.get("__replaces")) })) ??
@@ -38,10 +38,10 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
 
   const kind = serviceKind(call.argv, run.setup.job, background);
   if (kind) {
-    run.calls.push({ ...call, kind, files: await namedFiles(call, run.files) });
+    run.trace.calls.push({ ...call, kind, files: await namedFiles(call, run) });
     return printing("");
   }
-  run.calls.push(call);
+  run.trace.calls.push(call);
   run.probes.ask(describe(call));
   await forgetFilesNamedBy(shell, call);
   return printing(UNKNOWN);
@@ -57,7 +57,7 @@ function describe({ argv }: Call): string {
 /** A program that is told of a file which the script wrote may have changed it. */
 async function forgetFilesNamedBy({ run }: Shell, { argv, stdin }: Call): Promise<void> {
   const text = `${argv.join(" ")} ${stdin}`;
-  for (const path of [...run.files.written]) {
+  for (const path of [...run.trace.written]) {
     if (text.includes(posix.basename(path))) await run.files.appendFile(path, `\n# ${UNKNOWN}\n`);
   }
 }
@@ -72,18 +72,19 @@ async function runScript(
   const start = isShell ? argv.findIndex((word, index) => index > 0 && !/^[-+]|^pipefail$/.test(word)) : 0;
   const [file = "", ...args] = start < 0 ? [] : argv.slice(start);
   if (isShell && argv.slice(0, start).some((word) => /^-[a-z]*c/.test(word))) {
-    return spawn({ source: file, path: args[0] ?? "bash", args: args.slice(1), env, cwd, background });
+    return spawn(file, { path: args[0] ?? "bash", args: args.slice(1), env, cwd, background });
   }
   if (!isShell && !(file.includes("/") && file.endsWith(".sh"))) return undefined;
   const path = posix.resolve(cwd, file || "bash");
   const source = file ? await run.files.textAt(path) : stdin;
   if (source === undefined || source.includes(UNKNOWN)) return undefined;
   const code = source.replace(/^[ \t]*#.*$/gm, "");
-  const serves = [...run.setup.job.engine.programs.map(({ entry }) => entry), ...Object.keys(run.rules.services)].some(
-    (entry) => new RegExp(`^[^#\\n'"]*\\b${entry.replaceAll(".", "\\.")}\\s+[-\\\\"$]`, "m").test(code),
-  );
+  const serves = [
+    ...run.setup.job.engine.programs.map(({ entry }) => entry),
+    ...Object.keys(run.setup.job.rules.services),
+  ].some((entry) => new RegExp(`^[^#\\n'"]*\\b${entry.replaceAll(".", "\\.")}\\s+[-\\\\"$]`, "m").test(code));
   if (!(serves || replaces || background || run.setup.phase === "launcher")) return undefined;
-  return spawn({ source, path, args, env, cwd, background });
+  return spawn(source, { path, args, env, cwd, background });
 }
 
 /** Programs whose effect on a launch is known. */
@@ -106,19 +107,19 @@ function runFamiliar({ run }: Shell, call: Call): ExecResult | undefined {
     case "curl":
       // Scripts poll the servers that they have started.
       if (!args.some((arg) => LOOPBACK.test(arg))) return undefined;
-      if (args.some((arg) => /^(-d|--data.*|--json|POST|PUT)$/.test(arg))) run.calls.push(call);
+      if (args.some((arg) => /^(-d|--data.*|--json|POST|PUT)$/.test(arg))) run.trace.calls.push(call);
       return printing(args.some((arg) => arg.includes("%{http_code}")) ? "200" : "");
     case "mktemp": {
-      const path = `/tmp/temporary-${run.files.written.size}-${run.calls.length}`;
+      const path = `/tmp/temporary-${run.trace.written.size}-${run.trace.calls.length}`;
       if (args.includes("-d")) run.files.mkdirSync(path, { recursive: true });
       else run.files.place(path, "");
-      run.files.written.add(path);
+      run.trace.written.add(path);
       return printing(path);
     }
     case "realpath":
       return printing(posix.resolve(call.cwd, args.at(-1) ?? ""));
     case "git":
-      if (args.includes("clone")) stageClone({ run }, call);
+      if (args.includes("clone")) stageClone(run, call);
       return undefined;
     case "pip":
       return args.includes("--help") ? printing("") : undefined;
@@ -127,10 +128,10 @@ function runFamiliar({ run }: Shell, call: Call): ExecResult | undefined {
   }
 }
 
-function stageClone({ run }: Pick<Shell, "run">, { argv, cwd }: Call): void {
+function stageClone(run: Run, { argv, cwd }: Call): void {
   const at = argv.findIndex((word) => /^(https?:\/\/|git@)/.test(word));
   const [url = "", next] = argv.slice(at);
   const folder = posix.resolve(cwd, next && !next.startsWith("-") ? next : posix.basename(url, ".git"));
   run.files.mkdirSync(folder, { recursive: true });
-  run.files.opaque.push(folder);
+  run.trace.clones.push(folder);
 }

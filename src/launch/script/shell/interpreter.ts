@@ -1,19 +1,17 @@
 import { posix } from "node:path";
 import {
   Bash,
-  type BashExecResult,
   type Command,
   type CommandName,
   DefenseInDepthBox,
   type ExecResult,
-  parse,
-  type ScriptNode,
+  type StatementNode,
 } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import type { Env } from "../job.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
-import { type Program, programOf } from "./program.ts";
+import { type Program, programOf, statementsOf } from "./program.ts";
 import type { Run } from "./run.ts";
 import { shellCommands } from "./shell-commands.ts";
 
@@ -22,12 +20,12 @@ export interface Shell {
   run: Run;
   /** Prepares a file for this shell, and lets it find the commands that the file names. */
   load(source: string, path: string, sourced?: boolean): Program;
-  /** Runs another bash process, with the same files. */
-  spawn(process: ShellProcess): Promise<ExecResult>;
+  define(command: Command): void;
+  /** Runs a script in another bash process, with the same files. */
+  spawn(source: string, process: ShellProcess): Promise<ExecResult>;
 }
 
 export interface ShellProcess {
-  source: string;
   path: string;
   args: string[];
   env: Env;
@@ -48,22 +46,25 @@ const LIMITS = {
   maxExecutionTimeMs: 3_600_000,
 };
 const LIMIT_EXCEEDED = 126;
+const LIMIT_MESSAGE = /([^:\n]*(?:limit|too many|maximum|exceed)[^,\n]*)[^\n]*\n?$/i;
 const SHELL_FAULT =
   /^bash: .*(?:syntax error|division by 0|bad substitution|not supported|command not found|security).*/m;
 
-const parsed = new WeakMap<object, ScriptNode>();
-
 /** Keeps just-bash's guards on JavaScript globals installed, where each run would otherwise install them anew. */
 export function keepDefensesUp(): void {
+  // The shell returns and exits by throwing, and nobody reads those stacks.
+  Error.stackTraceLimit = 0;
   DefenseInDepthBox.getInstance(true).activate();
 }
 
+/** Runs the statements that `build` gives in a new shell. */
 export async function runShell(
   run: Run,
-  { source, path, args, env, cwd, background }: ShellProcess,
+  { path, args, env, cwd, background }: ShellProcess,
+  build: (shell: Shell) => StatementNode[],
 ): Promise<ExecResult> {
-  if (++run.shells > MAX_SHELLS) throw new LaneError(`${path} starts more than ${MAX_SHELLS} shells`);
-  const harness = run.setup.phase === "script" ? run.rules.harness : {};
+  if (++run.trace.shells > MAX_SHELLS) throw new LaneError(`it starts more than ${MAX_SHELLS} shells`);
+  const harness = run.setup.phase === "script" ? run.setup.job.rules.harness : {};
   const bash = new Bash({
     fs: run.files,
     cwd,
@@ -72,59 +73,44 @@ export async function runShell(
     executionLimitProfile: "hardened",
     executionLimits: LIMITS,
   });
-  const shell: Shell = { run, load, spawn: (process) => runShell(run, process) };
-  const { commands, hostCommand } = shellCommands(shell);
-  const known = new Set([...BUILTINS, ...EMULATED]);
-
-  function register(command: Command): void {
-    known.add(command.name);
-    bash.registerCommand(command);
-  }
-
-  function load(text: string, file: string, sourced = false): Program {
-    const program = programOf(text, file, Object.keys(harness), sourced && run.setup.prune ? run.words : undefined);
-    for (const name of run.pruned) run.needsWholeFiles ||= program.words.has(name);
-    for (const name of program.pruned) run.pruned.add(name);
-    for (const word of program.words) run.words.add(word);
-    for (const name of program.commands) if (!known.has(name)) register(hostCommand(name));
-    return program;
-  }
-
-  commands.forEach(register);
-  const program = load(source, path);
-  const body = [preludeFor(harness), program].flatMap((each) => syntaxOf(each, path).statements);
-  let isFirst = true;
+  const pending = [statementsOf(preludeFor(harness), path), build(shellOf(run, bash, Object.keys(harness)))];
+  // Hands the shell statements that were parsed once. Later text, such as that of `find -exec`, gets none.
   bash.registerTransformPlugin({
     name: "parsed-once",
-    transform({ ast }) {
-      // Commands such as `find -exec` come through here too.
-      const statements = isFirst ? [...ast.statements, ...body] : ast.statements;
-      isFirst = false;
-      return { ast: { ...ast, statements } };
-    },
+    transform: ({ ast }) => ({ ast: { ...ast, statements: [...ast.statements, ...pending.splice(0).flat()] } }),
   });
   const opening = `set -- ${args.map(quoteLiteral).join(" ")}; __background=${background ? 1 : ""}`;
-  const result = await bash.exec(opening, { env: { 0: path }, rawScript: true, signal: run.stopper.signal });
-  inspect(run, result, path);
-  return { stdout: result.stdout, stderr: result.stderr, exitCode: result.exitCode };
+  const options = { env: { 0: path }, rawScript: true, signal: run.stopper.signal };
+  const { stdout, stderr, exitCode } = await bash.exec(opening, options);
+
+  // just-bash goes on after some errors of its own, which a faithful run never has.
+  run.fault ??= SHELL_FAULT.exec(stderr)?.[0];
+  const limit = exitCode === LIMIT_EXCEEDED ? LIMIT_MESSAGE.exec(stderr.slice(-400))?.[1] : undefined;
+  if (limit) run.refuse(`${posix.basename(path)} exceeds a limit of the sandbox: ${limit.trim()}`);
+  return { stdout, stderr, exitCode };
 }
 
-function syntaxOf(program: { text: string }, path: string): ScriptNode {
-  try {
-    const script = parsed.get(program) ?? parse(program.text);
-    parsed.set(program, script);
-    return script;
-  } catch {
-    throw new LaneError(`${posix.basename(path)} uses syntax that the sandboxed shell cannot parse`);
-  }
-}
-
-/** just-bash goes on after some errors of its own, which a faithful run never has. */
-function inspect(run: Run, { exitCode, stderr }: BashExecResult, path: string): void {
-  const fault = SHELL_FAULT.exec(stderr)?.[0];
-  if (fault) run.failure ??= fault;
-  const limit =
-    exitCode === LIMIT_EXCEEDED &&
-    /([^:\n]*(?:limit|too many|maximum|exceed)[^,\n]*)[^\n]*\n?$/i.exec(stderr.slice(-400));
-  if (limit) run.refuse(`${posix.basename(path)} exceeds a limit of the sandbox: ${limit[1]?.trim()}`);
+function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
+  const known = new Set([...BUILTINS, ...EMULATED]);
+  const shell: Shell = {
+    run,
+    define(command) {
+      known.add(command.name);
+      bash.registerCommand(command);
+    },
+    load(source, path, sourced = false) {
+      const { words, pruned } = run.trace;
+      const program = programOf(source, path, harness, sourced && run.setup.prune ? words : undefined);
+      for (const name of pruned) run.needsWholeFiles ||= program.words.has(name) && !program.pruned.has(name);
+      for (const name of program.pruned) pruned.add(name);
+      for (const word of program.words) words.add(word);
+      for (const name of program.commands) if (!known.has(name)) shell.define(hostCommand(name));
+      return program;
+    },
+    spawn: (source, process) =>
+      runShell(run, process, (child) => statementsOf(child.load(source, process.path), process.path)),
+  };
+  const { commands, hostCommand } = shellCommands(shell);
+  commands.forEach(shell.define);
+  return shell;
 }

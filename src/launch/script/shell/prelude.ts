@@ -8,7 +8,7 @@ function words(text: string): string[] {
 export const BUILTINS = words(`
   . : [ break builtin cd command continue declare dirs eval exec exit export false getopts hash let local mapfile popd
   pushd read readarray readonly return set shift shopt source test true type typeset unset wait
-  disown flock kill sleep trap ulimit umask`);
+  benchmark_starts disown flock kill sleep trap ulimit umask`);
 
 /** Commands of just-bash that never touch a file which the host might have. */
 export const SELF_CONTAINED = words("echo printf basename dirname mkdir tee pwd");
@@ -42,11 +42,7 @@ __call() {
 }
 __command() { if type -t "$1" >/dev/null; then command "$@"; else /bin/__run "$@"; fi; }
 __exec() { __replaces=1 __call "$@"; exit; }
-__unexport() {
-  local __name
-  for __name in "\${@:2}"; do if [[ " $__exported " != *" $__name "* ]]; then export -n "$__name"; fi; done
-  return "$1"
-}
+benchmark_starts() { /bin/__reached; exit 0; }
 `;
 
 const preludes = new Map<string, { text: string }>();

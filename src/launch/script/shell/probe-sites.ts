@@ -51,19 +51,21 @@ export class ProbeSites {
   /** Opens the inside of a substitution that starts at `start`, and gives the text that closes it. */
   capture(node: SyntaxNode, start: number, use: { variable?: string; printed: boolean }): string {
     if (/^\s*</.test(this.edits.source.slice(start, node.end))) return this.wrap(node, start, "cat ", use);
-    const isCompound = nodesOf(node).filter((each) => each.type === "Statement").length > 1;
-    // Bash does not pass `set -e` into a substitution.
     if (mayAskHost(node)) return this.wrap(node, start, "", use);
-    if (isCompound) this.edits.insert(start, "set +e; ");
+    // Bash does not pass `set -e` into a substitution.
+    if (nodesOf(node).filter(({ type }) => type === "Statement").length > 1) this.edits.insert(start, "set +e; ");
     return "";
   }
 
   private wrap(node: SyntaxNode, start: number, prefix: string, use: { variable?: string; printed: boolean }): string {
     const site = this.siteOf(node);
-    this.edits.insert(start, `set +e; /bin/__enter ${site}; __output=$( ${prefix}`);
-    if (use.printed) return `); /bin/__printed ${site} $? "$__output"`;
+    // A substitution would export and unset names for the shell around it, which a subshell does not.
+    const leaks = someNode(node, (each) => ["export", "unset"].includes(commandName(each) ?? ""));
+    const close = leaks ? "\n) )" : ")";
+    this.edits.insert(start, `set +e; /bin/__enter ${site}; __output=$( ${leaks ? "( " : prefix}`);
+    if (use.printed) return `${close}; /bin/__printed ${site} $? "$__output"`;
     const literals = this.literalsComparedWith(node, use.variable).map(quoteLiteral);
-    return `); /bin/__captured ${site} $? "$__output" ${literals.join(" ")}`;
+    return `${close}; /bin/__captured ${site} $? "$__output" ${literals.join(" ")}`;
   }
 
   private siteOf(node: SyntaxNode): string {

@@ -17,13 +17,12 @@ export type Answers = ReadonlyMap<string, string>;
 
 /** Tracks the questions that one run puts to the host, and answers them. */
 export class Probes {
-  readonly asked: Probe[] = [];
-  readonly answers: Answers;
+  private readonly trace: () => { asked: Probe[]; answers: Answers };
   private readonly questions: string[] = [];
   private readonly entered = new Map<string, number>();
 
-  constructor(answers: Answers) {
-    this.answers = answers;
+  constructor(trace: Probes["trace"]) {
+    this.trace = trace;
   }
 
   get count(): number {
@@ -47,7 +46,7 @@ export class Probes {
   answer(site: string, kind: Probe["kind"], choices: [string, ...string[]]): string {
     const question = this.questions.splice(this.entered.get(site) ?? 0).at(-1) ?? "";
     const key = `${site} ${question}`;
-    this.asked.push({ site, key, question, kind, choices });
-    return this.answers.get(key) ?? choices[0];
+    this.trace().asked.push({ site, key, question, kind, choices });
+    return this.trace().answers.get(key) ?? choices[0];
   }
 }

@@ -1,4 +1,7 @@
+import { posix } from "node:path";
+import { parse, type StatementNode } from "just-bash";
 import { remember } from "../../../model/collections.ts";
+import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { Edits, nodesOf } from "./edits.ts";
 import { sourceVariable } from "./gaps.ts";
@@ -28,6 +31,7 @@ interface Outline {
 }
 
 const MAX_OUTLINES = 64;
+const parsed = new WeakMap<object, StatementNode[]>();
 const outlines = new Map<string, Outline>();
 
 /**
@@ -43,7 +47,7 @@ export function programOf(source: string, path: string, harness: string[], calle
   return remember(outline.programs, dropped.map(({ name }) => name).join(" "), () => {
     const edits = new Edits(source);
     for (const each of dropped) edits.replace(each, "");
-    const { text, commands } = rewrite(edits.apply().replace(/^#!.*/, ""), path);
+    const { text, commands } = rewrite(edits.apply(), path);
     return {
       text: `${sourceVariable(path)}=(${quoteLiteral(path)} "$0")\n${text}`,
       commands,
@@ -51,6 +55,16 @@ export function programOf(source: string, path: string, harness: string[], calle
       pruned: new Set(dropped.map(({ name }) => name).filter((name) => !harness.includes(name))),
     };
   });
+}
+
+export function statementsOf(program: { text: string }, path: string): StatementNode[] {
+  try {
+    const statements = parsed.get(program) ?? parse(program.text).statements;
+    parsed.set(program, statements);
+    return statements;
+  } catch {
+    throw new LaneError(`${posix.basename(path)} uses syntax that the sandboxed shell cannot parse`);
+  }
 }
 
 function outlineOf(source: string, path: string): Outline {

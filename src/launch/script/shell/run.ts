@@ -1,7 +1,7 @@
-import type { ScriptRules } from "../../../model/pipeline/scripts.ts";
+import { posix } from "node:path";
 import type { Env, LaneJob, ReadEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
-import { type Answers, Probes } from "./probes.ts";
+import { type Answers, type Probe, Probes } from "./probes.ts";
 
 /** A program that the script ran, and that the sandbox only noted. */
 export interface Call {
@@ -24,6 +24,31 @@ export interface Start {
   env: Env;
 }
 
+/** What a script has done so far: plain data, so that it can be copied. */
+export interface Trace {
+  calls: Call[];
+  answers: Answers;
+  asked: Probe[];
+  /** The files that the script wrote. */
+  written: Set<string>;
+  /** Folders that git would have filled. */
+  clones: string[];
+  /** Hugging Face ids, by the folders that hold them. */
+  checkpoints: Map<string, string>;
+  /** Revisions that the script downloads, by Hugging Face id. */
+  revisions: Map<string, string>;
+  /** The words of every file that has run. */
+  words: Set<string>;
+  /** Functions that were left out of sourced files. */
+  pruned: Set<string>;
+  shells: number;
+  /** What a launcher has started. */
+  container?: Start;
+}
+
+/** The trace of a script that got where it should, or why it did not. */
+export type Outcome = Trace & { failure?: string };
+
 export interface RunSetup {
   job: LaneJob;
   read: ReadEntry;
@@ -32,47 +57,67 @@ export interface RunSetup {
   prune: boolean;
 }
 
-/** Everything about one evaluation. Nothing of it is shared with another. */
+export function copyOf(trace: Trace): Trace {
+  return {
+    ...trace,
+    calls: [...trace.calls],
+    asked: [...trace.asked],
+    written: new Set(trace.written),
+    clones: [...trace.clones],
+    checkpoints: new Map(trace.checkpoints),
+    revisions: new Map(trace.revisions),
+    words: new Set(trace.words),
+    pruned: new Set(trace.pruned),
+  };
+}
+
+/** One evaluation, with files of its own. */
 export class Run {
   readonly setup: RunSetup;
-  readonly rules: ScriptRules;
   readonly files: Files;
   readonly probes: Probes;
-  readonly calls: Call[] = [];
-  /** Hugging Face ids, by the folders that hold them. */
-  readonly checkpoints = new Map<string, string>();
-  /** Revisions that the script downloads, by Hugging Face id. */
-  readonly revisions = new Map<string, string>();
-  /** The words of every file that has run. */
-  readonly words = new Set<string>();
-  readonly pruned = new Set<string>();
   readonly stopper = new AbortController();
-  /** Set once the run has got where it should: the benchmark's start, or the launcher's container. */
-  reached = false;
-  container?: Start;
+  trace: Trace;
+  /** The trace at the benchmark's start, or at the launcher's container. */
+  reached?: Trace;
   /** Why no result can be trusted. */
   refusal?: string;
+  /** An error of the shell that bash would not have had, or would have stopped at. */
+  fault?: string;
   /** A pruned function was wanted after all. */
   needsWholeFiles = false;
-  /** Why the script ended early. */
-  failure?: string;
-  shells = 0;
 
   constructor(setup: RunSetup, root: string, answers: Answers) {
     this.setup = setup;
-    this.rules = setup.job.rules;
-    this.probes = new Probes(answers);
-    this.files = new Files(root, setup.read, (path) => {
-      // Whether a checkpoint is already on disk changes where it is read from, and never which one it is.
-      const isCheckpoint =
-        setup.phase === "script" && /model|hub/i.test(path) && !this.checkpoints.has(path.replace(/\/[^/]*$/, ""));
-      if (!isCheckpoint) this.probes.ask(`the file ${path}`);
+    this.trace = {
+      calls: [],
+      answers,
+      asked: [],
+      written: new Set(),
+      clones: [],
+      checkpoints: new Map(),
+      revisions: new Map(),
+      words: new Set(),
+      pruned: new Set(),
+      shells: 0,
+    };
+    this.probes = new Probes(() => this.trace);
+    this.files = new Files(root, setup.read, {
+      trace: () => this.trace,
+      onMissing: (path) => {
+        // Whether a checkpoint is already on disk changes where it is read from, and never which one it is.
+        const isLocation = /model|hub/i.test(path) && !this.trace.checkpoints.has(posix.dirname(path));
+        if (setup.phase === "launcher" || !isLocation) this.probes.ask(`the file ${path}`);
+      },
+      onRead: (path) => {
+        if (this.trace.checkpoints.has(posix.dirname(path)))
+          this.probes.ask(`the checkpoint's ${posix.basename(path)}`);
+      },
     });
   }
 
   finish(): void {
-    this.reached = true;
-    this.stopper.abort();
+    this.reached ??= copyOf(this.trace);
   }
 
   refuse(reason: string): void {

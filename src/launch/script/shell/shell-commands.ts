@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
 import { unique } from "../../../model/collections.ts";
 import { messageOf } from "../../../model/errors.ts";
-import { isWithin } from "./file-system.ts";
 import { callOf, printing, runOnHost } from "./host.ts";
 import type { Shell } from "./interpreter.ts";
 import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
@@ -70,7 +69,7 @@ function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
 }
 
 function fileHandlers({ run, load }: Shell): Record<string, Handler> {
-  const isUpstream = (path: string): boolean => isWithin(run.files.root, path) && !run.files.isOpaque(path);
+  const isUpstream = (path: string): boolean => run.files.upstreamPath(path) !== undefined;
   return {
     async __load([file = ""], context) {
       const path = posix.resolve(context.cwd, file);
@@ -80,7 +79,7 @@ function fileHandlers({ run, load }: Shell): Record<string, Handler> {
       if (source?.includes(UNKNOWN)) run.refuse(`it sources ${posix.basename(path)}, which the host wrote`);
       if (source === undefined) {
         run.probes.ask(`the file ${path}`);
-        run.calls.push(callOf(["source", path], context));
+        run.trace.calls.push(callOf(["source", path], context));
       }
       run.files.place(`/.shell${path}`, load(source ?? "", path, true).text);
       return printing(`/.shell${path}`);
@@ -103,12 +102,11 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
   const onHost: Handler = (argv, context) => runOnHost(shell, callOf(argv, context), context);
   return {
     __run: onHost,
-    __exported: (_, context) => printing(Object.keys(context.exportedEnv ?? {}).join(" ")),
     __refuse([reason = ""]) {
       shell.run.refuse(reason);
       return printing("", 1);
     },
-    benchmark_starts() {
+    __reached() {
       shell.run.finish();
       return printing("");
     },
@@ -124,6 +122,6 @@ async function emulate({ run }: Shell, argv: string[], context: ResolvedCommandC
   if (run.probes.count === before && !UNSUPPORTED.test(result.stderr)) return result;
   if (run.probes.count === before) run.probes.ask(`\`${argv.join(" ")}\``);
   const edits = EDITORS.has(name) && (name !== "sed" || args.some((arg) => /^(-[a-zE]*i|--in-place)/.test(arg)));
-  if (edits) run.calls.push(callOf(argv, context));
+  if (edits) run.trace.calls.push(callOf(argv, context));
   return printing(UNKNOWN);
 }

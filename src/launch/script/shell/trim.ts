@@ -1,0 +1,87 @@
+import type { Command, Statement, SyntaxNode } from "unbash";
+import type { ScriptRules } from "../../../model/pipeline/scripts.ts";
+import { commandName, Edits, nodesOf, someNode } from "./edits.ts";
+import { parseShell } from "./rewrite.ts";
+
+const PRINTERS = ["echo", "printf", "env", "grep", "sort", "tee"];
+const LOG_FILE = /(?:_command\.txt|\.log|_LOG\}?|\/dev\/null)"?$/;
+
+/**
+ * The script without the statements that only print or log, and with runs of literal exports joined.
+ * The shell takes about as long for one of those as for one that matters.
+ */
+export function trim(source: string, path: string, rules: ScriptRules): string {
+  const script = parseShell(source, path);
+  const redirectsItself = (node: SyntaxNode): boolean =>
+    commandName(node) === "exec" &&
+    (node as Command).redirects.some(({ descriptor }) => !descriptor || /^1\b/.test(source.slice(descriptor.pos)));
+  if (someNode(script, redirectsItself)) return source;
+
+  const skipped = Object.keys(rules.harness).filter((name) => rules.harness[name] === "");
+  const idle = new Set(["trap", "true", ...PRINTERS, ...rules.readOnly, ...skipped]);
+  const definitions = nodesOf(script).filter((node) => node.type === "Function");
+  for (const { name } of definitions) if (!skipped.includes(name.text)) idle.delete(name.text);
+  for (const { name } of definitions) {
+    if (definitions.every((each) => each.name.text !== name.text || isIdle(each.body, idle))) idle.add(name.text);
+  }
+
+  const edits = new Edits(source);
+  function trimList(statements: readonly Statement[], isTop: boolean): void {
+    // What is said before an exit is the reason for it.
+    if (statements.some(({ command }) => commandName(command) === "exit") && !isTop) return;
+    for (const [index, statement] of statements.entries()) {
+      const { command, background } = statement;
+      const previous = statements[index - 1];
+      if (background) continue;
+      if (isIdle(command, idle)) {
+        const canVanish = (isTop || index > 0) && /^[ \t]*[\n#]/.test(source.slice(command.end, command.end + 80));
+        edits.replace(command, canVanish ? "" : ":");
+      } else if (previous && isLiteralExport(previous) && isLiteralExport(statement)) {
+        edits.replace({ pos: previous.command.end, end: command.pos + "export".length }, "");
+      } else for (const body of branchesOf(command)) trimList(body.commands, false);
+    }
+  }
+  trimList(script.commands, true);
+  return edits.apply();
+}
+
+function branchesOf(node: SyntaxNode): { commands: readonly Statement[] }[] {
+  if (node.type === "If")
+    return [node.then, ...node.elif.map((branch) => branch.then), ...(node.else ? [node.else] : [])];
+  if (node.type === "Case") return node.items.map(({ body }) => body);
+  return node.type === "For" ? [node.body] : [];
+}
+
+function isLiteralExport({ command, background }: Statement): boolean {
+  if (background || command.type !== "Command" || commandName(command) !== "export") return false;
+  const { prefix, suffix } = command;
+  return (
+    prefix.length === 0 &&
+    suffix.length > 0 &&
+    suffix.every((arg) => arg.type === "Assignment" && !/[$`(]/.test(arg.text))
+  );
+}
+
+function isIdle(statement: SyntaxNode, idle: Set<string>): boolean {
+  if (!["Command", "Pipeline", "Redirected", "AndOr", "BraceGroup"].includes(statement.type)) return false;
+  return nodesOf(statement).every((node) => {
+    if (node.type === "Command") return isIdleCommand(node, idle);
+    if (node.type === "Redirect")
+      return node.operator === ">&" ? /^[12]$/.test(node.target?.text ?? "") : LOG_FILE.test(node.target?.text ?? "");
+    if (node.type === "Default") return !/[=?]/.test(node.operator);
+    if (node.type === "ArithmeticBinary" || node.type === "ArithmeticUnary") return !/=|\+\+|--/.test(node.operator);
+    return !["HereDoc", "ArithmeticCommand", "For", "ArithmeticFor", "While", "Function"].includes(node.type);
+  });
+}
+
+function isIdleCommand(command: Command, idle: Set<string>): boolean {
+  const name = commandName(command) ?? "";
+  const words = command.args.map(({ text }) => text);
+  if (name === "set") return /^[-+]x$/.test(words.join(" "));
+  if (command.prefix.length > 0) return false;
+  if (name === "env") return words.length === 0;
+  if (name === "printf") return words[0] !== "-v";
+  if (name === "tee") return words.every((word) => word === "-a" || LOG_FILE.test(word));
+  if (name === "curl") return /^-[fsS]+ "?http:\/\/(localhost|127\.0\.0\.1):\S+$/.test(words.join(" "));
+  return idle.has(name);
+}
