@@ -12,19 +12,18 @@ export function processText(process: Process): string {
   return [...preambleLines(process), ...commandLines(process)].join("\n");
 }
 
-/** A whole launch as a bash script. `remarks` join its opening comment. */
-export function launchText(set: CommandSet, repoUrl: string, remarks: readonly string[] = []): string {
+/** One command of a launch, with its placeholder checks and its files. */
+export function stepText(step: Step): string {
+  return stepLines(step).join("\n");
+}
+
+/** A whole launch as a bash script. `related` names other command sets, in a closing comment. */
+export function launchText(set: CommandSet, repoUrl: string, related: readonly string[] = []): string {
   const steps = stepsOf(set);
-  const header = [
-    identityLines(set, repoUrl),
-    disclosureLines(set),
-    setupLines(set),
-    placeholderLines(steps),
-    titled("Related command sets:", remarks),
-  ];
+  const header = [identityLines(set, repoUrl), disclosureLines(set), setupLines(set), placeholderLines(steps)];
   const [first] = steps;
   const body = first && steps.length === 1 ? plainScript(set, first) : scriptInSteps(set, steps);
-  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set)]).join("\n")}\n`;
+  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set), titled("Related command sets:", related)]).join("\n")}\n`;
 }
 
 function placeholderLines(steps: Step[]): string[] {

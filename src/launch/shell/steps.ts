@@ -3,6 +3,7 @@ import { compareText } from "../../model/collections.ts";
 import type { Launch, LaunchFile, Process } from "../../model/launch.ts";
 import { placeholdersIn, splitAtPlaceholders } from "../../model/placeholders.ts";
 import { counted } from "../../model/plain-text.ts";
+import { namesFile } from "../files.ts";
 import { otherRanksOf } from "./command-text.ts";
 
 /** One command that a reader starts: a process, or the other ranks of a worker. */
@@ -55,13 +56,9 @@ function whereOf({ kind, count, nodes = 1, gpus, placement, ports }: Process, wh
 /** The files that a process names. One that no process names goes to the workers. */
 function filesOf(process: Process, launch: Pick<Launch, "processes" | "files">): LaunchFile[] {
   return launch.files.filter((file) => {
-    const readers = launch.processes.filter((each) => names(each, file));
-    return readers.length > 0 ? names(process, file) : process.kind === "worker";
+    const readers = launch.processes.filter((each) => namesFile(each, file));
+    return readers.length > 0 ? namesFile(process, file) : process.kind === "worker";
   });
-}
-
-function names({ cmd, args, env, preamble = [] }: Process, file: LaunchFile): boolean {
-  return [cmd, ...args.flat(), ...Object.values(env), ...preamble].some((text) => text.includes(file.name));
 }
 
 function placeholdersOf({ cmd, args, env, preamble = [] }: Process, files: LaunchFile[]): Map<string, string> {

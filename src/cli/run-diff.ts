@@ -1,0 +1,61 @@
+import { UsageError } from "../model/errors.ts";
+import type { Output } from "../model/page.ts";
+import type { Diff } from "../model/report.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { diffOutputs, isEmptyDiff } from "../report/diff.ts";
+import { diffMarkdown } from "../report/diff-markdown.ts";
+import { diffText } from "../report/diff-text.ts";
+import { headline } from "../report/wording.ts";
+import { asCookbook, isCookbook, readCookbook } from "../targets/sglang-cookbook/read.ts";
+import { readOutputAt } from "../workspace/base.ts";
+import { loadPipeline } from "../workspace/pipeline.ts";
+import { requireOutput } from "../workspace/read-output.ts";
+
+interface DiffOptions {
+  markdown?: boolean;
+  json?: boolean;
+  submitted?: boolean;
+}
+
+interface Side {
+  output: Output;
+  /** `page`: one data file of a cookbook. */
+  kind: "output" | "cookbook" | "page";
+}
+
+export async function runDiff(
+  workspace: Workspace,
+  names: { before: string; after?: string },
+  options: DiffOptions,
+): Promise<{ text: string; differs: boolean }> {
+  const [before, after] = [await readSide(workspace, names.before), await readSide(workspace, names.after)];
+  const whole = diffOutputs(comparable(workspace, before, after), comparable(workspace, after, before));
+  const diff = options.submitted ? submittedOnly(whole) : whole;
+  return { text: textOf(diff, after.output.repoUrl || before.output.repoUrl, options), differs: !isEmptyDiff(diff) };
+}
+
+async function readSide(workspace: Workspace, name: string | undefined): Promise<Side> {
+  if (name === undefined) return { output: requireOutput(workspace), kind: "output" };
+  if (isCookbook(name)) return { output: await readCookbook(name), kind: name.endsWith(".jsx") ? "page" : "cookbook" };
+  const { output } = readOutputAt(workspace, name);
+  if (!output) throw new UsageError(`The revision ${name} holds no output. Give one at which the output is committed.`);
+  return { output, kind: "output" };
+}
+
+/** Leaves out of a side what the other side could not hold. */
+function comparable(workspace: Workspace, side: Side, other: Side): Output {
+  const isConverted = side.kind === "output" && other.kind !== "output";
+  const output = isConverted ? asCookbook(side.output, loadPipeline(workspace)) : side.output;
+  if (other.kind !== "page" || side.kind === "page") return output;
+  return { ...output, pages: output.pages.filter(({ id }) => other.output.pages.some((page) => page.id === id)) };
+}
+
+function submittedOnly(diff: Diff): Diff {
+  const lanes = diff.lanes.filter(({ kind }) => kind !== "derived-only" && kind !== "provenance-only");
+  return { ...diff, lanes: lanes.map((lane) => ({ ...lane, derivedChanges: [], provenanceChanges: [] })) };
+}
+
+function textOf(diff: Diff, repoUrl: string, { json, markdown }: DiffOptions): string {
+  if (json) return `${JSON.stringify(diff, null, 1)}\n`;
+  return markdown ? `## ${headline(diff)}\n\n${diffMarkdown(diff, repoUrl)}\n` : diffText(diff);
+}

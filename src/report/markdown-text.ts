@@ -1,0 +1,85 @@
+import { printable } from "../model/plain-text.ts";
+
+/** What GitHub would turn into a mention, a reference, a link, an emoji or a formula, even when escaped. */
+const ACTIVE = /@|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|\$/i;
+const SETTING = /^--\w|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
+
+/** A list that is longer than this is folded. */
+const FOLD_ABOVE = 12;
+
+/** Any text as one code span. */
+export function code(text: string): string {
+  // In a table, an odd run of backslashes would undo the escape of a pipe, and end the span.
+  const line = printable(text).replace(/\\+\|?/g, (run) => (run.endsWith("|") ? `${run.slice(0, -1)}${run}` : run));
+  const longest = (line.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  const fence = "`".repeat(longest + 1);
+  return longest > 0 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** Any text as inert prose on one line. Its own `code spans` stay, and flags, variables and active words become code. */
+export function escapeText(text: string): string {
+  return text
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/(?<=^| )(\(?)`([^`]+)`([.,;:)]*)(?= |$)|[^ ]+/g, (word, open, span, close) =>
+      span === undefined ? escapeWord(word) : `${open}${code(span)}${close}`,
+    )
+    .replace(/^[-+=]|^(\d+)([.)])/, (mark, number, dot) => (number ? `${number}\\${dot}` : `\\${mark}`));
+}
+
+function escapeWord(word: string): string {
+  const start = word.startsWith("(") ? 1 : 0;
+  let end = word.length;
+  while (end > start && ".,;:)".includes(word.charAt(end - 1))) end--;
+  const core = word.slice(start, end);
+  if (ACTIVE.test(word) || SETTING.test(core)) return `${word.slice(0, start)}${code(core)}${word.slice(end)}`;
+  return printable(word).replace(
+    /[\\`*_[\]~#]|[<>&]/g,
+    (mark) => ({ "<": "&lt;", ">": "&gt;", "&": "&amp;" })[mark] ?? `\\${mark}`,
+  );
+}
+
+/** `label` is Markdown already. */
+export function link(label: string, url: string): string {
+  if (!/^https?:\/\//.test(url)) return label;
+  return `[${label}](${url.replace(/[\s()<>|\\`]/g, (mark) => `%${mark.charCodeAt(0).toString(16).padStart(2, "0")}`)})`;
+}
+
+/** A column without any content is left out. */
+export function table(header: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  const columns = [...header.keys()].filter((column) => rows.some((row) => row[column]));
+  const line = (cells: string[]): string =>
+    `| ${columns.map((column) => (cells[column] ?? "").replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
+}
+
+export function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${item}`).join("\n");
+}
+
+/** Markdown does not apply inside `summary`, so it must hold no text from upstream. */
+export function folded(summary: string, body: string): string {
+  return body && `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+}
+
+export function foldedIfLong(length: number, summary: string, body: string): string {
+  return length > FOLD_ABOVE ? folded(summary, body) : body;
+}
+
+/** The first few items, and how many more there are. */
+export function few(items: readonly string[], limit: number): string {
+  return items.length <= limit + 1
+    ? items.join(", ")
+    : `${items.slice(0, limit).join(", ")} and ${items.length - limit} more`;
+}
+
+export function blocks(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** Nothing, if there is no content. */
+export function section(title: string, ...parts: (string | false | undefined)[]): string {
+  const body = blocks(...parts);
+  return body && `### ${title}\n\n${body}`;
+}

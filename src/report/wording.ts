@@ -1,0 +1,67 @@
+import { counted } from "../model/plain-text.ts";
+import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.ts";
+
+const MAX_VALUE = 160;
+
+const KIND_WORDS: Record<LaneDiff["kind"], string> = {
+  changed: "changed",
+  added: "added",
+  removed: "removed",
+  "derived-only": "changed in derived command sets only",
+  "provenance-only": "changed in provenance only",
+};
+
+/** Such as "2 lanes changed, 1 added". */
+export function headline({ lanes }: Diff): string {
+  const counts = Object.entries(KIND_WORDS)
+    .map(([kind, words]) => ({ words, count: lanes.filter((lane) => lane.kind === kind).length }))
+    .filter(({ count }) => count > 0);
+  const parts = counts.map(({ words, count }, index) => `${index === 0 ? counted(count, "lane") : count} ${words}`);
+  return parts.join(", ") || "No lane differs";
+}
+
+export function tallyText({ identical, changed, added, removed }: Tally): string {
+  return `${identical} identical, ${changed} changed, ${added} added, ${removed} removed`;
+}
+
+export function pointsText(groups: readonly PointGroup[]): string {
+  return groups.map(({ deployment, concs }) => `${deployment} at ${concs.join(", ")}`).join("; ");
+}
+
+/** The points that a change applies to. A deployment that it covers whole needs no concurrencies. */
+export function scopeText({ everyPoint, points }: Change): string {
+  if (everyPoint) return "all points";
+  return points
+    .map((group) => (group.whole && group.concs.length > 1 ? group.deployment : pointsText([group])))
+    .join("; ");
+}
+
+/** The processes and variants that a change applies to. A lone aggregated worker goes without saying. */
+export function placeText({ processes, variants }: Change): string {
+  const titles = processes.join() === "agg worker" ? [] : processes.map((title) => title.replace(/ worker$/, ""));
+  return [variants.join(", "), titles.join(", ")].filter(Boolean).join(": ");
+}
+
+/** A change's two values for display. Long ones keep the part where they start to differ. */
+export function shownValues({ before, after }: Change): [before: string | null, after: string | null] {
+  let common = 0;
+  while (before && after && common < before.length && before[common] === after[common]) common++;
+  const shorten = (value: string | null): string | null => {
+    if (value === null) return null;
+    if (/^[0-9a-f]{40}$/.test(value)) return value.slice(0, 8);
+    const start =
+      common > MAX_VALUE / 2 && Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_VALUE ? common - 30 : 0;
+    return `${start > 0 ? "…" : ""}${value.slice(start, start + MAX_VALUE)}${value.length > start + MAX_VALUE ? "…" : ""}`;
+  };
+  return [shorten(before), shorten(after)];
+}
+
+/** Such as `--max-running-requests: 8 → 16 (decode; all points)`. */
+export function changeLine(change: Change): string {
+  const [before, after] = shownValues(change);
+  const subject = [change.name, change.path].filter(Boolean).join(" ");
+  const where = [placeText(change), scopeText(change)].filter(Boolean).join("; ");
+  if (before !== null && after !== null) return `${subject}: ${before || "(set)"} → ${after || "(set)"} (${where})`;
+  const value = before ?? after;
+  return `${subject}${value ? ` ${value}` : ""}: ${after === null ? "removed" : "added"} (${where})`;
+}
