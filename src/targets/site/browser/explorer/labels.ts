@@ -1,0 +1,34 @@
+import type { Catalog } from "../../payload.ts";
+import type { Choice, Facet } from "./choices.ts";
+
+export const FACET_TITLES: Record<Facet, string> = {
+  model: "Model",
+  engine: "Engine",
+  hardware: "Hardware",
+  checkpoint: "Checkpoint",
+  deployment: "Deployment",
+  conc: "Concurrency",
+  kv: "KV tier",
+  router: "Router",
+};
+
+/** KV tiers and routers keep their ids, which are what `show --kv` and `--router` take. */
+export function labelOf(catalog: Catalog, { path, page, point, conc }: Choice, facet: Facet): string {
+  const labels: Partial<Record<Facet, string>> = {
+    model: page.title,
+    engine: catalog.engines.find(({ id }) => id === path.engine)?.label,
+    hardware: catalog.hardware.find(({ id }) => id === path.hardware)?.label ?? path.hardware.toUpperCase(),
+    deployment: point.deployment,
+    conc: path.conc === `${conc}` ? path.conc : `${conc} (row ${point.provenance.row})`,
+  };
+  return labels[facet] ?? path[facet];
+}
+
+/** Such as "SGLang on B300". */
+export function platformOf(catalog: Catalog, choice: Choice): string {
+  return `${labelOf(catalog, choice, "engine")} on ${labelOf(catalog, choice, "hardware")}`;
+}
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString("en-US", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+}

@@ -1,0 +1,47 @@
+import { unique } from "../../../../model/collections.ts";
+import type { Catalog } from "../../payload.ts";
+import type { Choice } from "./choices.ts";
+import { formatNumber, platformOf } from "./labels.ts";
+import type { Mark } from "./plot.ts";
+import { paretoFrontier } from "./plot-math.ts";
+
+const COLOURS = 9;
+const CIRCLE = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
+const SHAPES = [
+  CIRCLE,
+  "M-4-4h8v8h-8z",
+  "M0-5.5l5.2 9h-10.4z",
+  "M0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z",
+  "M0 5.5l5.2-9h-10.4z",
+];
+
+/** The choices that the dashboard measured, from left to right. Hardware and engines look the same on every page. */
+export function marksOf(catalog: Catalog, choices: Choice[]): Mark[] {
+  const hardware = unique([...catalog.hardware.map(({ id }) => id), ...choices.map(({ path }) => path.hardware)]);
+  const measured = choices.flatMap((choice) => {
+    const { p90_intvty: x = 0, tput_per_gpu: y = 0 } = choice.measurement?.metrics ?? {};
+    return x > 0 && y > 0 ? [{ choice, x, y }] : [];
+  });
+  const frontier = new Set(paretoFrontier(measured));
+  return measured
+    .sort((a, b) => a.x - b.x || a.y - b.y)
+    .map((position) => {
+      const { choice, x, y } = position;
+      const optimal = frontier.has(position);
+      return {
+        ...position,
+        optimal,
+        series: `series-${hardware.indexOf(choice.path.hardware) % COLOURS}`,
+        shape: SHAPES[catalog.engines.findIndex(({ id }) => id === choice.path.engine) % SHAPES.length] ?? CIRCLE,
+        description: `${markTitle(catalog, choice)}: ${markFigures({ x, y, optimal })}`,
+      };
+    });
+}
+
+export function markTitle(catalog: Catalog, choice: Choice): string {
+  return `${platformOf(catalog, choice)} · ${choice.point.deployment} · concurrency ${choice.conc}`;
+}
+
+export function markFigures({ x, y, optimal }: Pick<Mark, "x" | "y" | "optimal">): string {
+  return `${formatNumber(y)} tok/s/GPU at ${formatNumber(x)} tok/s/user${optimal ? ", on the frontier" : ""}`;
+}

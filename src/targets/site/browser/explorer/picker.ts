@@ -1,0 +1,88 @@
+import { groupBy } from "../../../../model/collections.ts";
+import { counted } from "../../../../model/plain-text.ts";
+import type { Catalog } from "../../payload.ts";
+import { type Child, html } from "../dom.ts";
+import { alternatives, type Choice, type Facet } from "./choices.ts";
+import { FACET_TITLES, labelOf } from "./labels.ts";
+
+export interface Picker {
+  catalog: Catalog;
+  choices: Choice[];
+  current: Choice;
+  pick(facet: Facet, value: string): void;
+}
+
+interface Option {
+  value: string;
+  label: string;
+  note?: Child;
+  /** Why it cannot be chosen. */
+  unavailable?: string;
+}
+
+/** Native radio buttons, so that the keyboard and screen readers work as they do everywhere. */
+export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
+  const offered = offeredOptions(picker, facet);
+  const missing = missingOptions(picker.current, facet).filter(({ value }) =>
+    offered.every((option) => option.value !== value),
+  );
+  const reasons = missing.map(({ label, unavailable }) =>
+    html("p", { class: "reason" }, html("b", {}, `${label} is unavailable.`), " ", unavailable),
+  );
+  const options = [...offered, ...missing].map((option, index) => radio(picker, facet, option, index));
+  return html(
+    "div",
+    { class: `facet facet-${facet}`, role: "radiogroup", "aria-labelledby": `${facet}-title` },
+    html("span", { class: "facet-title", id: `${facet}-title` }, FACET_TITLES[facet]),
+    html("div", {}, html("div", { class: "options" }, options), reasons),
+  );
+}
+
+function radio({ current, pick }: Picker, facet: Facet, option: Option, index: number): HTMLElement {
+  const { value, label, note, unavailable } = option;
+  const input = html("input", {
+    type: "radio",
+    id: `${facet}-${index}`,
+    name: facet,
+    value,
+    checked: current.path[facet] === value,
+    disabled: unavailable !== undefined,
+    change: () => pick(facet, value),
+  });
+  return html("label", { class: "option" }, input, html("span", {}, label), note && html("small", {}, note));
+}
+
+function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): Option[] {
+  const groups = [...groupBy(alternatives(choices, current, facet), ({ path }) => path[facet])];
+  // These two keep their order, whichever lane comes first.
+  const order = (facet === "engine" ? catalog.engines : catalog.hardware).map(({ id }) => id);
+  if (facet === "engine" || facet === "hardware") groups.sort(([a], [b]) => rank(order, a) - rank(order, b));
+  return groups.map(([value, group]) => ({
+    value,
+    label: labelOf(catalog, group[0], facet),
+    note: noteOf(group, facet),
+  }));
+}
+
+function rank(order: string[], id: string): number {
+  return order.includes(id) ? order.indexOf(id) : order.length;
+}
+
+function noteOf(group: [Choice, ...Choice[]], facet: Facet): Child {
+  const [{ page, lane, point }] = group;
+  if (facet === "model") return page.frozen !== undefined && "frozen";
+  if (facet === "deployment") {
+    const facts = [counted(point.gpus, "GPU"), point.detail, lane.key].filter(Boolean).join(" · ");
+    return [facts, lane.overlay !== undefined && ` · PR ${lane.overlay}`, lane.held !== undefined && " · held"];
+  }
+  if (facet !== "kv" && facet !== "router") return undefined;
+  return group.every(({ set }) => set.derived) ? html("span", { class: "derived-note" }, "derived") : "submitted";
+}
+
+function missingOptions({ point, path }: Choice, facet: Facet): Option[] {
+  if (facet !== "kv" && facet !== "router") return [];
+  const relevant = point.unavailable.filter(({ kv }) => facet === "kv" || kv === undefined || kv === path.kv);
+  return [...groupBy(relevant, (entry) => entry[facet])].flatMap(([value, [{ reason }]]) =>
+    value === undefined ? [] : [{ value, label: value, unavailable: reason }],
+  );
+}

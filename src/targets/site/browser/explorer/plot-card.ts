@@ -1,0 +1,105 @@
+import { groupBy } from "../../../../model/collections.ts";
+import type { Catalog } from "../../payload.ts";
+import { type Child, html, redraw, svg } from "../dom.ts";
+import type { Choice, Facet } from "./choices.ts";
+import { labelOf, platformOf } from "./labels.ts";
+import { markFigures, marksOf, markTitle } from "./marks.ts";
+import { isSelected, type Mark } from "./plot.ts";
+import { interactivePlot } from "./plot-input.ts";
+
+/** The facets that a plotted point shares with the selection. */
+const SCOPES = {
+  all: ["model"],
+  hardware: ["model", "hardware"],
+  engine: ["model", "hardware", "engine"],
+} satisfies Record<string, Facet[]>;
+export type Scope = keyof typeof SCOPES;
+
+export interface PlotCard {
+  catalog: Catalog;
+  choices: Choice[];
+  current: Choice;
+  scope: Scope;
+  width: number;
+  select(choice: Choice): void;
+  rescope(scope: Scope): void;
+}
+
+export function scopeNamed(name: string | undefined): Scope {
+  return name === "hardware" || name === "engine" ? name : "all";
+}
+
+export function plotCard(card: PlotCard): Child {
+  const { catalog, current, width } = card;
+  const marks = marksIn(card, card.scope);
+  const title = html("h2", {}, "Throughput against interactivity");
+  if (marksIn(card, "all").length === 0) return [html("header", {}, title), nothingMeasured(current)];
+  const header = html("header", {}, title, scopeButtons(card));
+  if (marks.length === 0) return [header, html("p", { class: "empty" }, "No measured point is in this scope.")];
+
+  const readout = html("p", { class: "readout" }, selectionText(catalog, marks, current));
+  const figure = interactivePlot(
+    { marks, current, width },
+    {
+      preview: (mark) => redraw(readout, mark ? markText(catalog, mark) : selectionText(catalog, marks, current)),
+      select: ({ choice }) => card.select(choice),
+    },
+  );
+  const click = (): void => document.getElementById("launch")?.focus();
+  const jump = html("button", { type: "button", class: "button jump", click }, "Commands ↓");
+  return [header, figure, legend(catalog, marks), html("footer", {}, readout, jump)];
+}
+
+function marksIn({ catalog, choices, current }: PlotCard, scope: Scope): Mark[] {
+  const inScope = choices.filter(({ path }) => SCOPES[scope].every((facet) => path[facet] === current.path[facet]));
+  return marksOf(catalog, inScope);
+}
+
+function nothingMeasured({ page, point }: Choice): HTMLElement {
+  const cause =
+    point.status === "unattributed"
+      ? "This data was read from git alone. A sync that asks the dashboard brings its measurements."
+      : "The dashboard has published no throughput and interactivity for these launches.";
+  return html("p", { class: "empty" }, html("b", {}, `No measured point of ${page.title}. `), cause);
+}
+
+function scopeButtons({ catalog, current, scope, rescope }: PlotCard): HTMLElement {
+  const labels: [Scope, string][] = [
+    ["all", "All"],
+    ["hardware", labelOf(catalog, current, "hardware")],
+    ["engine", platformOf(catalog, current)],
+  ];
+  const buttons = labels.map(([each, label]) => {
+    const state = { id: `scope-${each}`, "aria-pressed": `${each === scope}` };
+    return html("button", { type: "button", ...state, click: () => rescope(each) }, label);
+  });
+  return html("div", { class: "scopes", role: "group", "aria-label": "Points to plot" }, buttons);
+}
+
+function selectionText(catalog: Catalog, marks: Mark[], current: Choice): Child {
+  const mark = marks.find((each) => isSelected(each, current));
+  if (mark && !current.set.derived) return markText(catalog, mark);
+  const text = mark
+    ? "Derived, so not measured. The dashed ring marks the submitted launch."
+    : "Not measured, so not on the plot. Choose a point to see its launch.";
+  return [html("b", {}, markTitle(catalog, current)), text];
+}
+
+function markText(catalog: Catalog, mark: Mark): Child {
+  return [html("b", {}, markTitle(catalog, mark.choice)), markFigures(mark)];
+}
+
+function legend(catalog: Catalog, marks: Mark[]): HTMLElement {
+  const ordered = marks.toSorted((a, b) => a.series.localeCompare(b.series));
+  const hardware = [...groupBy(ordered, ({ choice }) => choice.path.hardware).values()].map(([{ series, choice }]) =>
+    legendItem(`swatch ${series}`, "M-6-2.5h12v5h-12z", labelOf(catalog, choice, "hardware")),
+  );
+  const engines = [...groupBy(ordered, ({ choice }) => choice.path.engine).values()].map(([{ shape, choice }]) =>
+    legendItem("outline", shape, labelOf(catalog, choice, "engine")),
+  );
+  return html("ul", { class: "legend" }, hardware, engines, legendItem("frontier", "M-7 0h14", "Pareto frontier"));
+}
+
+function legendItem(kind: string, path: string, label: string): HTMLElement {
+  return html("li", {}, svg("svg", { viewBox: "-7 -7 14 14" }, svg("path", { class: kind, d: path })), label);
+}

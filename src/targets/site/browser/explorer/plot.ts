@@ -1,0 +1,111 @@
+import { svg } from "../dom.ts";
+import type { Choice } from "./choices.ts";
+import { axisTicks, type Position } from "./plot-math.ts";
+
+/** A measured point. `x` and `y` are its metrics. */
+export interface Mark extends Position {
+  choice: Choice;
+  description: string;
+  /** The class that gives it the colour of its hardware. */
+  series: string;
+  /** Path data around the origin, which tells its engine. */
+  shape: string;
+  optimal: boolean;
+}
+
+export interface Plot {
+  marks: Mark[];
+  current: Choice;
+  width: number;
+}
+
+export type Place = (position: Position) => Position;
+
+const MARGIN = { top: 26, right: 18, bottom: 40, left: 44 };
+
+/** Drawn at its size on the screen, so that text and marks stay legible on a phone. */
+export function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: Place; dots: SVGElement[] } {
+  const height = Math.round(Math.min(340, Math.max(260, width * 0.52)));
+  const xTicks = axisTicks(Math.max(...marks.map(({ x }) => x)), Math.max(5, width / 75));
+  const yTicks = axisTicks(Math.max(...marks.map(({ y }) => y)), 6);
+  const place: Place = ({ x, y }) => ({
+    x: MARGIN.left + (x / Math.max(...xTicks)) * (width - MARGIN.left - MARGIN.right),
+    y: height - MARGIN.bottom - (y / Math.max(...yTicks)) * (height - MARGIN.top - MARGIN.bottom),
+  });
+  const own = marks.filter(({ choice }) => choice.path.deployment === current.path.deployment);
+  const selected = own.find((mark) => isSelected(mark, current));
+  const dots = marks.map((mark, index) => dot(mark, index, place, mark === selected, own.includes(mark)));
+  const figure = svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Measured points" },
+    axes(xTicks, yTicks, place),
+    curve(
+      own.toSorted((a, b) => a.choice.conc - b.choice.conc),
+      place,
+      `sweep ${own[0]?.series}`,
+    ),
+    curve(
+      marks.filter(({ optimal }) => optimal),
+      place,
+      "frontier",
+    ),
+    dots,
+    selected && ring(place(selected), current.set.derived ? "selection is-derived" : "selection"),
+  );
+  return { figure, place, dots };
+}
+
+/** A derived command set has no mark of its own, so it stands at the launch that it comes from. */
+export function isSelected({ choice }: Mark, current: Choice): boolean {
+  return choice.point === current.point && choice.conc === current.conc;
+}
+
+export function ring({ x, y }: Position, kind: string): SVGElement {
+  return svg("circle", { class: kind, cx: x, cy: y, r: 10 });
+}
+
+function dot(mark: Mark, index: number, place: Place, selected: boolean, own: boolean): SVGElement {
+  const { x, y } = place(mark);
+  return svg("path", {
+    id: `mark-${index}`,
+    class: ["mark", mark.series, mark.optimal && "optimal", own && "own"].filter(Boolean).join(" "),
+    d: mark.shape,
+    transform: `translate(${x} ${y})`,
+    role: "button",
+    "aria-label": mark.description,
+    "aria-pressed": `${selected}`,
+    tabindex: selected ? 0 : -1,
+  });
+}
+
+function curve(marks: Mark[], place: Place, kind: string): SVGElement {
+  const points = marks.map(place).map(({ x, y }) => `${x},${y}`);
+  return svg("polyline", { class: kind, points: points.join(" ") });
+}
+
+function axes(xTicks: number[], yTicks: number[], place: Place): SVGElement {
+  const origin = place({ x: 0, y: 0 });
+  const corner = place({ x: Math.max(...xTicks), y: Math.max(...yTicks) });
+  const rules = yTicks.map((tick) => {
+    const { y } = place({ x: 0, y: tick });
+    return [
+      svg("line", { class: tick === 0 && "baseline", x1: origin.x, x2: corner.x, y1: y, y2: y }),
+      svg("text", { x: origin.x - 8, y: y + 4, "text-anchor": "end" }, tickLabel(tick)),
+    ];
+  });
+  const labels = xTicks.map((tick) =>
+    svg("text", { x: place({ x: tick, y: 0 }).x, y: origin.y + 16, "text-anchor": "middle" }, tickLabel(tick)),
+  );
+  return svg(
+    "g",
+    { class: "axes", "aria-hidden": "true" },
+    rules,
+    labels,
+    svg("text", { x: 0, y: 11 }, "↑ Throughput, tokens/s per GPU"),
+    svg("text", { x: corner.x, y: origin.y + 35, "text-anchor": "end" }, "p90 interactivity, tokens/s per user →"),
+  );
+}
+
+function tickLabel(value: number): string {
+  return value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }).replace("K", "k");
+}
