@@ -1,6 +1,9 @@
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import type { Progress } from "../model/workspace.ts";
+import type { Dashboard } from "../sources/dashboard.ts";
+import type { Http } from "../sources/http.ts";
 
 export interface CheckInput {
   output: Output;
@@ -16,6 +19,27 @@ export interface OfflineCheck {
   name: string;
   description: string;
   run(input: CheckInput): CheckOutcome;
+}
+
+/** What `check` can ask, beyond the data. */
+export interface OnlineInput extends Pick<CheckInput, "output" | "pipeline"> {
+  http: Http;
+  dashboard: Dashboard;
+  /** False asks no registry. */
+  images: boolean;
+  parseInImage: boolean;
+  /** Files of one run, given by the user in place of the dashboard's. */
+  logs: { name: string; text: string }[];
+  progress?: Progress;
+}
+
+/** A check that needs a network or Docker. Only `check` runs it. Register a new one in `index.ts`. */
+export interface OnlineCheck {
+  name: string;
+  description: string;
+  /** The command that runs it. */
+  command: string;
+  run(input: OnlineInput): Promise<CheckOutcome>;
 }
 
 /** What a check says about one of the things that it counts. */

@@ -1,10 +1,32 @@
 import type { CheckResult } from "../model/outcome.ts";
-import type { CheckInput, OfflineCheck } from "./check.ts";
+import { type CheckInput, notRun, type OfflineCheck, type OnlineCheck, type OnlineInput } from "./check.ts";
+import { flagsCheck } from "./flags.ts";
 import { imagesCheck } from "./images.ts";
+import { parseCheck } from "./parse.ts";
+import { realRunCheck } from "./real-run.ts";
+import { rulesCheck } from "./rules.ts";
+import { topologyCheck } from "./topology.ts";
 
-const CHECKS: OfflineCheck[] = [imagesCheck];
+const CHECKS: (OfflineCheck | OnlineCheck)[] = [
+  topologyCheck,
+  rulesCheck,
+  imagesCheck,
+  flagsCheck,
+  parseCheck,
+  realRunCheck,
+];
 
-/** The checks of a sync. */
+/** The checks of a sync. Those that need a network or Docker are listed as not run. */
 export function offlineChecks(input: CheckInput): CheckResult[] {
-  return CHECKS.map(({ name, description, run }) => ({ name, description, ...run(input) }));
+  return CHECKS.map((check) => {
+    const outcome =
+      "command" in check ? notRun(`It is no part of a sync. Run \`${check.command}\`.`) : check.run(input);
+    return { name: check.name, description: check.description, ...outcome };
+  });
+}
+
+export async function allChecks(input: CheckInput & OnlineInput): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  for (const { name, description, run } of CHECKS) results.push({ name, description, ...(await run(input)) });
+  return results;
 }

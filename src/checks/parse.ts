@@ -1,0 +1,122 @@
+import { otherRanksOf } from "../launch/shell/command-text.ts";
+import { processTitle, workersOf } from "../model/args.ts";
+import { groupBy } from "../model/collections.ts";
+import { type CommandSet, commandSets } from "../model/command-set.ts";
+import type { ImageSettings } from "../model/pipeline/images.ts";
+import { splitAtPlaceholders } from "../model/placeholders.ts";
+import { counted } from "../model/plain-text.ts";
+import { DockerError, dockerProblem, parseInImage } from "../sources/docker.ts";
+import { factCache } from "../sources/fact-cache.ts";
+import { locateImage } from "../sources/registry.ts";
+import { imageText } from "../sources/registry-reference.ts";
+import { type CheckOutcome, notRun, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
+import { engineArgs } from "./flags-lookup.ts";
+
+const COMMAND = "agentx-mirror check --parse-in-image";
+
+export const parseCheck: OnlineCheck = {
+  name: "parse",
+  description: "The engine's own parser, run in the image, takes each worker's arguments. Counts command lines.",
+  command: COMMAND,
+  run: checkParsing,
+};
+
+interface CommandLine {
+  set: CommandSet;
+  title: string;
+  words: string[];
+}
+
+async function checkParsing(input: OnlineInput): Promise<CheckOutcome> {
+  if (!input.parseInImage) return notRun(`It pulls every image. Run \`${COMMAND}\`.`);
+  const problem = await dockerProblem();
+  const lines = commandSets(input.output.pages).flatMap((set) => commandLines(set, input.pipeline.images));
+  const images = [...groupBy(lines, ({ set }) => `${set.engine} ${set.image}`).values()];
+  const verdicts: Verdict[] = [];
+  let parsedNow = 0;
+  // One at a time: each image takes tens of gigabytes to pull.
+  for (const [index, ofImage] of images.entries()) {
+    input.progress?.("Parsing arguments in images", index, images.length);
+    const result = await judgeImage(ofImage, problem, input);
+    verdicts.push(...result.verdicts);
+    parsedNow += result.parsedNow;
+  }
+  return { ...tally(verdicts), remarks: [`${counted(parsedNow, "command line")} had not been parsed before.`] };
+}
+
+function commandLines(set: CommandSet, settings: ImageSettings): CommandLine[] {
+  return workersOf(set)
+    .flatMap((worker) => [worker, otherRanksOf(worker) ?? []].flat())
+    .map((worker) => ({
+      set,
+      title: processTitle(worker),
+      words: engineArgs(worker, worker.args, settings).flat().map(withSampleValues),
+    }));
+}
+
+/** A parser checks types, so each placeholder becomes a value of its kind. */
+function withSampleValues(word: string): string {
+  const sample = (name: string): string => {
+    if (name.endsWith("_IP")) return "192.0.2.1";
+    if (name.endsWith("_CONFIG")) return "{}";
+    return name.endsWith("PORT") ? "30000" : "1";
+  };
+  return splitAtPlaceholders(word)
+    .map((part, index) => (index % 2 === 1 ? sample(part) : part))
+    .join("");
+}
+
+async function judgeImage(
+  lines: [CommandLine, ...CommandLine[]],
+  dockerFault: string | undefined,
+  { output, pipeline }: OnlineInput,
+): Promise<{ verdicts: Verdict[]; parsedNow: number }> {
+  const { image, engine } = lines[0].set;
+  const parser = pipeline.images.engines[engine]?.parser;
+  const commits = output.images.find((verdict) => verdict.image === image)?.commits;
+  const cache = factCache<string | null>("parsed");
+  const keyOf = (words: string[]): unknown => [image, commits, parser, words];
+  const distinct = [...groupBy(lines, ({ words }) => JSON.stringify(words)).values()];
+  const errors = new Map(distinct.map(([{ words }]) => [words, cache.get(keyOf(words))]));
+  const fresh = [...errors.keys()].filter((words) => errors.get(words) === undefined);
+
+  const answers = fresh.length === 0 ? [] : (dockerFault ?? (await parseAll(image, parser, fresh, pipeline.images)));
+  for (const [index, words] of typeof answers === "string" ? [] : fresh.entries()) {
+    errors.set(words, answers[index] ?? null);
+    cache.set(keyOf(words), answers[index] ?? null);
+  }
+  const verdicts = distinct.map((same): Verdict => {
+    const error = errors.get(same[0].words);
+    if (error === undefined) return { subject: image, reason: String(answers) };
+    return error === null ? "passed" : rejected(same, error);
+  });
+  return { verdicts, parsedNow: typeof answers === "string" ? 0 : fresh.length };
+}
+
+/** The error of each line, or why there is no answer. */
+async function parseAll(
+  image: string,
+  parser: string | undefined,
+  lines: string[][],
+  settings: ImageSettings,
+): Promise<(string | null)[] | string> {
+  const place = locateImage(image, settings);
+  if ("refusal" in place) return place.refusal;
+  if (!parser) return "pipeline/images.yaml gives no parser for its engine";
+  return parseInImage(imageText(place.reference), parser, lines).catch((error) => {
+    if (error instanceof DockerError) return error.message;
+    throw error;
+  });
+}
+
+function rejected(lines: CommandLine[], error: string): Verdict {
+  const isSubmitted = lines.some(({ set }) => !set.derived);
+  return {
+    findings: lines.map(({ set, title }) => ({
+      code: "arguments-rejected",
+      lane: set.lane,
+      message: `${set.image} rejects the ${isSubmitted ? "submitted" : "derived"} ${title} of ${set.deployment}: ${error}`,
+      fix: isSubmitted ? "Compare the command with its recipe." : "Correct the tier or router in pipeline/tiers.yaml.",
+    })),
+  };
+}

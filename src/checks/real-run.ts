@@ -1,0 +1,127 @@
+import { engineById } from "../launch/engines/index.ts";
+import { processTitle } from "../model/args.ts";
+import type { Process } from "../model/launch.ts";
+import type { Finding } from "../model/outcome.ts";
+import type { Lane, Point } from "../model/page.ts";
+import { DashboardError } from "../sources/dashboard.ts";
+import { type ImageFacts, imageInspector } from "../sources/registry.ts";
+import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
+import { flagDifferences, variableDifferences, variablesFromHost } from "./real-run-compare.ts";
+import { loggedProcess, type RunRecord } from "./real-run-log.ts";
+import { recordOfFiles, recordOfRow } from "./real-run-record.ts";
+
+export const realRunCheck: OnlineCheck = {
+  name: "real run",
+  description: "The submitted launch equals what its run logged, but for placement and stated removals. Counts points.",
+  command: "agentx-mirror check",
+  run: checkRealRuns,
+};
+
+/** A point, and what its run left behind. */
+interface Case {
+  lane: Lane;
+  point: Point;
+  record: RunRecord;
+  /** The variables that its image sets. */
+  ofImage: string[];
+}
+
+async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
+  const points = input.output.pages.flatMap(({ lanes }) =>
+    lanes.flatMap((lane) => lane.points.map((point) => ({ lane, point }))),
+  );
+  const given = input.logs.length > 0 ? recordOfFiles(input.logs) : undefined;
+  const inspect = imageInspector(input.http, input.pipeline.images);
+  let done = 0;
+  const verdicts = points.map(async ({ lane, point }): Promise<Verdict> => {
+    const record = given ?? (await storedRecord(point, input));
+    input.progress?.("Comparing with real runs", ++done, points.length);
+    if (typeof record === "string") return { subject: lane.key, reason: record };
+    const needsImage = input.images && Object.keys(record.fingerprints).length > 0;
+    const { builds = [] }: Partial<ImageFacts> = needsImage ? await inspect(point.image) : {};
+    return judge({ lane, point, record, ofImage: builds.flatMap(({ variables }) => variables) }, input);
+  });
+  return tally(await Promise.all(verdicts));
+}
+
+async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<RunRecord | string> {
+  const [measurement] = point.measurements;
+  if (!measurement) return "the dashboard has no run of it; give a run's log with --log";
+  try {
+    const record = await recordOfRow(measurement.rowId, point.provenance.run, dashboard);
+    return record ?? "the dashboard has no srt-slurm launch log of its run";
+  } catch (error) {
+    if (error instanceof DashboardError) return error.message;
+    throw error;
+  }
+}
+
+function judge(each: Case, input: OnlineInput): Verdict {
+  const { lane, point, record } = each;
+  const roles = point.launch.processes.flatMap(({ role }) => role ?? []);
+  const extra = record.steps.find(({ kind, role }) => kind === "worker" && !roles.some((ours) => ours === role));
+  const findings = [
+    ...(extra ? [difference(lane, `${extra.role} worker`, "the run started it, but the launch has none")] : []),
+    ...point.launch.processes.flatMap((process) =>
+      process.kind === "worker" ? workerFindings(process, each, input) : frontendFindings(process, each, input),
+    ),
+  ];
+  return findings.length > 0 ? { findings } : "passed";
+}
+
+function workerFindings(
+  process: Process,
+  { lane, point, record, ofImage }: Case,
+  { pipeline }: OnlineInput,
+): Finding[] {
+  const title = processTitle(process);
+  const step = record.steps.find(({ kind, role }) => kind === "worker" && role === process.role);
+  if (!step) return [difference(lane, title, "the run did not start it")];
+  const { worker: ran, length } = engineById(lane.engine).withoutAcceptance(loggedProcess(step));
+  const comparison = { process, ran, launch: point.launch, rules: pipeline.images.realRun };
+  const fingerprint = record.fingerprints[step.role] ?? record.fingerprints[""];
+  const fromHost = pipeline.clusters.facts.flatMap(({ env }) => Object.keys(env));
+  const stated = point.launch.syntheticAcceptance;
+  const differences = [
+    ...(entryOf(ran, lane) === entryOf(process, lane) ? [] : [`it runs ${process.cmd}, but ${ran.cmd} ran`]),
+    ...flagDifferences(comparison),
+    ...variableDifferences(fingerprint, fromHost, comparison),
+    ...(length === undefined || length === stated
+      ? []
+      : [`the run forced acceptance ${length}, not ${stated ?? "none"}`]),
+  ];
+  return [
+    ...differences.map((text) => difference(lane, title, text)),
+    ...variablesFromHost(fingerprint ?? {}, ofImage, comparison).map((variable) => ({
+      code: "cluster-table-outdated",
+      lane: lane.key,
+      message: `Workers on ${lane.hardware} ran with ${variable}, which neither the launch nor the cluster table sets.`,
+      fix: "Add it to pipeline/clusters.yaml, or to `realRun.inherited` in pipeline/images.yaml if it does not matter.",
+    })),
+  ];
+}
+
+function entryOf({ cmd }: Process, lane: Lane): string | undefined {
+  return engineById(lane.engine).programs.find(({ entry }) => cmd.includes(entry))?.entry;
+}
+
+/** A router's flags, where the run logged the same program. Its environment is not logged. */
+function frontendFindings(process: Process, { lane, point, record }: Case, { pipeline }: OnlineInput): Finding[] {
+  if (process.kind !== "router" && process.kind !== "frontend") return [];
+  const ran = record.steps
+    .filter(({ kind }) => kind === "frontend")
+    .map(loggedProcess)
+    .find(({ cmd }) => cmd.split(" ").at(-1) === process.cmd.split(" ").at(-1));
+  if (!ran) return [];
+  const comparison = { process, ran, launch: point.launch, rules: pipeline.images.realRun };
+  return flagDifferences(comparison).map((text) => difference(lane, processTitle(process), text));
+}
+
+function difference({ key }: Lane, title: string, text: string): Finding {
+  return {
+    code: "run-differs",
+    lane: key,
+    message: `The ${title} differs from its real run: ${text}.`,
+    fix: "Trust the run. `agentx-mirror explain` shows where our value comes from.",
+  };
+}

@@ -1,0 +1,49 @@
+import { remember, unique } from "../model/collections.ts";
+import type { EngineSourceSettings } from "../model/pipeline/images.ts";
+import { declaredFlags, importedModules } from "./engine-source-flags.ts";
+import { factCache } from "./fact-cache.ts";
+import { type Http, ServiceError } from "./http.ts";
+
+/** The flags that an engine declares, or why they could not be read. */
+export type EngineFlags = { flags: string[] } | { reason: string };
+
+export type FlagReader = (engine: EngineSourceSettings, revision: string) => Promise<EngineFlags>;
+
+const MAX_MODULES = 40;
+
+export function flagReader(http: Http): FlagReader {
+  const answers = new Map<string, Promise<EngineFlags>>();
+  const cache = factCache<string[]>("engine-flags");
+
+  async function read(engine: EngineSourceSettings, revision: string): Promise<EngineFlags> {
+    const find = (): Promise<string[] | undefined> => flagsAt(engine, revision, http);
+    try {
+      const flags = await (revision === engine.branch ? find() : cache.lookUp([engine, revision], find));
+      return flags ? { flags } : { reason: `the files that declare the engine's flags were not found at ${revision}` };
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      const cause = error.status ? `answered ${error.status}` : "could not be reached";
+      return { reason: `${new URL(engine.source).host} ${cause}` };
+    }
+  }
+
+  return (engine, revision) => remember(answers, `${engine.source} ${revision}`, () => read(engine, revision));
+}
+
+/** Undefined unless the list is whole, because a part of it would make good flags look wrong. */
+async function flagsAt(engine: EngineSourceSettings, revision: string, http: Http): Promise<string[] | undefined> {
+  const read = (path: string): Promise<string | undefined> =>
+    http.text(`${engine.source}/${revision}/${path}`).catch((error) => {
+      if (error instanceof ServiceError && error.status === 404) return undefined;
+      throw error;
+    });
+  const sources = (await Promise.all(engine.files.map(read))).filter((text) => text !== undefined);
+  const paths = Object.entries(engine.imports).flatMap(([name, folder]) =>
+    unique(sources.flatMap((source) => importedModules(source, name))).map((module) => `${folder}/${module}.py`),
+  );
+  if (paths.length > MAX_MODULES) return undefined;
+  const modules = await Promise.all(paths.map(read));
+  if (modules.includes(undefined)) return undefined;
+  const flags = unique([...sources, ...modules].flatMap((source) => declaredFlags(source ?? "", engine)));
+  return engine.expects.every((flag) => flags.includes(flag)) ? flags : undefined;
+}

@@ -1,0 +1,29 @@
+/** An image's name, taken apart as Enroot does. */
+export interface ImageReference {
+  registry: string;
+  name: string;
+  /** Absent where only a digest is given. */
+  tag?: string;
+  digest?: string;
+}
+
+const HUB = "docker.io";
+const HUB_ALIASES = ["registry-1.docker.io", "index.docker.io"];
+const REGISTRY = /^([a-z0-9][a-z0-9.:-]*)([#/])(.*)$/;
+const REST = /^([a-z0-9][a-z0-9._-]*(?:\/[a-z0-9][a-z0-9._-]*)*)(?::(\w[\w.-]{0,127}))?(?:@(sha256:[0-9a-f]{64}))?$/;
+
+/** Undefined for text that names no image in a registry, such as the path of a squash file. */
+export function parseImage(image: string): ImageReference | undefined {
+  const [, host = "", separator, path = ""] = REGISTRY.exec(image) ?? [];
+  const hasHost = separator === "#" || /[.:]/.test(host);
+  const [, name, tag, digest] = REST.exec(hasHost ? path : image) ?? [];
+  if (!name) return undefined;
+  const registry = hasHost && !HUB_ALIASES.includes(host) ? host : HUB;
+  const isOfficial = registry === HUB && !name.includes("/");
+  return { registry, name: isOfficial ? `library/${name}` : name, tag: tag ?? (digest ? undefined : "latest"), digest };
+}
+
+/** The form that Docker takes. */
+export function imageText({ registry, name, tag, digest }: ImageReference): string {
+  return `${registry}/${name}${tag ? `:${tag}` : ""}${digest ? `@${digest}` : ""}`;
+}

@@ -1,0 +1,125 @@
+import * as z from "zod";
+import { remember } from "../model/collections.ts";
+import type { ImageVerdict } from "../model/page.ts";
+import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
+import { factCache } from "./fact-cache.ts";
+import type { Http } from "./http.ts";
+import { type RegistryClient, RegistryError, registryClient } from "./registry-client.ts";
+import { type ImageReference, parseImage } from "./registry-reference.ts";
+
+/** One platform of an image. */
+export interface Build {
+  platform: string;
+  labels: Record<string, string>;
+  /** The names of the variables that the image sets. */
+  variables: string[];
+}
+
+export interface ImageFacts extends Pick<ImageVerdict, "status" | "detail"> {
+  /** Absent where they could not be read. */
+  builds?: Build[];
+}
+
+const MAX_PLATFORMS = 8;
+const DIGEST = /^sha256:[0-9a-f]{64}$/;
+const digest = z.string().regex(DIGEST);
+const word = z.string().regex(/^\w{1,20}$/);
+
+const manifestSchema = z.object({
+  manifests: z.array(z.object({ digest, platform: z.object({ os: z.string() }).nullish() })).default([]),
+  config: z.object({ digest }).optional(),
+});
+const configSchema = z.object({
+  os: word,
+  architecture: word,
+  config: z
+    .object({ Labels: z.record(z.string(), z.string()).nullish(), Env: z.array(z.string()).nullish() })
+    .nullish(),
+});
+
+/** The image's reference and registry, or why it may not be looked up. */
+export function locateImage(
+  image: string,
+  { registries }: ImageSettings,
+): { reference: ImageReference; registry: RegistrySettings } | { refusal: string } {
+  const reference = parseImage(image);
+  if (!reference) return { refusal: "It is not the name of an image in a registry." };
+  const registry = Object.hasOwn(registries, reference.registry) ? registries[reference.registry] : undefined;
+  return registry ? { reference, registry } : { refusal: `pipeline/images.yaml does not list ${reference.registry}.` };
+}
+
+/** Gives a function that never fails for a registry's sake: it says `unknown`. */
+export function imageInspector(http: Http, settings: ImageSettings): (image: string) => Promise<ImageFacts> {
+  const clients = new Map<string, RegistryClient>();
+  const answers = new Map<string, Promise<ImageFacts>>();
+
+  async function inspect(image: string): Promise<ImageFacts> {
+    const place = locateImage(image, settings);
+    if ("refusal" in place) return { status: "unknown", detail: place.refusal };
+    const { reference, registry } = place;
+    const client = remember(clients, `${registry.url}/${reference.name}`, () =>
+      registryClient(http, registry, reference.name),
+    );
+    const found = await orRegistryError(presenceOf(reference, client));
+    if (found instanceof RegistryError) return { status: "unknown", detail: `${found.message}.` };
+    const { pullable, ...facts } = found;
+    const builds = pullable && DIGEST.test(pullable) && (await orRegistryError(buildsOf(pullable, client)));
+    return Array.isArray(builds) ? { ...facts, builds } : facts;
+  }
+
+  return (image) => remember(answers, image, () => inspect(image));
+}
+
+async function orRegistryError<T>(work: Promise<T>): Promise<T | RegistryError> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof RegistryError) return error;
+    throw error;
+  }
+}
+
+async function presenceOf(
+  { tag, digest: pinned }: ImageReference,
+  client: RegistryClient,
+): Promise<ImageFacts & { pullable?: string }> {
+  const tagged = tag === undefined ? undefined : await client.head(tag);
+  if (tagged !== undefined && (!pinned || tagged === pinned)) return { status: "ok", pullable: tagged };
+  if (!pinned || (await client.head(pinned)) === undefined) {
+    const detail = tagged === undefined ? "It was pruned, or was never public." : "Its tag now names another image.";
+    return { status: "pruned", detail };
+  }
+  if (tag === undefined) return { status: "ok", pullable: pinned };
+  if (tagged === undefined) return { status: "digest-only", pullable: pinned };
+  if (!DIGEST.test(tagged)) throw new RegistryError("the registry does not say which image the tag names");
+  const isPlatformOfTag = (await manifestOf(tagged, client)).manifests.some((child) => child.digest === pinned);
+  return { status: isPlatformOfTag ? "ok" : "tag-moved", pullable: pinned };
+}
+
+/** Registries meter these requests, so whatever a digest names is read once. */
+function readOnce<T>(kind: string, id: string, schema: z.ZodType<T>, client: RegistryClient): Promise<T> {
+  return factCache<T>("registry").lookUp([kind, id], async () => {
+    const { data } = schema.safeParse(await client.json(`${kind}/${id}`));
+    if (!data) throw new RegistryError(`${id} cannot be read`);
+    return data;
+  });
+}
+
+function manifestOf(id: string, client: RegistryClient): Promise<z.infer<typeof manifestSchema>> {
+  return readOnce("manifests", id, manifestSchema, client);
+}
+
+async function buildsOf(id: string, client: RegistryClient): Promise<Build[]> {
+  const top = await manifestOf(id, client);
+  // Attestations are listed as a platform named "unknown".
+  const children = top.manifests.filter(({ platform }) => platform?.os !== "unknown").slice(0, MAX_PLATFORMS);
+  const manifests = top.config ? [top] : await Promise.all(children.map((child) => manifestOf(child.digest, client)));
+  const configs = manifests.flatMap(({ config }) =>
+    config ? readOnce("blobs", config.digest, configSchema, client) : [],
+  );
+  return (await Promise.all(configs)).map(({ os, architecture, config }) => ({
+    platform: `${os}/${architecture}`,
+    labels: config?.Labels ?? {},
+    variables: (config?.Env ?? []).map((line) => line.replace(/=.*/s, "")),
+  }));
+}

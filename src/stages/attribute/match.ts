@@ -1,0 +1,94 @@
+import type { DeclaredWorker } from "../../model/page.ts";
+import type { LaneConfig, Row } from "../../model/upstream.ts";
+import type { DashboardRow } from "../../sources/dashboard-replies.ts";
+import type { Curve } from "./names.ts";
+
+/** A search-space row that a dashboard row may have come from. */
+export interface Candidate {
+  lane: LaneConfig;
+  curve: Curve;
+  row: Row;
+}
+
+type Side = "prefill" | "decode";
+
+/** Same concurrency, offload mode and topology. GPU counts are left out, because older rows have them wrong. */
+export function hasShapeOf(measured: DashboardRow, row: Row): boolean {
+  if (!row.concs.includes(measured.conc)) return false;
+  if (isOffloading(measured.offload_mode) !== isOffloading(row.kvOffloading)) return false;
+  const { agg, prefill, decode } = row.declared;
+  if (!agg) return hasWorker(measured, "prefill", prefill) && hasWorker(measured, "decode", decode);
+  // Some frameworks are always marked disaggregated, even with no decode workers.
+  return !(measured.disagg && measured.decode_num_workers > 0) && hasWorker(measured, "prefill", agg);
+}
+
+export function hasShapeIn(measured: DashboardRow, lane: LaneConfig): boolean {
+  return lane.rows.some((row) => hasShapeOf(measured, row));
+}
+
+/** The candidates with the dashboard row's shape and image, narrowed by its labels while any remain. */
+export function candidatesFor(measured: DashboardRow, all: Candidate[]): Candidate[] {
+  const possible = all.filter(({ lane, row }) => hasShapeOf(measured, row) && hasImage(measured, lane.image));
+  const { kv_offload_backend: backend, router_name: router } = measured.metrics;
+  const labels: ((candidate: Candidate) => boolean)[] = [
+    ({ curve }) => curve.framework === measured.framework,
+    ({ lane }) => lane.multinode === measured.is_multinode,
+    ({ lane }) => lane.image.replace("#", "/") === measured.image,
+    ({ row }) => row.specDecoding === measured.spec_method,
+    ({ row }) => hasOtherParallelism(measured, row),
+    ({ row }) => backend !== undefined && row.kvBackend?.name === backend,
+    ({ row }) => router !== undefined && row.router?.name === router,
+  ];
+  return labels.reduce(narrow, possible);
+}
+
+/** The items that pass, or all of them if none does. */
+export function narrow<T>(items: T[], passes: (item: T) => boolean): T[] {
+  const passing = items.filter((item) => passes(item));
+  return passing.length > 0 ? passing : items;
+}
+
+export function describeShape(measured: DashboardRow): string {
+  const worker = (side: Side): string => {
+    const attention = measured[`${side}_dp_attention`] ? " DP attention" : "";
+    return `${workerCount(measured, side)}× TP${measured[`${side}_tp`]} EP${measured[`${side}_ep`]}${attention}`;
+  };
+  const workers = measured.disagg ? `${worker("prefill")} + ${worker("decode")}` : worker("prefill");
+  return `${workers}, concurrency ${measured.conc}, offload ${measured.offload_mode}`;
+}
+
+function isOffloading(mode: string): boolean {
+  return mode !== "off" && mode !== "none";
+}
+
+/** A single-node row counts its one worker as 0. */
+function workerCount(measured: DashboardRow, side: Side): number {
+  return Math.max(measured[`${side}_num_workers`], 1);
+}
+
+function hasWorker(measured: DashboardRow, side: Side, worker: DeclaredWorker | undefined): boolean {
+  return (
+    measured[`${side}_tp`] === worker?.tp &&
+    measured[`${side}_ep`] === worker.ep &&
+    measured[`${side}_dp_attention`] === worker.dpAttention &&
+    workerCount(measured, side) === worker.workers
+  );
+}
+
+function hasImage({ image }: DashboardRow, configured: string): boolean {
+  if (image === null) return true;
+  const [name, digest] = image.replace("#", "/").split("@");
+  const [configuredName, configuredDigest] = configured.replace("#", "/").split("@");
+  return digest && configuredDigest ? digest === configuredDigest : name === configuredName;
+}
+
+/** Pipeline and context parallelism, which the dashboard keeps among the metrics where it has them. */
+function hasOtherParallelism({ metrics }: DashboardRow, { declared }: Row): boolean {
+  const agrees = (prefix: string, worker: DeclaredWorker | undefined): boolean =>
+    !worker ||
+    Object.entries({ pp: worker.pp, dcp_size: worker.dcp, pcp_size: worker.pcp }).every(
+      ([name, size]) => Number(metrics[prefix + name] ?? size) === size,
+    );
+  const { agg, prefill, decode } = declared;
+  return agrees("", agg) && agrees("prefill_", agg ?? prefill) && agrees("decode_", decode);
+}

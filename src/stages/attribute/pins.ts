@@ -1,0 +1,54 @@
+import { compareText, groupBy } from "../../model/collections.ts";
+import type { UnmeasuredPoints } from "../../model/outcome.ts";
+import type { Measurement } from "../../model/page.ts";
+import type { PointPin } from "../../model/snapshot.ts";
+import type { LaneConfig } from "../../model/upstream.ts";
+import type { DashboardRow } from "../../sources/dashboard-replies.ts";
+import type { Match } from "./assign.ts";
+import { describeShape, hasShapeOf, narrow } from "./match.ts";
+
+const SIGNIFICANT_DIGITS = 6;
+
+/** One pin for each search-space row in each run. */
+export function pinsOf(matches: Match[], metrics: string[]): PointPin[] {
+  const ordered = matches.toSorted(
+    (a, b) => a.row - b.row || a.measured.conc - b.measured.conc || compareText(a.measured.id, b.measured.id),
+  );
+  const groups = groupBy(ordered, ({ row, origin }) => `${row} ${origin.run} ${origin.commit}`);
+  return [...groups.values()].map((group) => ({
+    row: group[0].row,
+    concs: group.map(({ measured }) => measured.conc),
+    status: "verified",
+    origin: group[0].origin,
+    measurements: group.map(({ measured }) => measurementOf(measured, metrics)),
+  }));
+}
+
+/** An append-only run that repeats a point with another recipe leaves both rows on the curve. */
+export function withoutRemeasured(matches: Match[]): Match[] {
+  const byPoint = groupBy(matches, ({ row, measured }) => `${row} ${describeShape(measured)}`);
+  const startOf = ({ measured }: Match): string => `${measured.date} ${measured.run_started_at}`;
+  return [...byPoint.values()].map((twins) => twins.reduce((a, b) => (startOf(b) > startOf(a) ? b : a)));
+}
+
+/** The points that the lane has at the pin, and that no row measured. */
+export function unmeasuredPointsOf(lane: LaneConfig, matches: Match[]): UnmeasuredPoints[] {
+  const open = lane.rows.map((row) => ({ ...row }));
+  for (const { measured, row: index } of matches) {
+    const fitting = open.filter((row) => hasShapeOf(measured, row));
+    const [row] = narrow(fitting, (each) => each.index === index);
+    if (row) row.concs = row.concs.filter((conc) => conc !== measured.conc);
+  }
+  return open
+    .filter(({ concs }) => concs.length > 0)
+    .map(({ index, concs }) => ({ lane: lane.key, row: index, concs }));
+}
+
+function measurementOf({ id, conc, metrics }: DashboardRow, names: string[]): Measurement {
+  const kept = names.flatMap((name) => {
+    const value = typeof metrics[name] === "string" ? Number.parseFloat(metrics[name]) : metrics[name];
+    const isNumber = typeof value === "number" && Number.isFinite(value);
+    return isNumber ? [[name, Number(value.toPrecision(SIGNIFICANT_DIGITS))]] : [];
+  });
+  return { conc, rowId: id, metrics: Object.fromEntries(kept) };
+}

@@ -1,0 +1,62 @@
+import { CommandError } from "../../model/errors.ts";
+import { DashboardError } from "../../sources/dashboard.ts";
+import { forkSourceOf } from "../../sources/github-runs.ts";
+import type { AttributeInputs } from "./inputs.ts";
+import { contains } from "./merges.ts";
+import type { Run } from "./runs.ts";
+
+export interface RunCommit {
+  commit: string;
+  approximate?: true;
+}
+
+const SWEEP_TITLE = /^Run Sweep\b/;
+
+/**
+ * The commits to look for a run's points in, best first. Jobs check out the head merged into main, so the merge
+ * stands in where the head is gone or lacks a change that main had.
+ */
+export async function commitsOf(run: Run, inputs: AttributeInputs): Promise<RunCommit[]> {
+  const known = run.known?.approximate ? undefined : run.known?.commit;
+  const own = known ?? (await ownCommit(run, inputs).catch((error) => rethrowForLanes(error, run)));
+  const merged = run.merges.map(({ head }): RunCommit => ({ commit: head, approximate: true })).reverse();
+  if (own && (await inputs.repository.hasCommit(own))) return [{ commit: own }, ...merged];
+  // The last sync's commands are exact, which beats approximating them now.
+  if (known) throw new DashboardError(`commit ${known} of run ${run.id} is no longer served`);
+  if (merged.length === 0) throw new DashboardError(`neither the commit of run ${run.id} nor its merge can be had`);
+  return merged;
+}
+
+/** GitHub is needed for a few runs only, so its failure costs just their lanes. */
+function rethrowForLanes(error: unknown, run: Run): undefined {
+  if (!(error instanceof CommandError)) throw error;
+  if (run.known) return undefined;
+  throw new DashboardError(`the commit of run ${run.id} could not be looked up: ${error.message}`);
+}
+
+async function ownCommit(run: Run, inputs: AttributeInputs): Promise<string | undefined> {
+  const fork = forkSourceOf(run.title);
+  if (fork) return forkCommit(fork, run, inputs);
+  if (run.head && !(await ranOnOlderMain(run.head, run, inputs))) return run.head;
+  const record = await inputs.github.run(run.id, run.attempt);
+  if (!record) return SWEEP_TITLE.test(run.title) ? run.head : undefined;
+  const recordedFork = forkSourceOf(record.title);
+  return recordedFork ? forkCommit(recordedFork, run, inputs) : record.commit;
+}
+
+/** A head that main had before the merge cannot hold the merged change: the mark of a fork's run. */
+async function ranOnOlderMain(head: string, { merges }: Run, { repository }: AttributeInputs): Promise<boolean> {
+  const first = merges.at(-1);
+  return first !== undefined && first.head !== head && contains(repository, first.base, head);
+}
+
+/** A fork's sweep is dispatched on main, and only its title names the commit that it measured. */
+async function forkCommit(
+  { pr, shortCommit: short }: { pr: number; shortCommit: string },
+  run: Run,
+  { repository, github }: AttributeInputs,
+): Promise<string | undefined> {
+  if (run.head?.startsWith(short)) return run.head;
+  const pullHead = await repository.pullHead(pr);
+  return pullHead?.startsWith(short) ? pullHead : github.expandCommit(short);
+}
