@@ -18,8 +18,8 @@ rules:
       Read by the load generator or InferenceX's scripts, not by the server. Workers lose synthetic acceptance before
       any rule runs, but a router may have inherited its variables.
     match: >
-      AIPERF_* AGENTIC_* WEKA_* INFMAX_* GPU_METRICS_CSV EVAL_FRAMEWORK
-      CONC DURATION FRAMEWORK KV_OFFLOADING MODEL MODEL_PATH MODEL_PREFIX PRECISION
+      AIPERF_* AGENTIC_* WEKA_* INFMAX_* SWEBENCH_* EVAL_* GPU_METRICS_CSV ENABLE_AGENTX_POWER
+      CONC DURATION FRAMEWORK KV_OFFLOADING MODEL MODEL_PATH MODEL_PREFIX PRECISION TOTAL_CPU_DRAM_GB
       SGLANG_SIMULATE_ACC_* TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS
 
   - id: launcher-bookkeeping
@@ -34,7 +34,7 @@ rules:
     explanation: Metrics that the benchmark collects. Turn on what your own monitoring needs.
     match: >
       --enable-metrics --enable-cache-report --kv-cache-metrics --prometheus-* --dump-config-to
-      MC_TE_METRIC MC_STORE_CLIENT_METRIC_INTERVAL ATOM_PROFILER_* TLLM_PROFILE_*
+      MC_TE_METRIC MC_STORE_CLIENT_METRIC_INTERVAL ATOM_PROFILER_* TLLM_PROFILE_* *_TORCH_PROFILER_DIR
 
   - id: logging
     action: remove
@@ -127,6 +127,14 @@ rules:
       --router-queue-threshold --router-reset-states --router-session-affinity-ttl-secs --router-temperature
       --tokenizer --trust-remote-code --worker-startup-timeout-secs --worker-urls
 
+  - id: service-flags
+    action: keep
+    match: >
+      --advertise-client-urls --chunk-size --data-dir --default-kv-lease-ttl --enable-http-metadata-server
+      --enable-metric-reporting --eviction-high-watermark-ratio --eviction-policy --eviction-ratio --http-host
+      --http-metadata-server-port --l1-init-size-gb --l1-read-ttl-seconds --l1-size-gb --listen-client-urls
+      --max-workers --metrics-port --rpc-thread-num --supported-transfer-mode -c -g -js -p -sd
+
   - id: sglang-flags
     action: keep
     when: { engine: sglang }
@@ -171,17 +179,18 @@ rules:
     action: keep
     when: { engine: vllm }
     match: >
-      --additional-config --all2all-backend --api-server-count --attention-backend --attention-config --block-size
-      --compilation-config --cpu-offload-gb --data-parallel-address --data-parallel-hybrid-lb --data-parallel-rank
-      --data-parallel-rpc-port --data-parallel-size --data-parallel-size-local --data-parallel-start-rank
-      --dcp-comm-backend --decode-context-parallel-size --default-chat-template-kwargs --device-ids
-      --disable-custom-all-reduce --disaggregation-mode --dyn-default-thinking-mode --dyn-reasoning-parser
-      --dyn-tool-call-parser --enable-auto-tool-choice --enable-chunked-prefill --enable-cumem-allocator
-      --enable-ep-weight-filter --enable-expert-parallel --enable-prefix-caching --enable-prompt-tokens-details
-      --enable-sleep-mode --enforce-eager --engram-config --gpu-memory-utilization --headless --hf-overrides
-      --kda-prefill-backend --kernel-config --kv-cache-dtype --kv-cache-memory --kv-events-config --kv-transfer-config
-      --language-model-only --load-format --long-prefill-token-threshold --master-addr --max-cudagraph-capture-size
-      --max-model-len --max-num-active-seqs --max-num-batched-tokens --max-num-seqs --model --moe-backend --nnodes
+      --additional-config --all2all-backend --api-server-count --async-scheduling --attention-backend
+      --attention-config --block-size --compilation-config --cpu-offload-gb --data-parallel-address
+      --data-parallel-hybrid-lb --data-parallel-rank --data-parallel-rpc-port --data-parallel-size
+      --data-parallel-size-local --data-parallel-start-rank --dcp-comm-backend --decode-context-parallel-size
+      --default-chat-template-kwargs --device-ids --disable-custom-all-reduce --disaggregation-mode
+      --distributed-executor-backend --dyn-default-thinking-mode --dyn-reasoning-parser --dyn-tool-call-parser
+      --enable-auto-tool-choice --enable-chunked-prefill --enable-cumem-allocator --enable-ep-weight-filter
+      --enable-expert-parallel --enable-prefix-caching --enable-prompt-tokens-details --enable-sleep-mode
+      --enforce-eager --engram-config --gpu-memory-utilization --headless --hf-overrides --kda-prefill-backend
+      --kernel-config --kv-cache-dtype --kv-cache-memory --kv-events-config --kv-transfer-config --language-model-only
+      --load-format --long-prefill-token-threshold --master-addr --max-cudagraph-capture-size --max-model-len
+      --max-num-active-seqs --max-num-batched-tokens --max-num-seqs --model --moe-backend --nnodes
       --no-async-scheduling --no-disable-hybrid-kv-cache-manager --no-enable-flashinfer-autotune --node-rank
       --numa-bind --numa-bind-nodes --pipeline-parallel-size --prefill-schedule-interval --prefix-match-unit
       --reasoning-parser --request-plane --safetensors-load-strategy --scheduler-cls --served-model-name
@@ -244,10 +253,11 @@ rules:
       VLLM_FLOAT32_MATMUL_PRECISION VLLM_HTTP_TIMEOUT_KEEP_ALIVE VLLM_KIMI_K3_SHARD_SP_SHARED_EXPERT
       VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS VLLM_MOONCAKE_LOAD_RECV_THREADS VLLM_MOONCAKE_STORE_SEND_THREADS
       VLLM_NIXL_ABORT_REQUEST_TIMEOUT VLLM_NIXL_SIDE_CHANNEL_HOST VLLM_NIXL_SIDE_CHANNEL_PORT VLLM_PORT
-      VLLM_PREFIX_CACHE_RETENTION_INTERVAL VLLM_RANDOMIZE_DP_DUMMY_INPUTS VLLM_ROCM_QUICK_REDUCE_CAST_BF16_TO_FP16
-      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB
-      VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT VLLM_ROCM_USE_AITER VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS
-      VLLM_ROCM_USE_AITER_MOE VLLM_ROUTED_DOWN_PROJ_STREAM_TOKEN_THRESHOLD VLLM_RPC_TIMEOUT
+      VLLM_PREFIX_CACHE_RETENTION_INTERVAL VLLM_RANDOMIZE_DP_DUMMY_INPUTS VLLM_ROCM_AITER_MLA_ASM_PADDING
+      VLLM_ROCM_QUICK_REDUCE_CAST_BF16_TO_FP16 VLLM_ROCM_QUICK_REDUCE_QUANTIZATION
+      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT VLLM_ROCM_USE_AITER
+      VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS VLLM_ROCM_USE_AITER_MHA VLLM_ROCM_USE_AITER_MOE
+      VLLM_ROCM_USE_AITER_MOE_SITUV2_A8W4 VLLM_ROUTED_DOWN_PROJ_STREAM_TOKEN_THRESHOLD VLLM_RPC_TIMEOUT
       VLLM_SPARSE_INDEXER_MAX_LOGITS_MB VLLM_SSM_CONV_STATE_LAYOUT VLLM_USE_BREAKABLE_CUDAGRAPH
       VLLM_USE_DIRECT_DCP_A2A VLLM_USE_DIRECT_DCP_KV_GATHER VLLM_USE_DIRECT_DCP_Q_GATHER VLLM_USE_NCCL_SYMM_MEM
       VLLM_USE_RUST_FRONTEND VLLM_USE_SIMPLE_KV_OFFLOAD VLLM_USE_V2_MODEL_RUNNER VLLM_V2_WARMUP_MAX_NUM_SEQS
@@ -264,10 +274,11 @@ rules:
     action: keep
     match: >
       AITER_BF16_FP8_MOE_BOUND AITER_FLYDSL_FORCE AITER_FLYDSL_STAGE2_FP8 AITER_LOG_LEVEL
-      AITER_QUICK_REDUCE_QUANTIZATION AITER_SITUV2_A4W4 AITER_USE_FLYDSL_MOE_SORTING ATOM_DISABLE_MMAP
-      ATOM_ENABLE_REPLAYSSM ATOM_MLA_MAX_SPLIT_PER_BATCH ATOM_MOE_GU_ITLV ATOM_STATE_CHECKPOINT_DEMAND
-      HIP_VISIBLE_DEVICES HSA_NO_SCRATCH_RECLAIM OFFLOAD_GPU_STAGING_CHUNKS OFFLOAD_MIN_LOAD_TOKENS OFFLOAD_STATE
-      OFFLOAD_STATE_MIN_LOAD_TOKENS OFFLOAD_STATE_STAGING_GROUPS ROCR_VISIBLE_DEVICES
+      AITER_QUICK_REDUCE_QUANTIZATION AITER_SITUV2_A4W4 AITER_SITUV2_A8W4 AITER_USE_FLYDSL_MOE_SORTING
+      ATOM_DISABLE_MMAP ATOM_ENABLE_REPLAYSSM ATOM_MLA_MAX_SPLIT_PER_BATCH ATOM_MOE_GU_ITLV
+      ATOM_STATE_CHECKPOINT_DEMAND GPU_MAX_HW_QUEUES HIP_VISIBLE_DEVICES HSA_NO_SCRATCH_RECLAIM
+      OFFLOAD_GPU_STAGING_CHUNKS OFFLOAD_MIN_LOAD_TOKENS OFFLOAD_STATE OFFLOAD_STATE_MIN_LOAD_TOKENS
+      OFFLOAD_STATE_STAGING_GROUPS ROCR_VISIBLE_DEVICES
 
   - id: dynamo-variables
     action: keep
@@ -283,17 +294,17 @@ rules:
   - id: kv-store-variables
     action: keep
     match: >
-      LMCACHE_CHUNK_SIZE LMCACHE_LOCAL_CPU LMCACHE_MAX_LOCAL_CPU_SIZE MC_ENABLE_DEST_DEVICE_AFFINITY MC_FORCE_MNNVL
-      MC_SLICE_SIZE MC_STORE_CLIENT_METRIC MC_STORE_MEMCPY MC_TCP_BIND_ADDRESS MC_WORKERS_PER_CTX MOONCAKE_CONFIG_PATH
-      MOONCAKE_GLOBAL_SEGMENT_SIZE MOONCAKE_LOCAL_HOSTNAME MOONCAKE_MASTER MOONCAKE_PROTOCOL
-      MOONCAKE_STANDALONE_STORAGE MOONCAKE_TE_META_DATA_SERVER
+      LMCACHE_CHUNK_SIZE LMCACHE_L1_SHARD_GB LMCACHE_LOCAL_CPU LMCACHE_MAX_LOCAL_CPU_SIZE LMCACHE_SHARDS
+      MC_ENABLE_DEST_DEVICE_AFFINITY MC_FORCE_MNNVL MC_SLICE_SIZE MC_STORE_CLIENT_METRIC MC_STORE_MEMCPY
+      MC_TCP_BIND_ADDRESS MC_WORKERS_PER_CTX MOONCAKE_CONFIG_PATH MOONCAKE_GLOBAL_SEGMENT_SIZE MOONCAKE_LOCAL_HOSTNAME
+      MOONCAKE_MASTER MOONCAKE_PROTOCOL MOONCAKE_STANDALONE_STORAGE MOONCAKE_TE_META_DATA_SERVER
 
   - id: network-variables
     action: keep
     match: >
-      NCCL_CUMEM_ENABLE NCCL_GRAPH_MIXING_SUPPORT NCCL_MNNVL_ENABLE NCCL_MNNVL_UUID_QUERY_TIMEOUT NCCL_NET_PLUGIN
-      NCCL_NVLS_ENABLE NCCL_P2P_LEVEL NCCL_TIMEOUT NVIDIA_GDRCOPY NVSHMEM_REMOTE_TRANSPORT UCX_CUDA_IPC_ENABLE_MNNVL
-      UCX_MEMTYPE_CACHE UCX_MEMTYPE_REG_WHOLE UCX_MODULE_DIR UCX_RCACHE_MAX_UNRELEASED
+      NCCL_CUMEM_ENABLE NCCL_GRAPH_MIXING_SUPPORT NCCL_MIN_NCHANNELS NCCL_MNNVL_ENABLE NCCL_MNNVL_UUID_QUERY_TIMEOUT
+      NCCL_NET_PLUGIN NCCL_NVLS_ENABLE NCCL_P2P_LEVEL NCCL_TIMEOUT NVIDIA_GDRCOPY NVSHMEM_REMOTE_TRANSPORT
+      UCX_CUDA_IPC_ENABLE_MNNVL UCX_MEMTYPE_CACHE UCX_MEMTYPE_REG_WHOLE UCX_MODULE_DIR UCX_RCACHE_MAX_UNRELEASED
       UCX_RNDV_PIPELINE_ERROR_HANDLING UCX_RNDV_SCHEME UCX_TCP_AF_PRIO UCX_TLS WITH_NVIDIA_PEERMEM
 
   - id: runtime-variables
@@ -301,8 +312,9 @@ rules:
     match: >
       ALLOW_JIT CUDA_LAUNCH_BLOCKING CUDA_MODULE_LOADING CUDA_SCALE_LAUNCH_QUEUES CUDA_VISIBLE_DEVICES
       FLASHINFER_DISABLE_VERSION_CHECK FMHA_SM100_ALLOW_JIT MIMALLOC_ARENA_RESERVE MIMALLOC_PURGE_DELAY
-      OMP_NUM_THREADS PYTHONHASHSEED PYTORCH_ALLOC_CONF PYTORCH_CUDA_ALLOC_CONF TILELANG_CLEANUP_TEMP_FILES
-      TORCH_CUDA_ARCH_LIST TORCH_DISTRIBUTED_DEFAULT_TIMEOUT TORCH_SYMMMEM TQDM_DISABLE
+      OMP_NUM_THREADS PYTHONHASHSEED PYTORCH_ALLOC_CONF PYTORCH_CUDA_ALLOC_CONF SAFETENSORS_FAST_GPU
+      TILELANG_CLEANUP_TEMP_FILES TORCH_BLAS_PREFER_HIPBLASLT TORCH_CUDA_ARCH_LIST TORCH_DISTRIBUTED_DEFAULT_TIMEOUT
+      TORCH_SYMMMEM TQDM_DISABLE
 
 # A path that survives the rules is a finding, unless it is below one of these: they are in the image, or are routes.
 portablePaths:

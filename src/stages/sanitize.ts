@@ -6,10 +6,9 @@ import type { ClusterFact } from "../model/pipeline/clusters.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { inScope } from "../model/pipeline/scope.ts";
 import type { LaneConfig, RawPoint } from "../model/upstream.ts";
-import { applyRules, type Tally } from "./sanitize/apply-rules.ts";
-import { leaksOf } from "./sanitize/leaks.ts";
+import { applyRules } from "./sanitize/apply-rules.ts";
+import { judgeFor } from "./sanitize/judge.ts";
 import { rulebookFor, scopeFactsOf } from "./sanitize/rulebook.ts";
-import { validateLaunch } from "./sanitize/validate.ts";
 
 export interface Sanitized {
   launch: Launch;
@@ -49,11 +48,10 @@ function distinctBy<T>(items: T[], keyOf: (item: T) => string): T[] {
 
 /** Turns what ran on InferenceX's cluster into what a reader can run on theirs, and says what it took out. */
 export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipeline: Pipeline): Sanitized {
-  validateLaunch(point.launch);
   const scope = scopeFactsOf(lane, engine.id, point.source.kind);
   const facts = pipeline.clusters.facts.filter((fact) => inScope(fact.when, scope));
-  const tally: Tally = { rulebook: rulebookFor(pipeline.settings, scope), used: new Set(), unknown: new Map() };
-  const launch = applyRules(facts.reduce(withClusterFact, withoutAcceptance(point.launch, engine)), tally);
+  const judge = judgeFor(rulebookFor(pipeline.settings, scope));
+  const { launch, tally } = applyRules(facts.reduce(withClusterFact, withoutAcceptance(point.launch, engine)), judge);
   const usesDynamo = launch.processes.some(({ cmd }) => cmd.includes("-m dynamo."));
   return {
     launch: {
@@ -65,7 +63,7 @@ export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipe
     newSettings: [...tally.unknown]
       .filter(([name]) => !facts.some(({ env }) => Object.hasOwn(env, name)))
       .map(([name, value]) => ({ name, value })),
-    findings: leaksOf(launch, pipeline.settings.portablePaths).map((leak) => ({ ...leak, lane: lane.key })),
+    findings: tally.findings.map((finding) => ({ ...finding, lane: lane.key })),
     rulesUsed: [...tally.used, ...facts].map(({ id }) => id),
   };
 }

@@ -15,32 +15,33 @@ export const DYNAMO_SETTINGS = new RegExp(
 export const STORE_VARIABLES = /^MOONCAKE_(MASTER|TE_META_DATA_SERVER|GLOBAL_SEGMENT_SIZE|STANDALONE_STORAGE)$/;
 
 export function namesOf({ args, env }: Settings): string[] {
-  return [...args.map(([flag]) => flag), ...Object.keys(env)];
+  return args.map((arg) => arg[0]).concat(Object.keys(env));
 }
 
 export function pickSettings({ args, env }: Settings, isPicked: (name: string) => boolean): Settings {
-  return {
-    args: args.filter(([flag]) => isPicked(flag)),
-    env: Object.fromEntries(Object.entries(env).filter(([name]) => isPicked(name))),
-  };
+  const picked: Settings["env"] = {};
+  for (const name of Object.keys(env)) if (isPicked(name)) picked[name] = env[name] ?? "";
+  return { args: args.filter((arg) => isPicked(arg[0])), env: picked };
 }
 
 /** Takes out the flags and variables that match, and records why. */
 export function dropSettings(process: Process, names: RegExp, reason: string): Process {
   const dropped = namesOf(process).filter((name) => names.test(name));
   if (dropped.length === 0) return process;
-  const removed = [...process.removed, ...dropped.map((name) => ({ name, reason }))];
+  const removed = process.removed.concat(dropped.map((name) => ({ name, reason })));
   return { ...process, ...pickSettings(process, (name) => !dropped.includes(name)), removed };
 }
 
 /** The process's own values win. */
 export function addSettings(process: Process, { args = [], env = {} }: Partial<Settings>): Process {
-  const added = namesOf({ args, env });
+  const flags = args.filter((arg) => !process.args.some((own) => own[0] === arg[0]));
+  const variables = Object.entries(env).filter(([name]) => !(name in process.env));
+  const added = [...flags, ...variables].map(([name]) => name);
   if (added.length === 0) return process;
   return {
     ...process,
-    args: [...process.args, ...args.filter(([flag]) => !hasFlag(process.args, flag))],
-    env: { ...process.env, ...env, ...process.env },
+    args: process.args.concat(flags),
+    env: variables.length > 0 ? { ...process.env, ...Object.fromEntries(variables) } : process.env,
     removed: process.removed.filter(({ name }) => !added.includes(name)),
   };
 }

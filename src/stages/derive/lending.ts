@@ -62,7 +62,7 @@ function choose(pool: Candidate[], { tier }: Lender, lane: Lane, image: Image, s
 export function donorFinder(sources: DonorSources): FindDonor {
   const pools = new Map<string, Candidate[]>();
   const images = new Map<string, Image>();
-  const choices = new Map<string, Candidate | string>();
+  const choices = new Map<string, Candidate | Underivable>();
   function poolFor(lender: Lender, lane: Lane): Candidate[] {
     const among = (lanes: Lane[]): Lane[] => lanes.filter((donor) => lends(lender, lane, donor));
     const key = [lane.engine, lender.kv, lender.tier.donor ?? [lane.modelPrefix, lane.hardware]].join();
@@ -74,11 +74,12 @@ export function donorFinder(sources: DonorSources): FindDonor {
   return (lender, lane, name, shape) => {
     const choice = remember(choices, [lane.key, lender.kv, name, ...Object.values(shape)].join(), () => {
       const pool = poolFor(lender, lane);
-      if (pool.length === 0) return noDonorReason(lender, sources);
+      if (pool.length === 0) return new Underivable(noDonorReason(lender, sources));
       const image = remember(images, `${lender.kv} ${name}`, () => imageOf(name, lender, sources));
-      return choose(pool, lender, lane, image, shape);
+      const chosen = choose(pool, lender, lane, image, shape);
+      return typeof chosen === "string" ? new Underivable(chosen) : chosen;
     });
-    if (typeof choice === "string") throw new Underivable(choice);
+    if (choice instanceof Underivable) throw choice;
     return choice;
   };
 }

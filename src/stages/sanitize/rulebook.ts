@@ -11,12 +11,19 @@ export interface Rulebook {
   rulesFor(name: string): Rule[];
   /** False where no rule can concern a key in this JSON or YAML text, which saves parsing it. */
   mayReachInside(text: string): boolean;
+  portablePaths: string[];
+}
+
+interface Pattern {
+  pattern: string;
+  /** A part that every match contains, which is quick to look for. */
+  literal: string;
 }
 
 interface Names {
   rule: Rule;
   exact: Set<string>;
-  patterns: string[];
+  patterns: Pattern[];
 }
 
 /** The engines' parsers take `--a_b` for `--a-b`. */
@@ -26,7 +33,10 @@ function canonicalName(name: string): string {
 
 function namesOf(rule: Rule): Names {
   const names = rule.match.map(canonicalName);
-  return { rule, exact: new Set(names), patterns: names.filter((name) => name.includes("*")) };
+  const patterns = names
+    .filter((name) => name.includes("*"))
+    .map((pattern) => ({ pattern, literal: /[^*]+/.exec(pattern)?.[0] ?? "" }));
+  return { rule, exact: new Set(names), patterns };
 }
 
 /** For each name of a nested key, the text after its last dot or star. */
@@ -35,19 +45,21 @@ function keyEndings(rules: Rule[]): string[] {
   return unique(nested.map((name) => name.replace(/.*[.*]/, "")));
 }
 
-function compile(rules: Rule[]): Rulebook {
+function compile(rules: Rule[], portablePaths: string[]): Rulebook {
   const table = rules.map(namesOf);
   const endings = keyEndings(rules);
   const byName = new Map<string, Rule[]>();
   function search(name: string): Rule[] {
     // Only a pattern with a dot reaches inside a value.
-    const matches = (pattern: string): boolean =>
-      pattern.includes(".") === name.includes(".") && matchesWildcard(pattern, name);
+    const isNested = name.includes(".");
+    const matches = ({ pattern, literal }: Pattern): boolean =>
+      name.includes(literal) && pattern.includes(".") === isNested && matchesWildcard(pattern, name);
     return table.filter(({ exact, patterns }) => exact.has(name) || patterns.some(matches)).map(({ rule }) => rule);
   }
   return {
-    rulesFor: (name) => byName.get(name) ?? remember(byName, name, () => search(canonicalName(name))),
+    rulesFor: (name) => remember(byName, name, () => search(canonicalName(name))),
     mayReachInside: (text) => endings.some((ending) => text.includes(ending)),
+    portablePaths,
   };
 }
 
@@ -56,8 +68,11 @@ const compiled = new WeakMap<Pipeline["settings"], Map<string, Rulebook>>();
 export function rulebookFor(settings: Pipeline["settings"], facts: ScopeFacts): Rulebook {
   const rulebooks = compiled.get(settings) ?? new Map<string, Rulebook>();
   compiled.set(settings, rulebooks);
-  const rules = settings.rules.filter((rule) => !rule.when || inScope(rule.when, facts));
-  return remember(rulebooks, rules.map((rule) => rule.id).join(" "), () => compile(rules));
+  return remember(rulebooks, JSON.stringify(facts), () => {
+    const rules = settings.rules.filter((rule) => inScope(rule.when, facts));
+    // Lanes with the same rules share one rulebook, and so its verdicts.
+    return remember(rulebooks, rules.map(({ id }) => id).join(" "), () => compile(rules, settings.portablePaths));
+  });
 }
 
 export function scopeFactsOf(lane: LaneConfig, engine: string, source: RawPoint["source"]["kind"]): ScopeFacts {
