@@ -1,4 +1,4 @@
-// Our processes as the component's blocks, and back.
+// Our processes as the component's blocks.
 import { preambleLines } from "../../launch/shell/command-text.ts";
 import { processTitle } from "../../model/args.ts";
 import { unique } from "../../model/collections.ts";
@@ -10,11 +10,8 @@ import { sortedArgs, sortedEnv } from "./block-diff.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Block } from "./format.ts";
 
-const PYTHON_ROUTER = "python3 -m sglang_router.launch_router";
-const ROUTER_KINDS = ["sgl-router", "sglang-router"];
+export const PYTHON_ROUTER = "python3 -m sglang_router.launch_router";
 const COUNTED_BY_NODE = ["etcd", "nats", "mooncake-master", "mooncake-store"];
-/** What the component shows for an nginx block without flags, whatever its `cmd`. */
-const NGINX = "nginx -c nginx.conf -g 'daemon off;'";
 
 type Command = Pick<Block, "cmd" | "preamble" | "env" | "args">;
 
@@ -24,19 +21,23 @@ function kindOf({ kind, cmd }: Process, dialect: Dialect): string {
   return kind === "router" && cmd.includes("sglang_router") ? dialect.routerKind : kind;
 }
 
-function shapeOf({ kind, role, count, nodes = 1, instances, ports }: Process): Partial<Block> {
-  if (kind === "worker") {
-    const localRanks = instances?.map((each) => each.localRank) ?? [];
-    return {
-      role,
-      workers: count,
-      nodes_per_worker: nodes,
-      ...(unique(localRanks).length > 1 && { local_ranks: localRanks }),
-      ...(instances && unique(localRanks).length > 1 && { gpu_pinning: instances.map((each) => [each.devices]) }),
-    };
-  }
-  if (COUNTED_BY_NODE.includes(kind)) return { count_nodes: count, ...(ports && { ports }) };
-  return kind === "frontend" || count > 1 ? { count } : {};
+function workerShape({ role, count, nodes = 1, instances = [] }: Process): Partial<Block> {
+  const localRanks = instances.map(({ localRank }) => localRank);
+  return {
+    role,
+    workers: count,
+    nodes_per_worker: nodes,
+    ...(unique(localRanks).length > 1 && { local_ranks: localRanks }),
+    ...(localRanks.some((rank) => rank > 0) && { gpu_pinning: instances.map(({ devices }) => [devices]) }),
+  };
+}
+
+function shapeOf(process: Process, dialect: Dialect): Partial<Block> {
+  const { kind, count, ports, placement } = process;
+  if (kind === "worker") return workerShape(process);
+  if (!COUNTED_BY_NODE.includes(kind)) return kind === "frontend" || count > 1 ? { count } : {};
+  const isApart = dialect.storePlacement && kind === "mooncake-store" && placement?.includes("without workers");
+  return { count_nodes: count, ...(ports && { ports }), ...(isApart && { placement: "infra" }) };
 }
 
 function mapValues({ env, args, ...command }: Command, map: (value: string) => string): Command {
@@ -79,10 +80,9 @@ function fillingLines(process: Process, files: LaunchFile[]): string[] {
 function commandOf(process: Process, files: LaunchFile[], dialect: Dialect): Command {
   const { kind, cmd, args, env, ports: [port] = [] } = process;
   const preamble = [...preambleLines(process), ...fillingLines(process, files)];
-  const line = [cmd, commandText(args.flat())].join(" ").trim();
-  if (kind === "nginx" && args.length === 0 && line !== NGINX) throw new LaneError("it cannot show this nginx command");
   // The component looks for nats.conf in `cmd`.
-  if (kind === "nats" || line === NGINX) return { cmd: line, preamble, env: sortedEnv(env), args: [] };
+  if (kind === "nats")
+    return { cmd: `${cmd} ${commandText(args.flat())}`.trim(), preamble, env: sortedEnv(env), args: [] };
   const command = {
     cmd: cmd === PYTHON_ROUTER && dialect.routerKind === "sgl-router" ? "sgl-router" : cmd,
     preamble,
@@ -93,9 +93,9 @@ function commandOf(process: Process, files: LaunchFile[], dialect: Dialect): Com
   return mapValues(command, (value) => splitAtPlaceholders(value).map(atFirstPort).join(""));
 }
 
-/** The component prints names without quotes. */
 function checkShowable(process: Process, launch: Launch): void {
   const title = processTitle(process);
+  // The component prints names without quotes.
   const odd =
     process.args.find(([flag]) => quoteLiteral(flag) !== flag || !flag.startsWith("-"))?.[0] ??
     Object.keys(process.env).find((name) => !/^[A-Za-z_]\w*$/.test(name) || name === "__proto__");
@@ -103,38 +103,28 @@ function checkShowable(process: Process, launch: Launch): void {
   if (process.otherRanks?.add.length || process.otherRanks?.drop.length) {
     throw new LaneError(`it has one command for all nodes of the ${title}, and theirs differ`);
   }
-  if (
-    launch.processes.some((other) => other !== process && other.kind === process.kind && other.role === process.role)
-  ) {
-    throw new LaneError(`it has one tab for each kind of process, and the ${title} is one of several`);
+  if (process.kind === "nginx" && process.args.length === 0) throw new LaneError("it replaces this nginx command");
+  if (process.role && launch.processes.some((other) => other !== process && other.role === process.role)) {
+    throw new LaneError(`it has one tab for each role, and the ${title} is one of several`);
   }
+}
+
+/** Names a block uniquely within its launch, as the component's tabs do. */
+export function tabOf({ role, kind, placement }: Block): string {
+  return [role, placement, kind].filter(Boolean).join(" ");
 }
 
 /** Throws a LaneError for a launch that the component would show wrongly. */
 export function blocksOf(launch: Launch, dialect: Dialect): Block[] {
-  return launch.processes.map((process) => {
+  const blocks = launch.processes.map((process): Block => {
     checkShowable(process, launch);
     const { cmd, preamble = [], env, args } = withSafeValues(commandOf(process, launch.files, dialect));
-    return { kind: kindOf(process, dialect), ...shapeOf(process), ...(preamble[0] && { preamble }), cmd, env, args };
+    const shape = shapeOf(process, dialect);
+    return { kind: kindOf(process, dialect), ...shape, ...(preamble.length > 0 && { preamble }), cmd, env, args };
   });
-}
-
-export function processOf(block: Block): Process {
-  const { role, workers, nodes_per_worker: nodes, count, count_nodes, ports = [], preamble, env } = block;
-  const isRouter = ROUTER_KINDS.includes(block.kind);
-  const isPlainNginx = block.kind === "nginx" && block.args.length === 0;
-  const cmd = isRouter && block.cmd === "sgl-router" ? PYTHON_ROUTER : block.cmd;
-  return {
-    kind: isRouter ? "router" : block.kind.replace("dynamo-frontend", "frontend"),
-    ...(role && { role }),
-    count: workers ?? count ?? count_nodes ?? 1,
-    ...(nodes && { nodes }),
-    ...(ports.length > 1 && { ports }),
-    ...(preamble && { preamble }),
-    cmd: isPlainNginx ? NGINX : cmd,
-    // Generators list a router's workers in different orders, which means nothing.
-    args: sortedArgs(isRouter ? block.args.toSorted() : block.args),
-    env,
-    removed: [],
-  };
+  // A second process of one kind needs another kind to get a tab.
+  return blocks.map((block) => {
+    const earlier = blocks.filter((other) => tabOf(other) === tabOf(block)).indexOf(block);
+    return earlier === 0 ? block : { ...block, kind: `${block.kind} (${earlier + 1})` };
+  });
 }

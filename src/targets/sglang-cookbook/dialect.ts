@@ -9,6 +9,8 @@ export interface Dialect {
   knowsLinkerConfig: boolean;
   /** That flag is shown under its new name, except in a cell with `legacyLinkerConfig`. */
   renamesLinkerConfig: boolean;
+  /** A Mooncake store can be placed on nodes without workers. */
+  storePlacement: boolean;
 }
 
 export const LINKER_CONFIG = "--unified-cache-external-linker-config";
@@ -20,6 +22,7 @@ export const NEWEST_DIALECT: Dialect = {
   filesByPoint: true,
   knowsLinkerConfig: true,
   renamesLinkerConfig: true,
+  storePlacement: true,
 };
 
 /** Judged by the names that the component's source mentions; it is never run. */
@@ -32,5 +35,6 @@ export function dialectOf(component: string | undefined): Dialect {
     filesByPoint: !/\brouterData\.files\.map\b/.test(component),
     knowsLinkerConfig: component.includes(LINKER_CONFIG),
     renamesLinkerConfig: component.includes("legacyLinkerConfig"),
+    storePlacement: /\.placement\b/.test(component),
   };
 }

@@ -3,7 +3,7 @@ import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import { diffOutputs } from "../../report/diff.ts";
 import { diffMarkdown } from "../../report/diff-markdown.ts";
-import { code, escapeText } from "../../report/markdown-text.ts";
+import { blocks, bullets, code, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { Files } from "../target.ts";
 import type { Cookbook } from "./cookbook.ts";
 import { parseDataFile } from "./data-file.ts";
@@ -75,11 +75,9 @@ export function reviewParagraphs({ sections }: Review): string[] {
 }
 
 export function reviewMarkdown({ before, after, sections }: Review, repoUrl: string): string {
-  const parts = sections.flatMap(({ title, lead, items }) => [
-    `## ${title}`,
-    lead,
-    items.map(({ subject, text }) => `- ${code(subject)}: ${escapeText(text)}`).join("\n"),
-  ]);
-  const changes = diffMarkdown(diffOutputs(outputOf(before), outputOf(after)), repoUrl).trim();
-  return [changes, ...parts].filter(Boolean).join("\n\n");
+  const parts = sections.map(({ title, lead, items }) => {
+    const list = bullets(items.map(({ subject, text }) => `${code(subject)}: ${escapeText(text)}`));
+    return section(title, lead, foldedIfLong(items.length, counted(items.length, "item"), list));
+  });
+  return blocks(diffMarkdown(diffOutputs(outputOf(before), outputOf(after)), repoUrl), ...parts);
 }

@@ -10,7 +10,7 @@ type Remark = Cell["setup"][number];
 
 /** The notes that the component has its own sentences for. */
 const DISCLOSURES = ["synthetic-acceptance", "chat-template"];
-/** The kinds that it has directions for, and the placeholders that it explains. */
+/** The kinds that it has directions for (it also puts a Mooncake store on the decode nodes), and the placeholders that it explains. */
 const PLACED_KINDS = ["worker", "router", "frontend", "nginx", "etcd", "nats", "mooncake-master"];
 const EXPLAINED =
   /^(?:NODE_RANK|LOCAL_WORKER_RANK|(?:NODE|ETCD|NATS|MOONCAKE_MASTER|FRONTEND_\d+)_IP|\w+_HEAD_IP|(?:IB|EFA)_DEVICES|DRAFT_MODEL_DIR)$/;
@@ -40,10 +40,10 @@ function installRemark(line: string): Remark {
 function stepRemarks(launch: Launch): Remark[] {
   return stepsOf(launch).flatMap(({ process, where, placeholders }) => {
     const title = processTitle(process);
-    const needsPlace = process.placement && !PLACED_KINDS.includes(process.kind);
+    const isPlaced = PLACED_KINDS.includes(process.kind) || process.placement?.endsWith("decode node");
     const unexplained = [...placeholders].filter(([name]) => !EXPLAINED.test(name));
     return [
-      ...(needsPlace ? [{ note: "placement", script: title, reason: where }] : []),
+      ...(process.placement && !isPlaced ? [{ note: "placement", script: title, reason: where }] : []),
       ...(process.image ? [{ note: "image", script: title, reason: `It runs in the image ${process.image}.` }] : []),
       ...unexplained.map(([name, meaning]) => ({ note: "placeholder", script: name, reason: `Set it to ${meaning}.` })),
     ];

@@ -2,10 +2,10 @@
 import { groupBy } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
-import { processOf } from "./blocks.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { NEWEST_DIALECT } from "./dialect.ts";
 import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
+import { processesOf } from "./processes.ts";
 import { provenanceOf } from "./provenance.ts";
 import { splitSetup } from "./setup.ts";
 
@@ -19,7 +19,7 @@ function launchOf(selection: Selection, cookbook: Cookbook): Launch {
     router,
     kv,
     ...(acceptance && { syntheticAcceptance: Number(acceptance) }),
-    processes: shownBlocks(selection, cookbook, AS_STORED).map(processOf),
+    processes: processesOf(shownBlocks(selection, cookbook, AS_STORED)),
     files: point.launches[router]?.files ?? [],
     install: cell.install[router] ?? [],
     ...splitSetup(cell),

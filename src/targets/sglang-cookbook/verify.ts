@@ -1,10 +1,9 @@
 // Compares what the component would show from a written file with our own command sets.
-import { processTitle } from "../../model/args.ts";
 import { groupBy, unique } from "../../model/collections.ts";
 import { StoppedError } from "../../model/errors.ts";
 import type { Launch } from "../../model/launch.ts";
 import { isSame, settingChanges } from "./block-diff.ts";
-import { blocksOf } from "./blocks.ts";
+import { blocksOf, tabOf } from "./blocks.ts";
 import type { Cookbook } from "./cookbook.ts";
 import type { Deployment } from "./deployments.ts";
 import type { Dialect } from "./dialect.ts";
@@ -39,7 +38,7 @@ function blockDifferences(ours: Block, shown: Block): string[] {
 }
 
 function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook, dialect: Dialect): string[] {
-  const byTitle = (blocks: Block[]): Map<string, Block> => new Map(blocks.map((block) => [processTitle(block), block]));
+  const byTitle = (blocks: Block[]): Map<string, Block> => new Map(blocks.map((block) => [tabOf(block), block]));
   const ours = byTitle(blocksOf(launch, dialect));
   const shown = byTitle(shownBlocks(selection, cookbook, dialect));
   const processes = unique([...ours.keys(), ...shown.keys()]).flatMap((title) => {
