@@ -9,6 +9,8 @@ export const LOCAL = {
   bootstrapPort: "$BOOTSTRAP_PORT",
   kvEventsPort: "$LOCAL_KV_EVENTS_PORT",
   transferPort: "$LOCAL_TRANSFER_PORT",
+  handshakePort: "$LOCAL_HANDSHAKE_PORT",
+  notifyPort: "$LOCAL_NOTIFY_PORT",
   rpcPort: "$LOCAL_RPC_PORT",
   enginePort: "$LOCAL_ENGINE_PORT",
   devices: "$LOCAL_DEVICES",
@@ -22,6 +24,8 @@ const PORTS = new Map<string, { first: number; step?: number }>([
   [LOCAL.bootstrapPort, { first: 8998, step: 1 }],
   [LOCAL.kvEventsPort, { first: 5557 }],
   [LOCAL.transferPort, { first: 5400 }],
+  [LOCAL.handshakePort, { first: 4900, step: 16 }],
+  [LOCAL.notifyPort, { first: 6100, step: 16 }],
   [LOCAL.rpcPort, { first: 8400, step: 1 }],
   [LOCAL.enginePort, { first: 20000, step: 50 }],
 ]);

@@ -84,7 +84,7 @@ const dynamo = section({
   ...ignored("sidecar_port", "sidecar_binary", "sidecar_startup_timeout", "sidecar_context_length", "sidecar_args"),
 });
 
-const service = section({
+export const serviceSchema = section({
   name: z.string(),
   type: z.string().default("generic"),
   enabled: z.boolean().default(true),
@@ -118,7 +118,7 @@ export const recipeSchema = section({
   roles: section({ prefill: role.optional(), decode: role.optional(), agg: role.optional() }),
   frontend: frontend.prefault({}),
   dynamo: dynamo.prefault({}),
-  services: z.array(service).max(256).default([]),
+  services: z.array(serviceSchema).max(256).default([]),
   environment: env,
   setup_script: z.string().optional(),
   host_setup: z.looseObject({ commands: words }).prefault({}),
@@ -134,4 +134,4 @@ export const recipeSchema = section({
 
 export type Recipe = z.infer<typeof recipeSchema>;
 export type RecipeRole = z.infer<typeof role>;
-export type RecipeService = z.infer<typeof service>;
+export type RecipeService = z.infer<typeof serviceSchema>;

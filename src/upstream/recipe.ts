@@ -43,10 +43,13 @@ function describeIssue(issue: z.core.$ZodIssue): string {
 }
 
 /** Names the recipe in any refusal. */
-function blaming<T>(recipe: string, work: () => T): T {
+export async function blaming<T>(recipe: string, work: () => T | Promise<T>): Promise<T> {
   try {
-    return work();
+    return await work();
   } catch (error) {
-    throw error instanceof LaneError ? new LaneError(`${recipe}: ${error.message}`) : error;
+    // A subclass says something of its own, such as that the fault may pass.
+    throw error instanceof LaneError && error.constructor === LaneError
+      ? new LaneError(`${recipe}: ${error.message}`)
+      : error;
   }
 }

@@ -1,12 +1,11 @@
 import { flagValue } from "../../model/args.ts";
+import { type JsonObject, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process, Removal } from "../../model/launch.ts";
-import { isMap } from "../../upstream/python-yaml.ts";
-
-export const SYNTHETIC_ACCEPTANCE = "synthetic acceptance";
+import { hyphenated } from "../recipe/arguments.ts";
 
 /** For parsers that take `_` and `-` alike. */
 export function withHyphens(args: Arg[]): Arg[] {
-  return args.map(([flag, ...values]) => [flag.replace(/^[^.]*/, (name) => name.replaceAll("_", "-")), ...values]);
+  return args.map((arg): Arg => (arg[0].includes("_") ? [arg[0].replace(/^[^.]*/, hyphenated), ...arg.slice(1)] : arg));
 }
 
 /** A parallel size, 1 where it is unset or left to the engine. */
@@ -27,14 +26,9 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-/** Undefined unless the text is a JSON object. */
-export function jsonObject(text: string | undefined): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? "");
-    return isMap(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+/** A JSON object to read from: unlike in `parseJsonObject`, every number is a number. */
+export function jsonObject(text = ""): JsonObject | undefined {
+  return parseJsonObject(text) && JSON.parse(text);
 }
 
 /** Such as `MTP 3` or `DSpark 5`. */
@@ -59,12 +53,7 @@ export function withoutAcceptanceSettings(worker: Process, names: RegExp): Proce
 }
 
 export function acceptanceRemoval(name: string): Removal {
-  return { name, reason: SYNTHETIC_ACCEPTANCE };
-}
-
-/** Sums of decimals, without binary noise. */
-export function rounded(length: number): number {
-  return Number(length.toFixed(4));
+  return { name, reason: "synthetic acceptance" };
 }
 
 /** The workers whose flags decide the KV tier. */

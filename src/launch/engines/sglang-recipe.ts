@@ -1,12 +1,18 @@
-import { flagValue, hasFlag, withArg, withoutFlags } from "../../model/args.ts";
+import { hasFlag, withArg, withoutFlags } from "../../model/args.ts";
 import type { Arg } from "../../model/launch.ts";
 import { headAddress, workerEndpoints } from "../placement.ts";
 import { LOCAL } from "../placement-ports.ts";
 import { oneOfEach, workerArgs } from "../recipe/arguments.ts";
 import { staticRouterArgs } from "../recipe/static-router.ts";
 import type { Command, RouterPlan, WorkerPlan } from "../recipe/support.ts";
-import { kvEventsArg, kvEventsArgs, modeArgs, requestPlaneArgs, usesDynamo, when } from "../recipe/worker-flags.ts";
-import { jsonObject } from "./flags.ts";
+import {
+  kvEventsArgs,
+  modeArgs,
+  requestPlaneArgs,
+  usesDynamo,
+  when,
+  withOwnKvEventsPort,
+} from "../recipe/worker-flags.ts";
 
 const BOOTSTRAP_PORT: Arg = ["--disaggregation-bootstrap-port", LOCAL.bootstrapPort];
 const RENDEZVOUS_PORT = 20000;
@@ -39,12 +45,11 @@ export function sglangWorker(plan: WorkerPlan): Command {
 }
 
 /** The recipe's flags, with portable ports. */
-function statedArgs({ settings }: WorkerPlan): Arg[] {
+function statedArgs(plan: WorkerPlan): Arg[] {
   const placed = ["--model-path", "--served-model-name", "--host", "--port", "--nccl-port"];
-  const stated = withoutFlags(workerArgs(settings.args), ...placed);
+  const stated = withoutFlags(workerArgs(plan.settings.args), ...placed);
   const args = hasFlag(stated, BOOTSTRAP_PORT[0]) ? withArg(stated, BOOTSTRAP_PORT) : stated;
-  const kvEvents = jsonObject(flagValue(args, "--kv-events-config"));
-  return kvEvents ? withArg(args, kvEventsArg(kvEvents)) : args;
+  return withOwnKvEventsPort(plan, args);
 }
 
 export function sglangRouter(plan: RouterPlan): Command {

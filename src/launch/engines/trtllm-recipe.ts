@@ -1,6 +1,7 @@
 import { LaneError } from "../../model/errors.ts";
 import type { Arg, Note, Role } from "../../model/launch.ts";
 import { pythonStr } from "../../upstream/python-text.ts";
+import { mapAt } from "../../upstream/recipe-values.ts";
 import { workerEndpoints } from "../placement.ts";
 import { LOCAL } from "../placement-ports.ts";
 import { oneOfEach, splitCommandLine, verbatimArgs } from "../recipe/arguments.ts";
@@ -31,10 +32,20 @@ export function trtllmWorker(plan: WorkerPlan): Command {
   return {
     words: [...mpiLauncher(plan), ...memoryPolicy(plan), "trtllm-llmapi-launch", ...program],
     args: usesDynamo(plan) ? dynamoArgs(plan, name) : serveArgs(plan, name),
-    env: knobs.numa_cpu_bind ? { TLLM_NUMA_AWARE_WORKER_AFFINITY: "0" } : {},
+    env: launcherEnv(plan),
+    bookkeeping: ["TRTLLM_EPLB_SHM_NAME"],
     files: [{ name, content: yamlText({ ...defaults, ...settings.args }) }],
-    ...(nodes > 1 && { placement: "started once per worker; srun starts a rank per GPU" }),
+
     notes: [...(nodes > 1 ? [MPI_NOTE] : []), ...(knobs.numa_cpu_bind ? [CPU_NOTE] : [])],
+  };
+}
+
+function launcherEnv({ knobs, settings, sharesNode }: WorkerPlan): Record<string, string> {
+  // Expert load balancers on one node must not open the same shared memory.
+  const sharesMemory = sharesNode && Boolean(mapAt(settings.args, "moe_config").load_balancer);
+  return {
+    ...(knobs.numa_cpu_bind === true && { TLLM_NUMA_AWARE_WORKER_AFFINITY: "0" }),
+    ...(sharesMemory && { TRTLLM_EPLB_SHM_NAME: `moe_shared_${LOCAL.port}` }),
   };
 }
 

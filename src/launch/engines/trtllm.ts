@@ -9,7 +9,6 @@ import type { Constraints, Values } from "../recipe/support.ts";
 import {
   cachingWorkers,
   positiveNumber,
-  rounded,
   sizeOf,
   speculationLabel,
   textOf,
@@ -98,7 +97,7 @@ function withoutAcceptance(worker: Process): { worker: Process; length?: number 
   const drafts = positiveNumber(worker.env.TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS);
   return {
     worker: withoutAcceptanceSettings(worker, /^TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS$/),
-    length: drafts && rounded(drafts + 1),
+    length: drafts && Number((drafts + 1).toFixed(4)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { hasFlag } from "../../model/args.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { Arg } from "../../model/launch.ts";
+import type { Arg, Note } from "../../model/launch.ts";
 import { headAddress } from "../placement.ts";
 import { LOCAL } from "../placement-ports.ts";
 import type { Command, WorkerPlan } from "../recipe/support.ts";
@@ -8,7 +8,7 @@ import { usesDynamo } from "../recipe/worker-flags.ts";
 import { sizeFlag, withHyphens } from "./flags.ts";
 
 /** How the processes of one worker find each other. */
-export interface Layout extends Pick<Command, "args" | "preamble" | "otherRanks" | "placement"> {
+export interface Layout extends Pick<Command, "args" | "preamble" | "otherRanks" | "placement" | "notes"> {
   /** Flags of the recipe that the launcher drops. */
   replaces: string[];
 }
@@ -25,6 +25,11 @@ const RANK_FLAGS = ["--headless", "--master-addr", "--nnodes", "--node-rank"];
 const DATA_FLAGS = ["size-local", "start-rank", "hybrid-lb", "address", "rpc-port"].map(
   (name) => `--data-parallel-${name}`,
 );
+
+const REPLICA_NOTE: Note = {
+  code: "launcher-version",
+  text: "The recipe does not say how its data-parallel ranks were started, and srt-slurm releases differ. This is one process per rank; the serving flags are the recipe's.",
+};
 
 export function parallelSizes(written: Arg[]): ParallelSizes {
   const args = withHyphens(written);
@@ -95,17 +100,24 @@ function processPerNode(plan: WorkerPlan, localRanks: number): Layout {
 
 /** Every data-parallel rank is a process of its own. */
 function processPerReplica(plan: WorkerPlan, localRanks: number, replica: number): Layout {
-  if (!usesDynamo(plan) || plan.sharesNode || replica > 1) {
-    throw new LaneError(
-      "dp_launch_mode per_gpu is modelled only under Dynamo, for one-GPU ranks on nodes of their own",
-    );
+  if (!usesDynamo(plan) || plan.sharesNode || localRanks < 1) {
+    throw new LaneError("dp_launch_mode per_gpu is modelled only under Dynamo, for ranks that fit an unshared node");
+  }
+  const notes = plan.recipe.schema === 1 && replica > 1 ? [REPLICA_NOTE] : [];
+  const layout = { notes, replaces: ["--data-parallel-rpc-port"] };
+  if (wholeRanks(plan, localRanks) === 1) {
+    return { ...layout, args: [["--data-parallel-rank", plan.nodes > 1 ? "$NODE_RANK" : "0"], ...coordinator(plan)] };
   }
   const firstRank = plan.nodes > 1 ? `${localRanks} * $NODE_RANK + ` : "";
+  const devices = Array.from({ length: replica }, (_, gpu) => `$((${replica} * $LOCAL_DP_RANK + ${gpu}))`);
   return {
+    ...layout,
     args: [["--data-parallel-rank", "$LOCAL_DATA_RANK"], ...coordinator(plan)],
-    preamble: [`LOCAL_DATA_RANK=$((${firstRank}$LOCAL_DP_RANK))`, "export CUDA_VISIBLE_DEVICES=$LOCAL_DP_RANK"],
-    placement: `${localRanks} processes on each node, one per GPU`,
-    replaces: ["--data-parallel-rpc-port"],
+    preamble: [
+      `LOCAL_DATA_RANK=$((${firstRank}$LOCAL_DP_RANK))`,
+      `export CUDA_VISIBLE_DEVICES=${replica === 1 ? "$LOCAL_DP_RANK" : devices.join()}`,
+    ],
+    placement: `as ${localRanks} processes on each node, one per LOCAL_DP_RANK`,
   };
 }
 

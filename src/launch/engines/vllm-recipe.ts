@@ -1,48 +1,62 @@
-import { flagValue, hasFlag, withArg, withoutFlags } from "../../model/args.ts";
-import { LaneError } from "../../model/errors.ts";
-import type { Arg, LaunchFile, Process } from "../../model/launch.ts";
-import { quoteLiteral } from "../../model/shell-quote.ts";
-import { pythonStr } from "../../upstream/python-text.ts";
+import { withArg, withoutFlags } from "../../model/args.ts";
+
+import type { Arg, LaunchFile } from "../../model/launch.ts";
 import { isMap } from "../../upstream/python-yaml.ts";
-import { type WorkerEndpoint, workerEndpoints } from "../placement.ts";
-import { LOCAL, localPort } from "../placement-ports.ts";
-import { oneOfEach, workerArgs } from "../recipe/arguments.ts";
+import { mapAt } from "../../upstream/recipe-values.ts";
+import { LOCAL } from "../placement-ports.ts";
+import { hyphenated, oneOfEach, workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { MOONCAKE_MASTER, mooncakeMasterOf } from "../recipe/mooncake.ts";
-import { staticRouterArgs } from "../recipe/static-router.ts";
-import type { Command, RouterPlan, Values, WorkerPlan } from "../recipe/support.ts";
-import { kvEventsArg, kvEventsArgs, modeArgs, requestPlaneArgs, usesDynamo, when } from "../recipe/worker-flags.ts";
-import { jsonObject, textOf } from "./flags.ts";
-import { layoutOf, parallelSizes } from "./vllm-layout.ts";
+import type { Command, Values, WorkerPlan } from "../recipe/support.ts";
+import {
+  kvEventsArgs,
+  modeArgs,
+  requestPlaneArgs,
+  usesDynamo,
+  when,
+  withOwnKvEventsPort,
+} from "../recipe/worker-flags.ts";
+import { TRANSFER_FLAG } from "../variants/vllm-connectors.ts";
+import { textOf } from "./flags.ts";
+import { layoutOf } from "./vllm-layout.ts";
+import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./vllm-transfer.ts";
 
-const TRANSFER = "--kv-transfer-config";
 const STORE_CONFIG = "mooncake_store_config.json";
 
-const CONNECTORS = new Map<string, Values>([
-  ["nixl", { kv_connector: "NixlConnector" }],
-  ["lmcache", { kv_connector: "LMCacheConnectorV1" }],
-  ["kvbm", { kv_connector: "DynamoConnector", kv_connector_module_path: "kvbm.vllm_integration.connector" }],
-]);
+/** The launcher sets these on every worker. They are kept where a connector or a shared node needs them. */
+const PLACEMENT = [
+  "--device-ids",
+  "DYN_VLLM_KV_EVENT_PORT",
+  "VLLM_NIXL_SIDE_CHANNEL_HOST",
+  "VLLM_NIXL_SIDE_CHANNEL_PORT",
+  "VLLM_PORT",
+];
 
-/** The flags that a role's `args` state. */
+/** The flags that a role's `args` state. The launcher takes a map as JSON for two of them. */
 export function statedArgs({ connector: _, ...values }: Values): Arg[] {
-  const transfer = values["kv-transfer-config"];
-  const args = workerArgs(isMap(transfer) ? { ...values, "kv-transfer-config": jsonText(transfer) } : values);
-  const kvEvents = jsonObject(flagValue(args, "--kv-events-config"));
-  return kvEvents ? withArg(args, kvEventsArg(kvEvents)) : args;
+  const isJson = (key: string): boolean => /^(kv-transfer|speculative)-config$/.test(hyphenated(key));
+  const entries = Object.entries(values).map(([key, value]) => [
+    key,
+    isMap(value) && isJson(key) ? jsonText(value) : value,
+  ]);
+  return workerArgs(Object.fromEntries(entries));
 }
 
 export function vllmWorker(plan: WorkerPlan): Command {
-  const stated = statedArgs(plan.settings.args);
+  const stated = withOwnKvEventsPort(plan, statedArgs(plan.settings.args));
+  const transfer = transferConfig(plan, stated);
   const { replaces, ...layout } = layoutOf(plan, stated);
   const args = oneOfEach([
     ...(usesDynamo(plan) ? dynamoArgs(plan) : serveArgs(plan)),
-    ...(hasFlag(stated, TRANSFER) ? [] : connectorArgs(plan)),
-    ...when(namesDevices(plan), ["--device-ids", LOCAL.devices]),
+    ...when(plan.sharesNode && plan.knobs.set_visible_devices !== true, ["--device-ids", LOCAL.devices]),
     ...layout.args,
-    ...requestPlaneArgs(plan),
-    ...(usesDynamo(plan) ? kvEventsArgs(plan, { enable_kv_cache_events: true }) : []),
-    ...withoutFlags(stated, "--model", "--host", "--port", ...replaces),
+    ...withoutFlags(
+      transfer ? withArg(stated, [TRANSFER_FLAG, transfer]) : stated,
+      "--model",
+      "--host",
+      "--port",
+      ...replaces,
+    ),
   ]);
   const program = textOf(plan.knobs.vllm_serve_binary) ?? "vllm";
   const files = storeConfig(plan);
@@ -52,11 +66,19 @@ export function vllmWorker(plan: WorkerPlan): Command {
     args,
     env: { ...portEnv(plan, args), ...(files.length > 0 && { MOONCAKE_CONFIG_PATH: STORE_CONFIG }) },
     files,
+    bookkeeping: PLACEMENT,
+    ...(connectorOf(plan) === "lmcache-mp" && { service: "lmcache-server" }),
   };
 }
 
 function dynamoArgs(plan: WorkerPlan): Arg[] {
-  return [["--model", plan.checkpoint], ["--served-model-name", plan.servedName], ...modeArgs(plan)];
+  return [
+    ["--model", plan.checkpoint],
+    ["--served-model-name", plan.servedName],
+    ...modeArgs(plan),
+    ...requestPlaneArgs(plan),
+    ...kvEventsArgs(plan, { enable_kv_cache_events: true }),
+  ];
 }
 
 function serveArgs({ servedName }: WorkerPlan): Arg[] {
@@ -67,71 +89,21 @@ function serveArgs({ servedName }: WorkerPlan): Arg[] {
   ];
 }
 
-/** A worker that has its nodes to itself needs no device list. */
-function namesDevices({ sharesNode, knobs }: WorkerPlan): boolean {
-  return sharesNode && knobs.set_visible_devices !== true;
-}
-
-function connectorArgs(plan: WorkerPlan): Arg[] {
-  if (!usesDynamo(plan) && plan.role === "agg") return [];
-  const { connector: engineConnector = "nixl" } = plan.knobs;
-  const connector = pythonStr(plan.settings.args.connector ?? engineConnector);
-  if (/^(none|null|)$/i.test(connector)) return [];
-  const preset = CONNECTORS.get(connector.toLowerCase());
-  if (preset) return [[TRANSFER, jsonText({ ...preset, kv_role: "kv_both" })]];
-  if (jsonObject(connector)) return [[TRANSFER, connector]];
-  throw new LaneError(`the vLLM connector ${connector} is not modelled`);
-}
-
-/** The launcher sets these on every worker; they matter to a NIXL connector, and where a node is shared. */
-function portEnv({ sharesNode }: WorkerPlan, args: Arg[]): Record<string, string> {
+function portEnv(plan: WorkerPlan, args: Arg[]): Record<string, string> {
   return {
     ...(usesNixl(args) && { VLLM_NIXL_SIDE_CHANNEL_HOST: "$NODE_IP", VLLM_NIXL_SIDE_CHANNEL_PORT: LOCAL.transferPort }),
-    ...(sharesNode && { VLLM_PORT: LOCAL.enginePort }),
+    ...(plan.sharesNode && !registersWithRouter(args) && { VLLM_PORT: LOCAL.enginePort }),
+    ...(plan.sharesNode && usesDynamo(plan) && { DYN_VLLM_KV_EVENT_PORT: LOCAL.kvEventsPort }),
   };
 }
 
-function usesNixl(args: Arg[]): boolean {
-  return /nixl/i.test(flagValue(args, TRANSFER) ?? "");
-}
-
 function storeConfig({ recipe }: WorkerPlan): LaunchFile[] {
-  const master = mooncakeMasterOf(recipe);
-  if (!master) return [];
-  const stated = isMap(master.options.store_config) ? master.options.store_config : {};
-  return [{ name: STORE_CONFIG, content: `${jsonText({ ...stated, master_server_address: MOONCAKE_MASTER })}\n` }];
-}
-
-export function vllmRouter(plan: RouterPlan): Command {
-  const { max_attempts, interval_seconds } = plan.recipe.health_check;
-  const ranks = Math.max(...plan.workers.map((worker) => parallelSizes(worker.args).data));
-  const version = plan.row.router?.name === "vllm-router" ? plan.row.router.version : undefined;
-  const args = staticRouterArgs(plan, {
-    disaggregation: "--vllm-pd-disaggregation",
-    defaults: [
-      ...when(ranks > 1 && !plan.workers.some(servesOnEveryNode) && plan.workers.every(({ nodes }) => nodes === 1), [
-        "--intra-node-data-parallel-size",
-        String(ranks),
-      ]),
-      ["--worker-startup-timeout-secs", String(max_attempts * interval_seconds)],
-    ],
-    endpoints: (worker) => routerEndpoints(worker, plan),
-  });
-  const install = `pip install ${quoteLiteral(version ? `vllm-router==${version}` : "vllm-router")}`;
-  return { words: ["vllm-router"], args, install: plan.recipe.frontend.container_image ? [] : [install] };
-}
-
-function servesOnEveryNode({ args, nodes = 1 }: Process): boolean {
-  return nodes > 1 && hasFlag(args, "--data-parallel-hybrid-lb");
-}
-
-function routerEndpoints(worker: Process, plan: RouterPlan): WorkerEndpoint[] {
-  return workerEndpoints(worker, { processes: plan.workers }).flatMap(({ url }, index) => {
-    const rank = worker.instances?.[index]?.localRank ?? 0;
-    const bootstrapPort = worker.role === "prefill" ? localPort(LOCAL.transferPort, rank, plan.dataRanks) : undefined;
-    return Array.from({ length: servesOnEveryNode(worker) ? (worker.nodes ?? 1) : 1 }, (_, node) => ({
-      url: node === 0 ? url : url.replace("_HEAD_IP", `_NODE_${node}_IP`),
-      bootstrapPort,
-    }));
-  });
+  const options = mooncakeMasterOf(recipe)?.options;
+  if (!options) return [];
+  const config = {
+    ...mapAt(options, "store_config"),
+    ...(Array.isArray(options.device_names_by_gpu) && { device_name: "$IB_DEVICES" }),
+    master_server_address: MOONCAKE_MASTER,
+  };
+  return [{ name: STORE_CONFIG, content: `${jsonText(config)}\n` }];
 }

@@ -1,4 +1,5 @@
 import { flagValue, hasFlag } from "../../model/args.ts";
+import { jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
@@ -17,7 +18,8 @@ import {
   withHyphens,
 } from "./flags.ts";
 import { parallelSizes } from "./vllm-layout.ts";
-import { statedArgs, vllmRouter, vllmWorker } from "./vllm-recipe.ts";
+import { statedArgs, vllmWorker } from "./vllm-recipe.ts";
+import { vllmRouter } from "./vllm-router.ts";
 import { vllmVariants } from "./vllm-variants.ts";
 
 const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
@@ -88,17 +90,17 @@ function speculation({ args }: Process): Speculation | undefined {
 
 function withoutAcceptance(worker: Process): { worker: Process; length?: number } {
   const arg = worker.args.findLast(([flag]) => SPECULATIVE_CONFIG.test(flag));
-  const config = jsonObject(arg?.[1]) ?? {};
+  const config = parseJsonObject(arg?.[1]) ?? {};
   const forcing = Object.keys(config).filter((key) => key.startsWith("synthetic_") || config[key] === "synthetic");
   if (!arg || forcing.length === 0) return { worker };
-  const rest = JSON.stringify(Object.fromEntries(Object.entries(config).filter(([key]) => !forcing.includes(key))));
+  const rest = jsonObjectText(Object.fromEntries(Object.entries(config).filter(([key]) => !forcing.includes(key))));
   return {
     worker: {
       ...worker,
       args: worker.args.map((each): Arg => (each === arg ? [arg[0], rest] : each)),
       removed: [...worker.removed, ...forcing.map((key) => acceptanceRemoval(`${arg[0]}.${key}`))],
     },
-    length: positiveNumber(config.synthetic_acceptance_length),
+    length: positiveNumber(jsonObject(arg[1])?.synthetic_acceptance_length),
   };
 }
 

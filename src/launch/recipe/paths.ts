@@ -49,7 +49,7 @@ function portableText(text: string, models: Map<string, string>, { lane }: Job):
 /** Hugging Face ids by the local folder of a draft model or tokenizer. */
 async function localModels(job: Job): Promise<Map<string, string>> {
   const { recipe, engine, tree } = job;
-  const roles = Object.values(recipe.roles).flatMap((role) => role?.args ?? []);
+  const roles = Object.values(recipe.roles).map((role) => role?.args ?? {});
   const drafts = roles.map((args) => engine.recipe.drafting(args)?.draftModel).filter(isLocalFolder);
   const tokenizers = roles.map((args) => args.tokenizer ?? args["tokenizer-path"]).filter(isLocalFolder);
   if (drafts.length + tokenizers.length === 0) return new Map();

@@ -1,9 +1,8 @@
-import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig, RawPoint, Tree } from "../../model/upstream.ts";
 import { bindRecipe } from "../../upstream/binder.ts";
-import { parseRecipe, readVariants } from "../../upstream/recipe.ts";
+import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
 import { recipeReference } from "../../upstream/recipe-files.ts";
 import { readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
@@ -46,15 +45,13 @@ async function renderRow(context: Omit<Job, "recipe">): Promise<RawPoint[]> {
   const variants = await readVariants(tree, lane, row, { path, selector });
   const points: RawPoint[] = [];
   for (const concs of lane.multinode ? [row.concs] : row.concs.map((conc) => [conc])) {
-    let name: string | undefined;
-    try {
-      const variant = lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine);
-      name = variant.name;
-      const launch = await buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(variant.recipe), context) });
-      points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });
-    } catch (error) {
-      throw error instanceof LaneError ? new LaneError(`${name ? `${path}:${name}` : path}: ${error.message}`) : error;
-    }
+    const { name, recipe } = await blaming(path, () =>
+      lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine),
+    );
+    const launch = await blaming(name ? `${path}:${name}` : path, () =>
+      buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(recipe), context) }),
+    );
+    points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });
   }
   return points;
 }
@@ -67,7 +64,7 @@ async function buildLaunch(submitted: Job): Promise<RawLaunch> {
   const job = { ...submitted, recipe: paths.recipe };
   const workers = buildWorkers(job, allocation);
   const frontends = buildFrontends(job, allocation, workers);
-  const services = buildServices(job, allocation);
+  const services = buildServices(job, allocation, workers);
   const launch = joinParts(
     buildDynamo(job.recipe),
     frontends.early,

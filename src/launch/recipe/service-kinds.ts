@@ -35,7 +35,7 @@ export const SERVICE_KINDS = new Map<string, ServiceKind>([
       ],
       node: "infra",
       start: "infra",
-      options: ["store_config"],
+      options: ["store_config", "device_names_by_gpu"],
     },
   ],
   [

@@ -3,7 +3,7 @@ import { canonicalJson, groupBy, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Process } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
-import type { Recipe, RecipeService } from "../../upstream/recipe-schema.ts";
+import { type Recipe, type RecipeService, serviceSchema } from "../../upstream/recipe-schema.ts";
 import { mapStrings } from "../../upstream/recipe-values.ts";
 import type { Allocation } from "./allocation.ts";
 import { splitCommandLine } from "./arguments.ts";
@@ -11,13 +11,16 @@ import { discoveryEnv } from "./dynamo.ts";
 import { type Job, ownImage, type Part } from "./job.ts";
 import { MOONCAKE_PORTS, mooncakeEnv, mooncakeMasterOf } from "./mooncake.ts";
 import { OTHER_SERVICES, SERVICE_KINDS, type ServiceKind } from "./service-kinds.ts";
+import type { Workers } from "./workers.ts";
 
 /** The only shell lines of upstream's that are plain enough to run unread. */
 const LIMIT = /^ulimit( -[A-Za-z]+ (\d+|unlimited))+$/;
 
+const GENERIC_NOTE = { code: "raw-shell", text: "The commands of the services come from the recipe. Read them first." };
+
 /** The side processes that start before the workers, and those that start last. */
-export function buildServices(job: Job, allocation: Allocation): { early: Part; late: Part } {
-  const services = job.recipe.services
+export function buildServices(job: Job, allocation: Allocation, workers: Workers): { early: Part; late: Part } {
+  const services = [...job.recipe.services, ...impliedServices(job.recipe, workers)]
     .filter(({ enabled, type }) => enabled && !OTHER_SERVICES.test(type))
     .map((service) => {
       const kind = kindOf(service);
@@ -25,14 +28,18 @@ export function buildServices(job: Job, allocation: Allocation): { early: Part; 
     });
   const startingAt = (start: ServiceKind["start"]): Process[] =>
     services.filter((each) => each.start === start).map(({ process }) => process);
-  const notes = services
-    .filter(({ process }) => process.kind === "service")
-    .slice(0, 1)
-    .map(() => ({ code: "raw-shell", text: "The commands of the services come from the recipe. Read them first." }));
+  const notes = services.some(({ process }) => process.kind === "service") ? [GENERIC_NOTE] : [];
   return {
     early: { processes: [...startingAt("infra"), ...foldStores(startingAt("before_workers"))], notes },
     late: { processes: startingAt("after_frontend") },
   };
+}
+
+function impliedServices(recipe: Recipe, { needs }: Workers): RecipeService[] {
+  const undeclared = needs.filter(({ type }) => !recipe.services.some((service) => service.type === type));
+  return [...groupBy(undeclared, ({ type }) => type)].map(([type, [{ role }, ...others]]) =>
+    serviceSchema.parse({ name: type, type, placement: { node: others.length > 0 ? "workers" : role } }),
+  );
 }
 
 function kindOf({ name, type, options }: RecipeService): ServiceKind {

@@ -45,6 +45,8 @@ export interface Command extends Pick<Process, "preamble" | "otherRanks" | "plac
   notes?: Note[];
   /** Settings that the launcher adds for its own use, which are recorded as removed. */
   bookkeeping?: string[];
+  /** A type of service that the worker needs on its node. It starts even if the recipe does not declare it. */
+  service?: string;
 }
 
 /** How srt-slurm starts one engine. */

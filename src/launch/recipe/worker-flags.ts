@@ -1,3 +1,5 @@
+import { flagValue, withArg } from "../../model/args.ts";
+import { parseJsonObject } from "../../model/json-value.ts";
 import type { Arg } from "../../model/launch.ts";
 import { isMap } from "../../upstream/python-yaml.ts";
 import { LOCAL } from "../placement-ports.ts";
@@ -26,7 +28,12 @@ export function kvEventsArgs({ settings }: WorkerPlan, engineDefaults: Record<st
   return [kvEventsArg({ publisher: "zmq", topic: "kv-events", ...engineDefaults, ...overrides })];
 }
 
-/** The publisher's port is ours to choose, even where a recipe names one. */
+/** Only a Dynamo worker listens to its own events, so only there is a port that the recipe names ours to change. */
+export function withOwnKvEventsPort(plan: WorkerPlan, args: Arg[]): Arg[] {
+  const text = flagValue(args, "--kv-events-config") ?? "";
+  return usesDynamo(plan) && parseJsonObject(text) ? withArg(args, kvEventsArg(JSON.parse(text))) : args;
+}
+
 export function kvEventsArg(config: Record<string, unknown>): Arg {
   return ["--kv-events-config", jsonText({ ...config, endpoint: `tcp://*:${LOCAL.kvEventsPort}` })];
 }

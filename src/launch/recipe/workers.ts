@@ -1,5 +1,5 @@
 import { hasFlag } from "../../model/args.ts";
-import type { Process, Removal } from "../../model/launch.ts";
+import type { Process, Removal, Role } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
 import { pythonStr } from "../../upstream/python-text.ts";
 import type { RecipeRole } from "../../upstream/recipe-schema.ts";
@@ -16,6 +16,8 @@ const DYNAMO_BOOKKEEPING = ["--dump-config-to", "DYN_SYSTEM_PORT", "DYN_LOG", "D
 export interface Workers extends Part {
   processes: Process[];
   dataRanks: number;
+  /** The types of service that roles need on their nodes. */
+  needs: { type: string; role: Role }[];
 }
 
 export function buildWorkers(job: Job, { roles }: Allocation): Workers {
@@ -28,10 +30,10 @@ export function buildWorkers(job: Job, { roles }: Allocation): Workers {
   const dataRanks = Math.max(1, ...sharing.map((worker) => job.engine.topology(worker, launch.files).dp));
   const maskVariable = job.lane.vendor === "amd" ? "ROCR_VISIBLE_DEVICES" : undefined;
   const processes = launch.processes.map((worker) => bindLocalValues(worker, { dataRanks, maskVariable }));
-  return { ...launch, processes, dataRanks };
+  return { ...launch, processes, dataRanks, needs: parts.flatMap(({ needs }) => needs) };
 }
 
-function buildWorker(job: Job, placed: PlacedRole, settings: RecipeRole): Part {
+function buildWorker(job: Job, placed: PlacedRole, settings: RecipeRole): Omit<Workers, "dataRanks"> {
   const { recipe, lane, engine } = job;
   const { role, workers, gpus, nodesPerWorker, instances } = placed;
   const {
@@ -42,6 +44,7 @@ function buildWorker(job: Job, placed: PlacedRole, settings: RecipeRole): Part {
     otherRanks,
     placement,
     bookkeeping = [],
+    service,
     ...part
   } = engine.recipe.worker({
     recipe,
@@ -79,7 +82,11 @@ function buildWorker(job: Job, placed: PlacedRole, settings: RecipeRole): Part {
     removed: [],
   };
   const names = ["HEAD_NODE_IP", ...bookkeeping, ...(recipe.frontend.type === "dynamo" ? DYNAMO_BOOKKEEPING : [])];
-  return { ...part, processes: [{ ...worker, removed: leftOut(names, worker) }] };
+  return {
+    ...part,
+    processes: [{ ...worker, removed: leftOut(names, worker) }],
+    needs: service ? [{ type: service, role }] : [],
+  };
 }
 
 function servedName({ recipe: { roles }, lane }: Job): string {
@@ -94,7 +101,7 @@ function fillTemplate(value: string): string {
   return value.replace(/\{\{|\}\}|\{node(_ip)?\}/g, (match) => (match.length === 2 ? match.charAt(0) : "$NODE_IP"));
 }
 
-/** What the launcher sets for its own health checks and logs. */
+/** What the launcher sets for its own health checks, logs and placement, where the command does without. */
 function leftOut(names: string[], { args, env }: Process): Removal[] {
   return names
     .filter((name) => !hasFlag(args, name) && !(name in env))
