@@ -34,6 +34,7 @@ rules:
     explanation: Metrics that the benchmark collects. Turn on what your own monitoring needs.
     match: >
       --enable-metrics --enable-cache-report --kv-cache-metrics --prometheus-* --dump-config-to
+      --enable-metric-reporting --metrics-port
       MC_TE_METRIC MC_STORE_CLIENT_METRIC_INTERVAL ATOM_PROFILER_* TLLM_PROFILE_* *_TORCH_PROFILER_DIR
 
   - id: logging
@@ -115,6 +116,20 @@ rules:
       as submitted; try the command without it.
     match: SGLANG_OPT_DSV41_DSPARK_SIM_DRAW_AHEAD
 
+  - id: blocking-launches
+    action: keep
+    note: >
+      CUDA_LAUNCH_BLOCKING makes every kernel launch wait. It is a debugging switch that slows serving, but the
+      benchmark ran with it.
+    match: CUDA_LAUNCH_BLOCKING
+
+  - id: dummy-inputs
+    action: keep
+    note: >
+      VLLM_RANDOMIZE_DP_DUMMY_INPUTS only varies the filler batches of idle data-parallel ranks, so that they do not all
+      pick the same experts. Real requests are not affected.
+    match: VLLM_RANDOMIZE_DP_DUMMY_INPUTS
+
   # The settings below have been seen upstream, and stay as submitted.
   - id: router-flags
     action: keep
@@ -131,9 +146,9 @@ rules:
     action: keep
     match: >
       --advertise-client-urls --chunk-size --data-dir --default-kv-lease-ttl --enable-http-metadata-server
-      --enable-metric-reporting --eviction-high-watermark-ratio --eviction-policy --eviction-ratio --http-host
-      --http-metadata-server-port --l1-init-size-gb --l1-read-ttl-seconds --l1-size-gb --listen-client-urls
-      --max-workers --metrics-port --rpc-thread-num --supported-transfer-mode -c -g -js -p -sd
+      --eviction-high-watermark-ratio --eviction-policy --eviction-ratio --http-host --http-metadata-server-port
+      --l1-init-size-gb --l1-read-ttl-seconds --l1-size-gb --listen-client-urls --max-workers --rpc-thread-num
+      --supported-transfer-mode -c -g -js -p -sd
 
   - id: sglang-flags
     action: keep
@@ -253,14 +268,14 @@ rules:
       VLLM_FLOAT32_MATMUL_PRECISION VLLM_HTTP_TIMEOUT_KEEP_ALIVE VLLM_KIMI_K3_SHARD_SP_SHARED_EXPERT
       VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS VLLM_MOONCAKE_LOAD_RECV_THREADS VLLM_MOONCAKE_STORE_SEND_THREADS
       VLLM_NIXL_ABORT_REQUEST_TIMEOUT VLLM_NIXL_SIDE_CHANNEL_HOST VLLM_NIXL_SIDE_CHANNEL_PORT VLLM_PORT
-      VLLM_PREFIX_CACHE_RETENTION_INTERVAL VLLM_RANDOMIZE_DP_DUMMY_INPUTS VLLM_ROCM_AITER_MLA_ASM_PADDING
-      VLLM_ROCM_QUICK_REDUCE_CAST_BF16_TO_FP16 VLLM_ROCM_QUICK_REDUCE_QUANTIZATION
-      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT VLLM_ROCM_USE_AITER
-      VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS VLLM_ROCM_USE_AITER_MHA VLLM_ROCM_USE_AITER_MOE
-      VLLM_ROCM_USE_AITER_MOE_SITUV2_A8W4 VLLM_ROUTED_DOWN_PROJ_STREAM_TOKEN_THRESHOLD VLLM_RPC_TIMEOUT
-      VLLM_SPARSE_INDEXER_MAX_LOGITS_MB VLLM_SSM_CONV_STATE_LAYOUT VLLM_USE_BREAKABLE_CUDAGRAPH
-      VLLM_USE_DIRECT_DCP_A2A VLLM_USE_DIRECT_DCP_KV_GATHER VLLM_USE_DIRECT_DCP_Q_GATHER VLLM_USE_NCCL_SYMM_MEM
-      VLLM_USE_RUST_FRONTEND VLLM_USE_SIMPLE_KV_OFFLOAD VLLM_USE_V2_MODEL_RUNNER VLLM_V2_WARMUP_MAX_NUM_SEQS
+      VLLM_PREFIX_CACHE_RETENTION_INTERVAL VLLM_ROCM_AITER_MLA_ASM_PADDING VLLM_ROCM_QUICK_REDUCE_CAST_BF16_TO_FP16
+      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB
+      VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT VLLM_ROCM_USE_AITER VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS
+      VLLM_ROCM_USE_AITER_MHA VLLM_ROCM_USE_AITER_MOE VLLM_ROCM_USE_AITER_MOE_SITUV2_A8W4
+      VLLM_ROUTED_DOWN_PROJ_STREAM_TOKEN_THRESHOLD VLLM_RPC_TIMEOUT VLLM_SPARSE_INDEXER_MAX_LOGITS_MB
+      VLLM_SSM_CONV_STATE_LAYOUT VLLM_USE_BREAKABLE_CUDAGRAPH VLLM_USE_DIRECT_DCP_A2A VLLM_USE_DIRECT_DCP_KV_GATHER
+      VLLM_USE_DIRECT_DCP_Q_GATHER VLLM_USE_NCCL_SYMM_MEM VLLM_USE_RUST_FRONTEND VLLM_USE_SIMPLE_KV_OFFLOAD
+      VLLM_USE_V2_MODEL_RUNNER VLLM_V2_WARMUP_MAX_NUM_SEQS
 
   - id: trtllm-variables
     action: keep
@@ -310,11 +325,10 @@ rules:
   - id: runtime-variables
     action: keep
     match: >
-      ALLOW_JIT CUDA_LAUNCH_BLOCKING CUDA_MODULE_LOADING CUDA_SCALE_LAUNCH_QUEUES CUDA_VISIBLE_DEVICES
-      FLASHINFER_DISABLE_VERSION_CHECK FMHA_SM100_ALLOW_JIT MIMALLOC_ARENA_RESERVE MIMALLOC_PURGE_DELAY
-      OMP_NUM_THREADS PYTHONHASHSEED PYTORCH_ALLOC_CONF PYTORCH_CUDA_ALLOC_CONF SAFETENSORS_FAST_GPU
-      TILELANG_CLEANUP_TEMP_FILES TORCH_BLAS_PREFER_HIPBLASLT TORCH_CUDA_ARCH_LIST TORCH_DISTRIBUTED_DEFAULT_TIMEOUT
-      TORCH_SYMMMEM TQDM_DISABLE
+      ALLOW_JIT CUDA_MODULE_LOADING CUDA_SCALE_LAUNCH_QUEUES CUDA_VISIBLE_DEVICES FLASHINFER_DISABLE_VERSION_CHECK
+      FMHA_SM100_ALLOW_JIT MIMALLOC_ARENA_RESERVE MIMALLOC_PURGE_DELAY OMP_NUM_THREADS PYTHONHASHSEED
+      PYTORCH_ALLOC_CONF PYTORCH_CUDA_ALLOC_CONF SAFETENSORS_FAST_GPU TILELANG_CLEANUP_TEMP_FILES
+      TORCH_BLAS_PREFER_HIPBLASLT TORCH_CUDA_ARCH_LIST TORCH_DISTRIBUTED_DEFAULT_TIMEOUT TORCH_SYMMMEM TQDM_DISABLE
 
 # A path that survives the rules is a finding, unless it is below one of these: they are in the image, or are routes.
 portablePaths:

@@ -3,7 +3,7 @@ import { engineById } from "../launch/engines/index.ts";
 import { isRecentEnough } from "../launch/variants/image-age.ts";
 import { toDynamo, toNative } from "../launch/variants/routers.ts";
 import { namesOf } from "../launch/variants/settings.ts";
-import { type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
+import { type HostMemory, type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
 import { cachingWorker, missingCompanions, withLoan, withoutTier } from "../launch/variants/tiers.ts";
 import { hasFlag } from "../model/args.ts";
 import { unique } from "../model/collections.ts";
@@ -34,16 +34,15 @@ function withOtherRouter({ launch, image }: Point, { lane, engine, support, conf
   return toDynamo(launch, support, translation, !!inImageSince && !!isRecentEnough(image, inImageSince));
 }
 
-function memoryNote({ loan: { memory }, point }: Candidate): Note {
-  const amounts = {
-    gpu: memory.per === "gpu" && `${memory.amount} of host memory per GPU`,
-    ratio: memory.per === "gpu-cache" && `${memory.ratio} times the GPU's KV cache in host memory`,
-  };
-  const amount = amounts.gpu || amounts.ratio || "host memory";
-  return {
-    code: "host-memory",
-    text: `This tier takes ${amount}, as measured on ${point.deployment}. Check that your nodes have it free.`,
-  };
+function memoryText(memory: HostMemory): string {
+  if (memory.per === "gpu") return `${memory.amount} of host memory per GPU`;
+  if (memory.per === "gpu-cache") return `host memory of ${memory.ratio} × the KV cache on each GPU`;
+  return "the host memory that its settings state for a worker";
+}
+
+function memoryNote({ loan, point }: Candidate): Note {
+  const text = `This tier takes ${memoryText(loan.memory)}, as on the donor's ${point.deployment}. Check that it is free.`;
+  return { code: "host-memory", text };
 }
 
 /** Gives a point's launches a tier, by the same donor under either router. */

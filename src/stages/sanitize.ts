@@ -67,8 +67,3 @@ export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipe
     rulesUsed: [...tally.used, ...facts].map(({ id }) => id),
   };
 }
-
-/** Every id that `rulesUsed` can hold. */
-export function ruleIds({ settings, clusters }: Pipeline): string[] {
-  return [...settings.rules, ...clusters.facts].map(({ id }) => id);
-}

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { remember } from "../model/collections.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { type Pipeline, pipelineSchemas } from "../model/pipeline/index.ts";
 import { nearestWord } from "../model/suggest.ts";
@@ -24,8 +25,8 @@ function readText(path: string): string {
   return decodeText(reading(path, () => readFileSync(path)));
 }
 
-/** The workspace's files by their name without its ending. A file that would go unread is an error. */
-function ownFiles(folder: string): Map<string, string> {
+/** A folder's files by their name without its ending. A file that would go unread is an error. */
+function filesIn(folder: string): Map<string, string> {
   const names = Object.keys(pipelineSchemas);
   const files = new Map<string, string>();
   for (const file of existsSync(folder) ? reading(folder, () => readdirSync(folder).sort()) : []) {
@@ -43,22 +44,31 @@ function ownFiles(folder: string): Map<string, string> {
   return files;
 }
 
-function settingsOf(name: string, ownFile: string | undefined): Setting {
+const packagedFiles = new Map<string, { text: string; settings: Setting | undefined }>();
+
+/** The packaged file, with each of the others merged over it in turn. */
+function settingsOf(name: string, layers: (string | undefined)[]): Setting {
   const file = packagedPath("pipeline", `${name}.yaml`);
-  const text = readText(file);
-  const defaults = parseSettings(text, file) ?? { file, line: 1, kind: "map", entries: new Map(), replace: false };
-  if (!ownFile) return defaults;
-  const ownText = readText(ownFile);
-  const own = ownText === text ? undefined : parseSettings(ownText, ownFile);
-  return own ? mergeSettings(defaults, own) : defaults;
+  const packaged = remember(packagedFiles, file, () => {
+    const text = readText(file);
+    return { text, settings: parseSettings(text, file) };
+  });
+  let merged: Setting = packaged.settings ?? { file, line: 1, kind: "map", entries: new Map(), replace: false };
+  for (const layer of layers.filter((each) => each !== undefined)) {
+    const text = readText(layer);
+    const own = text === packaged.text ? undefined : parseSettings(text, layer);
+    if (own) merged = mergeSettings(merged, own);
+  }
+  return merged;
 }
 
-/** The packaged defaults, extended by the workspace's `pipeline/` files. */
-export function loadPipeline(workspace?: Pick<Workspace, "pipelineDir">): Pipeline {
-  const own = workspace && ownFiles(workspace.pipelineDir);
-  const sections = Object.entries(pipelineSchemas).map(([name, schema]) => [
-    name,
-    checkSettings(schema, settingsOf(name, own?.get(name))),
-  ]);
+/** The packaged defaults, extended by the example's files where it is in use, and then by the workspace's. */
+export function loadPipeline(workspace?: Pick<Workspace, "pipelineDir" | "example">): Pipeline {
+  const folders = [workspace?.example && packagedPath("src", "example", "pipeline"), workspace?.pipelineDir];
+  const layers = folders.flatMap((folder) => (folder ? [filesIn(folder)] : []));
+  const sections = Object.entries(pipelineSchemas).map(([name, schema]) => {
+    const files = layers.map((layer) => layer.get(name));
+    return [name, checkSettings(schema, settingsOf(name, files))];
+  });
   return Object.fromEntries(sections);
 }

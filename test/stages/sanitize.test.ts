@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { engineById } from "../../src/launch/engines/index.ts";
 import { LaneError } from "../../src/model/errors.ts";
-import { ruleIds, sanitize } from "../../src/stages/sanitize.ts";
+import { sanitize } from "../../src/stages/sanitize.ts";
 import { loadPipeline } from "../../src/workspace/pipeline.ts";
 import { aLaunch, aProcess, aWorker } from "../support/builders.ts";
 
@@ -38,7 +38,6 @@ describe("rules", () => {
         { name: "CONC", reason: "benchmark harness" },
       ]);
     }
-    expect(ruleIds(defaults)).toEqual(expect.arrayContaining(rulesUsed));
     expect(rulesUsed).toContain("logging");
   });
 

@@ -38,8 +38,14 @@ describe("extending the defaults", () => {
   });
 
   it("merges maps by key, and keeps their order", () => {
-    const { pages } = load({ "pages.yaml": "pages:\n  dsv4: { title: V4 }\n  heron: { title: Heron }\n" }).pages;
-    expect(pages.dsv4).toEqual({ ...defaults.pages.pages.dsv4, title: "V4" });
+    const pipeline = load({
+      "pages.yaml": "pages:\n  heron: { title: Heron }\n  dsv4: { title: V4 }\n",
+      "tiers.yaml": "engines: { sglang: { tiers: { hicache: { title: Ours } } } }",
+    });
+    const { pages } = pipeline.pages;
+    const { hicache } = defaults.tiers.engines.sglang.tiers;
+    expect(pipeline.tiers.engines.sglang.tiers.hicache).toEqual({ ...hicache, title: "Ours" });
+    expect(pages.dsv4.title).toBe("V4");
     expect(Object.keys(pages)).toEqual([...Object.keys(defaults.pages.pages), "heron"]);
   });
 
@@ -63,8 +69,8 @@ describe("extending the defaults", () => {
   });
 
   it("follows aliases and merge keys", () => {
-    const text = "pages:\n  a: &shared { title: A, dashboardModel: M }\n  b: { title: B, <<: *shared }\n";
-    expect(load({ "pages.yaml": text }).pages.pages.b).toEqual({ title: "B", dashboardModel: "M" });
+    const text = "rules:\n- &shared { id: a, action: keep, match: A }\n- { id: b, <<: *shared }\n";
+    expect(load({ "settings.yaml": text }).settings.rules[1]).toEqual({ id: "b", action: "keep", match: ["A"] });
   });
 });
 

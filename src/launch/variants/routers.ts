@@ -1,6 +1,6 @@
-import { workersOf } from "../../model/args.ts";
+import { hasFlag, workersOf } from "../../model/args.ts";
 import { groupBy, unique } from "../../model/collections.ts";
-import type { Arg, Launch, Process } from "../../model/launch.ts";
+import type { Arg, Launch, Note, Process } from "../../model/launch.ts";
 import { filesStillRead } from "../files.ts";
 import { dynamoEnv, dynamoFrontend, etcdProcess, PUBLIC_PORT, type WorkerEndpoint } from "../placement.ts";
 import { addSettings, DYNAMO_ONLY, DYNAMO_SETTINGS, dropSettings } from "./settings.ts";
@@ -9,6 +9,10 @@ import type { Translation, VariantSupport } from "./support.ts";
 const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
 const DYNAMO_VARIABLES = /^(DYN_|ETCD_ENDPOINTS$|NATS_SERVER$)/;
 const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
+const NO_KV_EVENTS: Note = {
+  code: "kv-events",
+  text: "The workers publish no KV events. Add --kv-events-config for Dynamo to route by what each has cached.",
+};
 
 /** The launch with other processes, and without the files and notes that only the former ones needed. */
 export function withProcesses(launch: Launch, processes: Process[]): Launch {
@@ -39,6 +43,8 @@ export function toDynamo(
     .map((each) => (each.kind === "worker" ? addSettings(support.dynamoWorker(each, translation), plane) : each));
   const etcd = kept.find(({ kind }) => kind === "etcd") ?? etcdProcess();
   const processes = [etcd, dynamoFrontend(), ...kept.filter((each) => each !== etcd)];
+  const hadRouter = launch.processes.some(({ kind }) => kind === "router");
+  if (hadRouter && !kept.some(({ args }) => hasFlag(args, "--kv-events-config"))) translation.notes.push(NO_KV_EVENTS);
   const install = launch.install.filter((line) => !/[-_]router\b/.test(line));
   return {
     ...rerouted(launch, "dynamo", processes, translation),

@@ -43,7 +43,10 @@ describe("routers", () => {
         "--dyn-tool-call-parser kimi_k3 --dyn-reasoning-parser kimi_k3 --request-plane tcp",
     );
     expect(launch.install).toEqual([expect.stringContaining("ai-dynamo")]);
-    expect(launch.notes).toEqual([expect.objectContaining({ text: expect.stringContaining('{"thinking":true}') })]);
+    expect(launch.notes).toEqual([
+      { code: "chat-template-defaults", text: expect.stringContaining('{"thinking":true}') },
+      expect.objectContaining({ code: "kv-events" }),
+    ]);
   });
 
   it("serves a lone worker without a router, from its first node", () => {
