@@ -41,7 +41,9 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
     const { builds = [] }: Partial<ImageFacts> = needsImage ? await inspect(point.image) : {};
     return judge({ lane, point, record, ofImage: builds.flatMap(({ variables }) => variables) }, input);
   });
-  return tally(await Promise.all(verdicts));
+  const all = await Promise.all(verdicts);
+  // Twin deployments share a concurrency, and a log is of one of them.
+  return tally(given && all.includes("passed") ? ["passed"] : all);
 }
 
 async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<RunRecord | string> {

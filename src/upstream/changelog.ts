@@ -13,7 +13,7 @@ const ENTRY_START = /^(?=-\s)/m;
 const LINK_LINE = /^(?:- | {2})pr-link:.*$/m;
 
 /** Undefined where the tree has no changelog. */
-function changelogPath(tree: Tree): string | undefined {
+export function changelogPath(tree: Tree): string | undefined {
   return [`${layoutOf(tree).root}perf-changelog.yaml`, "perf-changelog.yaml"].find((path) => tree.blobId(path));
 }
 

@@ -1,5 +1,45 @@
 import type { Command } from "commander";
+import type { CheckOptions } from "../../job/check-workspace.ts";
+import { positiveInteger, repeated, workspaceOf } from "../options.ts";
+import { clearProgress, showProgress } from "../progress.ts";
+
+interface Flags extends Omit<CheckOptions, "lanes" | "logs"> {
+  lane?: string[];
+  log?: string[];
+  json?: boolean;
+}
 
 export function registerCheck(program: Command): void {
-  program.command("check");
+  program
+    .command("check")
+    .description("check the commands against registries, engine sources and real runs, and update the report")
+    .option("--lane <key>", "check only this lane (repeatable)", repeated(String))
+    .option("--conc <n>", "check only the points at this concurrency", positiveInteger)
+    .option("--parse-in-image", "also parse the arguments in each image, with Docker")
+    .option(
+      "--log <file>",
+      "a run's sweep log or fingerprint, to compare one point with (repeatable)",
+      repeated(String),
+    )
+    .option("--dashboard-url <url>", "the dashboard's API")
+    .option("--no-images", "ask no image registry")
+    .option("--json", "print the results as JSON")
+    .action(run);
+}
+
+async function run({ lane, log, json, ...flags }: Flags, command: Command): Promise<void> {
+  const [{ checkWorkspace }, { checkSummary, needsReading }] = await Promise.all([
+    import("../../job/check-workspace.ts"),
+    import("../check-summary.ts"),
+  ]);
+  const checks = await checkWorkspace(workspaceOf(command), {
+    ...flags,
+    lanes: lane,
+    logs: log,
+    progress: showProgress,
+  });
+  clearProgress();
+  const findings = checks.flatMap((check) => check.findings);
+  process.stdout.write(json ? `${JSON.stringify({ checks, findings }, null, 2)}\n` : checkSummary(checks));
+  if (checks.some(needsReading)) process.exitCode = 1;
 }

@@ -1,0 +1,129 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { imageVerdicts } from "../checks/images-verdicts.ts";
+import { allChecks } from "../checks/index.ts";
+import { rulesCheck } from "../checks/rules.ts";
+import { REPORT_PATH } from "../model/data-file-format.ts";
+import { messageOf, UsageError } from "../model/errors.ts";
+import type { CheckResult } from "../model/outcome.ts";
+import type { Lane, Output } from "../model/page.ts";
+import type { Report } from "../model/report.ts";
+import { sameData } from "../model/same-data.ts";
+import { nearestWord } from "../model/suggest.ts";
+import type { Progress, Workspace } from "../model/workspace.ts";
+import { withCheckResults } from "../report/build-report.ts";
+import { reportMarkdown } from "../report/markdown.ts";
+import { type Connections, createServices } from "../sources/services.ts";
+import { reportHtml } from "../targets/site/report-html.ts";
+import { readReport, requireOutput } from "../workspace/read-output.ts";
+import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
+import { openContext } from "./context.ts";
+
+export interface CheckOptions extends Connections {
+  lanes?: string[];
+  /** Only the points that serve this concurrency. */
+  conc?: number;
+  /** False asks no registry, and uses the last sync's verdicts. */
+  images?: boolean;
+  parseInImage?: boolean;
+  /** A run's sweep log and fingerprints, to compare one point with. */
+  logs?: string[];
+  progress?: Progress;
+}
+
+/** Runs every check on the last sync's output, and puts the results in its report. The data files stay as they are. */
+export async function checkWorkspace(workspace: Workspace, options: CheckOptions): Promise<CheckResult[]> {
+  const { images = true, parseInImage = false, progress } = options;
+  const context = await openContext(workspace, options);
+  const { pipeline } = context;
+  const { http, dashboard } = createServices(pipeline, context);
+  const logs = (options.logs ?? []).map((name) => ({ name, text: readLog(name) }));
+  return withWorkspaceLock(workspace, async () => {
+    const whole = requireOutput(workspace);
+    const chosen = choose(whole, options);
+    const lanes = lanesOf(chosen);
+    const verdicts = images
+      ? await imageVerdicts({ lanes, previous: whole.images, http, pipeline, progress })
+      : whole.images;
+    const input = { output: { ...chosen, images: verdicts }, pipeline, rulesUsed: undefined };
+    const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
+    const report = readReport(workspace);
+    const current = results.map((result) => withRenderingResults(result, report, options));
+    if (report) writeReport(workspace, updatedReport(report, current, options), whole);
+    return current;
+  });
+}
+
+function readLog(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    throw new UsageError(`The log ${path} cannot be read (${messageOf(error)}). Check the path given to --log.`);
+  }
+}
+
+function lanesOf({ pages }: Output): Lane[] {
+  return pages.flatMap(({ lanes }) => lanes);
+}
+
+function choose(output: Output, { lanes: keys = [], conc, logs = [] }: CheckOptions): Output {
+  const known = lanesOf(output).map(({ key }) => key);
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    const nearest = nearestWord(unknown, known);
+    const fix = nearest ? `Did you mean ${nearest}?` : "`agentx-mirror show` lists the lanes.";
+    throw new UsageError(`The output has no lane ${unknown}. ${fix}`);
+  }
+  const pages = output.pages.map((page) => ({
+    ...page,
+    lanes: page.lanes
+      .filter(({ key }) => keys.length === 0 || keys.includes(key))
+      .map((lane) => ({ ...lane, points: lane.points.filter(({ concs }) => !conc || concs.includes(conc)) }))
+      .filter(({ points }) => points.length > 0),
+  }));
+  const points = pages.flatMap(({ lanes }) => lanes.flatMap((lane) => lane.points));
+  if (conc && points.length === 0)
+    throw new UsageError(`No point has concurrency ${conc}. \`agentx-mirror show\` lists them.`);
+  if (logs.length > 0 && points.length > 1 && !(conc && keys.length === 1)) {
+    throw new UsageError(`--log holds one run, but ${points.length} points are chosen. Give one --lane, and --conc.`);
+  }
+  return { ...output, pages };
+}
+
+/** Only a sync sees which rules match, so its result stands. */
+function withRenderingResults(result: CheckResult, report: Report | undefined, options: CheckOptions): CheckResult {
+  const ofSync = report?.checks.find(({ name }) => name === rulesCheck.name);
+  return result.name === ofSync?.name && isWhole(options) ? ofSync : result;
+}
+
+function isWhole({ lanes = [], conc, logs = [] }: CheckOptions): boolean {
+  return lanes.length === 0 && conc === undefined && logs.length === 0;
+}
+
+/** A check that was skipped, or limited to some points, leaves the report's other results in place. */
+function updatedReport(report: Report, results: CheckResult[], options: CheckOptions): Report {
+  const merged = results.map((result): CheckResult => {
+    const earlier = report.checks.find(({ name, notRun }) => name === result.name && notRun === undefined);
+    if (result.notRun !== undefined) return earlier ?? result;
+    if (isWhole(options)) return result;
+    if (!earlier) return { ...result, remarks: [...(result.remarks ?? []), "The counts cover only some points."] };
+    const isRechecked = (lane: string): boolean =>
+      options.conc === undefined && result.unchecked.length === 0 && options.lanes?.includes(lane) === true;
+    const standing = earlier.findings.filter(
+      (finding) => !isRechecked(finding.lane) && !result.findings.some((each) => sameData(each, finding)),
+    );
+    const findings = [...standing, ...result.findings];
+    return { ...earlier, findings, failed: findings.length > 0 ? Math.max(earlier.failed, result.failed) : 0 };
+  });
+  return withCheckResults(report, merged);
+}
+
+function writeReport(workspace: Workspace, report: Report, output: Output): void {
+  const texts = {
+    [REPORT_PATH]: `${JSON.stringify(report, null, 1)}\n`,
+    "report.md": reportMarkdown(report),
+    "report.html": reportHtml(report, output),
+  };
+  const write = new Map(Object.entries(texts).map(([name, text]) => [join(workspace.outputDir, name), text]));
+  commitFiles(workspace, { write });
+}
