@@ -36,7 +36,7 @@ function placeholderLines(steps: Step[]): string[] {
 }
 
 function plainScript(set: CommandSet, step: Step): string[][] {
-  return [installLines(set), [...stepComment(step), ...stepLines(step)]];
+  return [guardLines(step), installLines(set), [...stepComment(step), ...startLines(step)]];
 }
 
 /** Each process blocks and has its own nodes, so each is a function, and nothing starts until one is named. */
@@ -76,12 +76,17 @@ function stepComment({ where, process: { image, instances = [] } }: Step): strin
   ];
 }
 
-function stepLines({ process, files, placeholders }: Step): string[] {
-  // An apostrophe inside `${NAME:?…}` would open a quote.
-  const guards = [...placeholders].map(
-    ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`,
-  );
-  return [...guards, ...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
+function stepLines(step: Step): string[] {
+  return [...guardLines(step), ...startLines(step)];
+}
+
+/** An apostrophe in the message would open a quote. */
+function guardLines({ placeholders }: Step): string[] {
+  return Array.from(placeholders, ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`);
+}
+
+function startLines({ process, files }: Step): string[] {
+  return [...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
 }
 
 /** The body is a subshell, so that one step's variables never reach another. A here-document keeps its margin. */

@@ -41,7 +41,7 @@ function freeId(title: string, steps: Step[]): string {
   return id;
 }
 
-function whereOf({ kind, count, nodes = 1, gpus, placement, ports }: Process, whichNodes: string): string {
+function whereOf({ kind, cmd, count, nodes = 1, gpus, placement, ports }: Process, whichNodes: string): string {
   const place = placement ? `, ${placement}` : "";
   if (kind !== "worker") {
     const perPort = ports?.length ? `; each starts ${counted(ports.length, "server")}, one per port` : "";
@@ -49,7 +49,9 @@ function whereOf({ kind, count, nodes = 1, gpus, placement, ports }: Process, wh
   }
   const size = [gpus && counted(gpus, "GPU"), nodes > 1 && `${nodes} nodes`].filter(Boolean).join(" on ");
   const workers = `${counted(count, "worker")}${size && ` of ${size}`}${place}.`;
-  if (nodes > 1) return `${workers} Run it on ${whichNodes} of ${count === 1 ? "the" : "each"} worker.`;
+  // srun starts the other nodes itself.
+  if (nodes > 1 && !cmd.startsWith("srun "))
+    return `${workers} Run it on ${whichNodes} of ${count === 1 ? "the" : "each"} worker.`;
   return `${workers} Run it once${count === 1 ? "" : " per worker"}.`;
 }
 

@@ -1,0 +1,178 @@
+import { describe, expect, it } from "vitest";
+import { reportSchema } from "../../src/model/report.ts";
+import { buildReport, withCheckResults } from "../../src/report/build-report.ts";
+import { decisionsOf } from "../../src/report/decisions.ts";
+import { reportMarkdown } from "../../src/report/markdown.ts";
+import { code, escapeText, table } from "../../src/report/markdown-text.ts";
+import { aLane, aLaunch, anOutput, aPage, aPoint, aWorker, COMMIT } from "../support/builders.ts";
+
+const REPO = "https://github.com/acme/bench";
+const outputOf = (lanes, page = {}) => anOutput({ pages: [aPage({ lanes, ...page })] });
+const aFinding = (message) => ({ code: "topology-mismatch", lane: "a", message, fix: "Correct the master config." });
+const aCheck = (name, findings = [], more = {}) => ({
+  name,
+  description: "d",
+  passed: 3,
+  failed: findings.length,
+  unchecked: [],
+  findings,
+  ...more,
+});
+
+function anOverlay(pr, overrides = {}) {
+  const lists = {
+    added: [],
+    changed: ["a"],
+    retired: [],
+    stale: [],
+    alreadyOnMain: [],
+    wouldUndo: [],
+    hides: [],
+    remarks: [],
+  };
+  return { pr, head: "2".repeat(40), state: "open", applied: true, pages: ["heron"], ...lists, ...overrides };
+}
+
+function reportOf({ before = anOutput(), after = before, report, ...outcome } = {}) {
+  const lists = {
+    overlays: [],
+    skipped: [],
+    unmeasuredPoints: [],
+    newSettings: [],
+    findings: [],
+    checks: [],
+    remarks: [],
+  };
+  const base = { label: "git HEAD", output: before ?? undefined, report };
+  return reportSchema.parse(buildReport({ base, output: after, outcome: { gitOnly: false, ...lists, ...outcome } }));
+}
+
+describe("findings", () => {
+  const first = reportOf({
+    findings: [aFinding("stage")],
+    checks: [aCheck("topology", [aFinding("old at abcdef12")])],
+  });
+
+  it("are new only if the base lacked them, whatever commit they name", () => {
+    const next = reportOf({
+      report: first,
+      checks: [aCheck("topology", [aFinding("old at 12345678"), aFinding("other")])],
+    });
+    expect(next.findings.map((finding) => finding.new)).toEqual([false, true]);
+    expect(decisionsOf(next).map(({ isNew }) => isNew)).toEqual([true, false]);
+  });
+
+  it("follow fresh check results", () => {
+    const report = withCheckResults(first, [aCheck("topology"), aCheck("images", [aFinding("pruned")])]);
+    expect(report.checks.map(({ name }) => name)).toEqual(["topology", "images"]);
+    expect(report.findings.map(({ message, check }) => [message, check])).toEqual([
+      ["stage", undefined],
+      ["pruned", "images"],
+    ]);
+  });
+
+  it("treat a held lane and a refusal likewise", () => {
+    const news = {
+      after: outputOf([aLane({ held: "down" })]),
+      overlays: [anOverlay(5, { applied: false, refusal: "stale" })],
+    };
+    const newness = (report) => decisionsOf(report).map(({ isNew }) => isNew);
+    expect(newness(reportOf(news))).toEqual([true, true]);
+    expect(newness(reportOf({ ...news, report: reportOf(news) }))).toEqual([false, false]);
+  });
+});
+
+function fullReport(text) {
+  const point = (value, concs) =>
+    aPoint({
+      concs,
+      image: value,
+      deployment: text,
+      launch: aLaunch({ processes: [aWorker({ name: text, args: [[text, value]] })] }),
+    });
+  return reportOf({
+    before: outputOf([aLane({ key: text, points: [point("1", [4])] }), aLane({ key: "old" })]),
+    after: outputOf(
+      [aLane({ key: text, held: text, points: [point(text, [4]), point(text, [8])] }), aLane({ key: "new" })],
+      { title: text, frozen: text },
+    ),
+    overlays: [
+      anOverlay(1, { title: text, remarks: [text], hides: [{ lane: text, concs: [4, 8], run: "77", pr: 9 }] }),
+      anOverlay(2, { use: { run: "88", attempt: 2, commit: COMMIT, comment: "5", headMoved: true } }),
+      anOverlay(3, { applied: false, refusal: text, wouldUndo: [{ lane: text, changes: [text] }] }),
+      anOverlay(4, { applied: false, ended: true, state: "merged" }),
+    ],
+    skipped: [{ lane: text, kind: "unmeasured", reason: text }],
+    newSettings: [{ name: text, values: [text], lanes: [text] }],
+    findings: [{ code: text, lane: text, message: text, fix: text }],
+    checks: [
+      aCheck("topology", [], { unchecked: [{ subject: text, reason: text }] }),
+      aCheck("images", [], { notRun: text }),
+    ],
+    remarks: [text],
+  });
+}
+
+it("opens with the decisions, and gives every part with full links", () => {
+  const markdown = reportMarkdown(fullReport("plain"));
+  expect(markdown.match(/(?<=^### ).*/gm)).toEqual([
+    "To decide",
+    "Pin",
+    "Overlays",
+    "Pages",
+    "Changed lanes",
+    "Replaced lanes",
+    "Verified points that an overlay hides",
+    "New settings",
+    "Not mirrored, held or frozen",
+    "Findings",
+    "Validation",
+  ]);
+  for (const text of [
+    `[PR 3](${REPO}/pull/3) is refused`,
+    `[PR 4](${REPO}/pull/4) is merged`,
+    "hides 2 verified points",
+    `${REPO}/actions/runs/77`,
+    `${REPO}/actions/runs/88/attempts/2`,
+    "the head has moved on",
+    "**3** (was 2)",
+    "**Not run**\n\n- images: plain",
+  ]) {
+    expect(markdown).toContain(text);
+  }
+});
+
+it.each([
+  "@EVIL #12 GH-3 a/b#4 https://EVIL.example www.EVIL.example",
+  "<img src=x onerror=EVIL> </details> <!-- &commat;",
+  "[a](EVIL) ![b](c) **d** a|b\\|c",
+  "`` ` @EVIL\n\n# h\n<b>`x`@EVIL`",
+])("keeps %j inert", (text) => {
+  const prose = reportMarkdown(fullReport(text))
+    .replace(/\\[^\n]|(`+)(?!`).*?(?<!`)\1(?!`)/g, "")
+    .replace(
+      /\[[^\]]*\]\(https:\/\/github\.com\/acme\/bench\/[^)]*\)|<br>|<details><summary>[\w ]*<\/summary>|^<\/details>$/gm,
+      "",
+    );
+  expect(prose).not.toMatch(/[@<`[\]]|#\d|GH-\d|:\/\/|www\.|&commat|^# |\*\*d/m);
+});
+
+it.each([
+  [escapeText("- use `a b`, --flag or A_B (@x)."), "\\- use `a b`, `--flag` or `A_B` (`@x`)."],
+  [escapeText("1. a_b <i>"), "1\\. a\\_b &lt;i&gt;"],
+  [code("a`b\n"), "`` a`b\\n ``"],
+  [table(["A", "B"], [[code("a|b"), ""]]), "| A |\n| --- |\n| `a\\|b` |"],
+])("writes %j", (actual, expected) => {
+  expect(actual).toBe(expected);
+});
+
+it("folds a first sync's lanes, and states one change to many lanes once", () => {
+  const lanes = (image) =>
+    Array.from({ length: 20 }, (_, index) => aLane({ key: `lane${index}`, points: [aPoint({ image })] }));
+  expect(reportMarkdown(reportOf({ before: null, after: outputOf(lanes("v1")) }))).toContain(
+    "<summary>20 lanes</summary>",
+  );
+  expect(
+    reportMarkdown(reportOf({ before: outputOf(lanes("v1")), after: outputOf(lanes("v2")) })).match(/`v2`/g),
+  ).toHaveLength(1);
+});
