@@ -20,6 +20,11 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export function webAddress(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Give an http or https address.");
+}
+
 /** Makes an option repeatable. */
 export function repeated<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
   return (text, earlier) => [...(earlier ?? []), parse(text)];

@@ -2,7 +2,7 @@ import type { Arg, Process } from "./launch.ts";
 
 /** The last of the given spellings, since that is the one an argument parser keeps. */
 export function findArg(args: readonly Arg[], ...flags: string[]): Arg | undefined {
-  return args.findLast(([flag]) => flags.includes(flag));
+  return args.findLast((arg) => flags.includes(arg[0]));
 }
 
 export function hasFlag(args: readonly Arg[], ...flags: string[]): boolean {

@@ -52,6 +52,7 @@ export const overlayOutcomeSchema = z.object({
     .enum(["open", "merged", "closed", "dropped", "unknown"])
     .describe("unknown: GitHub was not asked. dropped: taken off with --drop-overlay, or no longer discovered."),
   applied: z.boolean(),
+  unread: z.boolean().optional().describe("It could not be read this time, so its lanes are held."),
   ended: z.boolean().optional().describe("The overlay is no longer remembered."),
   added: z.array(z.string()),
   changed: z.array(z.string()),

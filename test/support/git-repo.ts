@@ -5,7 +5,8 @@ const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
 
 function fileChange([path, content]) {
   if (content === null) return `D ${path}\n`;
-  return content.link ? `M 120000 inline ${path}\n${data(content.link)}` : `M 100644 inline ${path}\n${data(content)}`;
+  const [mode, text] = typeof content === "string" ? ["100644", content] : ["120000", content.link];
+  return `M ${mode} inline ${path}\n${data(text)}`;
 }
 
 /** A real bare repository that can also be cloned bloblessly from its `url`. */

@@ -1,0 +1,65 @@
+import type { Engine } from "../launch/engine.ts";
+import { engineById } from "../launch/engines/index.ts";
+import { workersOf } from "../model/args.ts";
+import { ascending, groupBy, unique } from "../model/collections.ts";
+import type { RawLaunch } from "../model/launch.ts";
+import type { Finding } from "../model/outcome.ts";
+import type { Declared } from "../model/page.ts";
+import type { OfflineCheck } from "./check.ts";
+
+export interface DeclaredPoint {
+  concs: number[];
+  declared: Declared;
+  launch: RawLaunch;
+}
+
+export const topologyCheck: OfflineCheck = {
+  name: "topology",
+  description:
+    "The master config's TP, EP, DP attention and worker counts are what the command launches. Counts points.",
+  run({ output }) {
+    const lanes = output.pages
+      .flatMap((page) => page.lanes)
+      .map((lane) => ({ ...lane, engine: engineById(lane.engine) }));
+    const verdicts = lanes.flatMap(({ points, engine }) =>
+      points.map((point) => mismatchesOf(point, engine).length === 0),
+    );
+    const passed = verdicts.filter(Boolean).length;
+    const findings = lanes.flatMap(({ key, points, engine }) => topologyFindings(key, points, engine));
+    return { passed, failed: verdicts.length - passed, unchecked: [], findings };
+  },
+};
+
+/** One finding per mismatch, with the concurrencies that have it. */
+export function topologyFindings(lane: string, points: DeclaredPoint[], engine: Engine): Finding[] {
+  const found = points.flatMap((point) => mismatchesOf(point, engine).map((text) => ({ text, concs: point.concs })));
+  return [...groupBy(found, ({ text }) => text)].map(([text, same]) => ({
+    code: "topology-mismatch",
+    lane,
+    message: `At concurrency ${ascending(unique(same.flatMap(({ concs }) => concs))).join(", ")}, the master config ${text}.`,
+    fix: "Correct the master config's row, or the recipe or script. The dashboard labels its points by the row.",
+  }));
+}
+
+function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): string[] {
+  const workers = workersOf(launch);
+  const [stated, launched] = [Object.keys(declared), workers.map(({ role }) => role)].map((roles) =>
+    roles.join(" and "),
+  );
+  if (stated !== launched) return [`declares ${stated} workers, but the command launches ${launched}`];
+  return workers.flatMap((worker) => {
+    const row = worker.role && declared[worker.role];
+    if (!row) return [];
+    const { tp, ep, dp } = engine.topology(worker, launch.files);
+    const attention = (isOn: boolean): string => (isOn ? "DP attention" : "no DP attention");
+    const pairs = [
+      [`TP${row.tp}`, `TP${tp}`],
+      [`EP${row.ep}`, `EP${ep}`],
+      [attention(row.dpAttention), attention(dp > 1)],
+      [`a count of ${row.workers}`, `a count of ${worker.count}`],
+    ];
+    return pairs
+      .filter(([says, does]) => says !== does)
+      .map(([says, does]) => `declares ${says} for the ${worker.role} worker, but the command launches ${does}`);
+  });
+}

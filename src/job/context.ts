@@ -1,0 +1,19 @@
+import type { Pipeline } from "../model/pipeline/index.ts";
+import type { Workspace } from "../model/workspace.ts";
+import type { Connections } from "../sources/services.ts";
+import { loadPipeline } from "../workspace/pipeline.ts";
+
+export interface Context extends Connections {
+  pipeline: Pipeline;
+}
+
+/** A workspace's rules and its way to the outside world. The example's leads to an invented one, offline. */
+export async function openContext(
+  workspace: Workspace,
+  { repo, dashboardUrl, fetch, env }: Connections,
+): Promise<Context> {
+  const pipeline = loadPipeline(workspace);
+  if (!workspace.example) return { pipeline, repo, dashboardUrl, fetch, env };
+  const { exampleConnections } = await import("../example/connections.ts");
+  return { pipeline, ...exampleConnections({ repo, dashboardUrl }) };
+}
