@@ -12,16 +12,16 @@ function start(): void {
   let explorerAddress = "#";
 
   function draw(): void {
-    const { catalog, report } = payload;
-    const showsChanges = report !== undefined && (!catalog || readAddress().view === "changes");
+    const { catalog, review } = payload;
+    const showsChanges = review !== undefined && (!catalog || readAddress().view === "changes");
     const navigation = html(
       "nav",
       { "aria-label": "Views" },
       viewLink("Explorer", showsChanges ? explorerAddress : "#", !showsChanges),
       viewLink("Changes", "#view=changes", showsChanges),
     );
-    const view = showsChanges ? changesView(report, catalog) : catalog && explorerView(catalog);
-    redraw(root, masthead(payload, catalog && report && navigation), html("main", {}, view));
+    const view = showsChanges ? changesView(review, catalog) : catalog && explorerView(catalog);
+    redraw(root, masthead(payload, catalog && review && navigation), html("main", {}, view));
   }
 
   addEventListener("hashchange", ({ oldURL }) => {

@@ -1,5 +1,5 @@
 import { pullUrl } from "../../../model/links.ts";
-import { type Child, html, link } from "./dom.ts";
+import { type Child, code, html, joined, link } from "./dom.ts";
 
 /** Colour only repeats what the words say. */
 export type Tone = "good" | "warn" | "bad" | "info" | "derived" | "plain";
@@ -27,6 +27,23 @@ export function section(title: string, items: Child[]): Child {
 
 export function list(items: Child[]): Child {
   return items.length > 0 && html("ul", {}, ...items.map((item) => html("li", {}, item)));
+}
+
+export function disclosure(summary: string, items: Child[]): Child {
+  return items.length > 0 && html("details", {}, html("summary", {}, summary), list(items));
+}
+
+export function codes(texts: string[]): Child {
+  return html("span", { class: "codes" }, joined(texts.filter(Boolean).map(code), ", "));
+}
+
+export function laneList(lanes: string[]): Child {
+  return lanes.length > 3 ? disclosure(`${lanes.length} lanes`, lanes.map(code)) : codes(lanes);
+}
+
+/** A sentence of this tool's, whose `code` stands in backticks. */
+export function prose(text: string): Child {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
 }
 
 /** On a narrow screen each row becomes a stack, whose cells repeat their column's heading. */

@@ -1,4 +1,5 @@
 import type { Change, ChangeKind, LaneDiff, PointGroup } from "../../../../model/report.ts";
+import { placeText, pointsText, scopeText } from "../../../../report/wording.ts";
 
 export type RowKind = ChangeKind | "lane" | "points";
 
@@ -48,14 +49,13 @@ function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): Row[
   return [{ ...shared, kind: "lane", name: "Points and image", ...sides }];
 }
 
-function rowOf({ kind, name, path, before, after, ...where }: Change, derived: boolean): Row {
-  const points = where.everyPoint ? ["every point"] : where.points.map(groupText);
-  const scope = [where.processes.join(", "), where.variants.join(", "), ...points].filter(Boolean);
-  return { kind, name, path, before, after, derived, scope };
+function rowOf(change: Change, derived: boolean): Row {
+  const { kind, name, path, before, after } = change;
+  return { kind, name, path, before, after, derived, scope: [placeText(change), scopeText(change)].filter(Boolean) };
 }
 
-function groupText({ deployment, concs }: PointGroup): string {
-  return `${deployment} at ${concs.join(", ")}`;
+function groupText(group: PointGroup): string {
+  return pointsText([group]);
 }
 
 /** Splits a text into what it starts with, what differs from the other text, and what it ends with, at whole words. */

@@ -2,12 +2,12 @@ import { commitUrl, runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
 import { type Child, code, html, joined, link } from "../dom.ts";
-import { badge, list, muted, pullLink, section, table } from "../widgets.ts";
+import { badge, codes, disclosure, laneList, list, muted, pullLink, section, table } from "../widgets.ts";
 
 /** The rest of the report, below the changes. */
 export function reportTables(report: Report): Child[] {
   const overlays = report.overlays.map((overlay) => overlayRow(overlay, report.repoUrl));
-  const settings = report.newSettings.map(({ name, values, lanes }) => [code(name), codes(values), folded(lanes)]);
+  const settings = report.newSettings.map(({ name, values, lanes }) => [code(name), codes(values), laneList(lanes)]);
   return [
     section("Overlays", table(["Pull request", "State", "Lanes", "Pinned to"], overlays)),
     section("Pages", table(["Page", "Lanes", "Deployments", "Points", "Hardware"], report.diff.pages.map(pageRow))),
@@ -16,18 +16,6 @@ export function reportTables(report: Report): Child[] {
     section("Validation", table(["Check", "Result", "Notes"], report.checks.map(checkRow))),
     report.remarks.length > 0 && section("Remarks", [list(report.remarks)]),
   ];
-}
-
-function codes(texts: string[]): Child {
-  return joined(texts.filter(Boolean).map(code), ", ");
-}
-
-function folded(lanes: string[]): Child {
-  return lanes.length > 2 ? disclosure(`${lanes.length} lanes`, lanes.map(code)) : codes(lanes);
-}
-
-function disclosure(summary: string, items: Child[]): Child {
-  return items.length > 0 && html("details", {}, html("summary", {}, summary), list(items));
 }
 
 function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {

@@ -1,33 +1,38 @@
 import { commitUrl } from "../../../../model/links.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { LaneDiff, Report, Tally } from "../../../../model/report.ts";
-import type { Catalog } from "../../payload.ts";
+import { headline } from "../../../../report/wording.ts";
+import type { Catalog, Review } from "../../payload.ts";
 import { addressOf, readAddress, writeAddress } from "../address.ts";
 import { type Child, code, html, link, redraw } from "../dom.ts";
-import { attentionSection } from "./attention.ts";
+import { concernSections, decisionSection } from "./concerns.ts";
 import { type Filter, filterControls, filteredLanes } from "./filters.ts";
 import { laneCard } from "./lane-card.ts";
 import { reportTables } from "./tables.ts";
 
 const TALLIES: (keyof Tally)[] = ["changed", "added", "removed", "identical"];
 
-export function changesView(report: Report, catalog?: Catalog): HTMLElement {
+export function changesView(report: Review, catalog?: Catalog): HTMLElement {
   return html(
     "div",
     { class: "changes" },
     heading(report),
     tallies(report),
-    attentionSection(report),
+    decisionSection(report),
     laneSection(report, catalog),
+    concernSections(report),
     reportTables(report),
   );
 }
 
-function heading({ base, pin, repoUrl }: Report): Child {
+function heading({ base, pin, repoUrl, diff, gitOnly }: Report): Child {
   const [before, after] = [base.pin, pin].map((sha) => sha && link(commitUrl(repoUrl, sha), code(sha.slice(0, 8))));
   const move = base.pin === pin ? ["The pin stays at ", after] : ["The pin moves from ", before, " to ", after];
   const text = base.pin ? [`Compared with ${base.label}. `, move, "."] : "There is no earlier output to compare with.";
-  return [html("h1", {}, "What this sync changes"), html("p", { class: "muted" }, text)];
+  return [
+    html("h1", {}, headline(diff)),
+    html("p", { class: "muted" }, text, gitOnly && " Git only: no service was asked."),
+  ];
 }
 
 function tallies({ diff: { commandSets } }: Report): HTMLElement {

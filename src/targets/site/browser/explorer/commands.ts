@@ -1,11 +1,11 @@
-import { fileText } from "../../../../launch/shell/file-text.ts";
 import { type Step, stepsOf } from "../../../../launch/shell/steps.ts";
-import { launchText, processText } from "../../../../launch/shell-text.ts";
+import { launchText, stepText } from "../../../../launch/shell-text.ts";
 import type { CommandSet } from "../../../../model/command-set.ts";
 import { copyButton } from "../copy.ts";
 import { type Child, code, html } from "../dom.ts";
 import { callout } from "../widgets.ts";
 import { shellView } from "./shell-view.ts";
+import { statusReminder } from "./status.ts";
 
 interface Tab {
   id: string;
@@ -31,14 +31,14 @@ export function commandTabs(
   const tabs = [...stepsOf(set).map(stepTab), script];
   const current =
     tabs.find(({ id }) => id === wanted) ?? tabs.find(({ step }) => step?.process.kind === "worker") ?? script;
-  return [tabList(tabs, current, open), tabPanel(current)];
+  return [tabList(tabs, current, open), tabPanel(current, set)];
 }
 
 function stepTab(step: Step): Tab {
   const { id, where, process } = step;
   const label = [id.replaceAll("-", " "), process.count > 1 && html("small", {}, `×${process.count}`)];
   const about = [where, process.image && [" Image: ", code(process.image)]];
-  return { id, label, about, text: [...step.files.map(fileText), processText(process)].join("\n"), step };
+  return { id, label, about, text: stepText(step), step };
 }
 
 function tabList(tabs: Tab[], current: Tab, open: (id: string) => void): HTMLElement {
@@ -69,12 +69,12 @@ function tabList(tabs: Tab[], current: Tab, open: (id: string) => void): HTMLEle
   return html("div", { class: "tabs", role: "tablist", "aria-label": "Processes, in start order", keydown }, buttons);
 }
 
-function tabPanel({ id, about, text, step }: Tab): HTMLElement {
+function tabPanel({ id, about, text, step }: Tab, set: CommandSet): HTMLElement {
   const copy = copyButton("Copy", () => text);
   return html(
     "div",
     { id: "tab-panel", role: "tabpanel", "aria-labelledby": `tab-${id}` },
-    html("div", { class: "panel-bar" }, html("p", {}, about), copy),
+    html("div", { class: "panel-bar" }, html("p", {}, about), statusReminder(set), copy),
     step && prerequisites(step),
     shellView(text),
   );

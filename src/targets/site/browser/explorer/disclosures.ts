@@ -5,8 +5,8 @@ import type { Donor, Launch } from "../../../../model/launch.ts";
 import { commitUrl } from "../../../../model/links.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import { copyButton } from "../copy.ts";
-import { type Child, code, html, joined, link } from "../dom.ts";
-import { list, muted } from "../widgets.ts";
+import { type Child, code, html, link } from "../dom.ts";
+import { codes, list, muted } from "../widgets.ts";
 
 /** How the commands differ from what upstream ran. These stand open, above the commands. */
 export function disclosures(set: CommandSet, repoUrl: string): Child {
@@ -30,7 +30,7 @@ function donorText({ lane, hardware, commit, lastResort, settings }: Donor, repo
     ["The KV tier comes from ", code(lane), ` on ${hardware.toUpperCase()} at `],
     link(commitUrl(repoUrl, commit), code(commit.slice(0, 8))),
     lastResort && " (main's version)",
-    settings.length > 0 ? [": ", joined(settings.map(code), ", ")] : ".",
+    settings.length > 0 ? [": ", codes(settings)] : ".",
   ];
 }
 
@@ -52,7 +52,7 @@ export function removals({ processes }: Launch): Child {
   const items = [...groupBy(removed, ({ reason }) => reason)].map(([reason, group]) => [
     reason,
     processes.length > 1 && muted(` (${unique(group.map(({ process }) => processTitle(process))).join(", ")})`),
-    html("div", { class: "muted" }, joined(unique(group.map(({ name }) => name)).map(code), ", ")),
+    html("div", { class: "muted" }, codes(unique(group.map(({ name }) => name)))),
   ]);
   const count = counted(unique(removed.map(({ name }) => name)).length, "setting");
   return html(

@@ -24,6 +24,13 @@ export function labelOf(catalog: Catalog, { path, page, point, conc }: Choice, f
   return labels[facet] ?? path[facet];
 }
 
+/** Engines and hardware keep the catalog's order, whichever lane comes first. What it does not list comes last. */
+export function displayOrder(catalog: Catalog, facet: Facet, id: string): number {
+  const listed: Partial<Record<Facet, { id: string }[]>> = { engine: catalog.engines, hardware: catalog.hardware };
+  const ids = listed[facet]?.map((each) => each.id) ?? [];
+  return ids.includes(id) ? ids.indexOf(id) : ids.length;
+}
+
 /** Such as "SGLang on B300". */
 export function platformOf(catalog: Catalog, choice: Choice): string {
   return `${labelOf(catalog, choice, "engine")} on ${labelOf(catalog, choice, "hardware")}`;

@@ -2,7 +2,7 @@ import type { ImageVerdict, Measurement } from "../../../../model/page.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { copyButton } from "../copy.ts";
-import { type Child, code, html } from "../dom.ts";
+import { type Child, code, html, joined } from "../dom.ts";
 import type { Choice } from "./choices.ts";
 import { disclosures, installation, removals } from "./disclosures.ts";
 import { formatNumber, platformOf } from "./labels.ts";
@@ -42,18 +42,14 @@ export function launchCard(catalog: Catalog, choice: Choice, commands: HTMLEleme
 
 function heading(catalog: Catalog, choice: Choice): HTMLElement {
   const { set, conc, page } = choice;
-  const subtitle = [
-    `${page.title}, ${platformOf(catalog, choice)}`,
-    counted(set.gpus, "GPU"),
-    set.detail,
-    `concurrency ${conc}`,
-    `KV tier ${set.kv}`,
-    `router ${set.router}`,
-  ];
+  const lines = [
+    [page.title, platformOf(catalog, choice), counted(set.gpus, "GPU"), set.detail],
+    [`Concurrency ${conc}`, `KV tier ${set.kv}`, `router ${set.router}`],
+  ].map((parts) => html("p", {}, joined(parts, " · ")));
   return html(
     "div",
     { class: "launch-heading" },
-    html("div", {}, html("h2", {}, set.deployment), html("p", {}, subtitle.filter(Boolean).join(" · "))),
+    html("div", {}, html("h2", {}, set.deployment), lines),
     copyButton("Copy link", () => location.href),
   );
 }

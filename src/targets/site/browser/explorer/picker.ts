@@ -3,7 +3,7 @@ import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, html } from "../dom.ts";
 import { alternatives, type Choice, type Facet } from "./choices.ts";
-import { FACET_TITLES, labelOf } from "./labels.ts";
+import { displayOrder, FACET_TITLES, labelOf } from "./labels.ts";
 
 export interface Picker {
   catalog: Catalog;
@@ -16,6 +16,8 @@ interface Option {
   value: string;
   label: string;
   note?: Child;
+  /** Stands above the options that share it. */
+  caption?: string;
   /** Why it cannot be chosen. */
   unavailable?: string;
 }
@@ -29,7 +31,11 @@ export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
   const reasons = missing.map(({ label, unavailable }) =>
     html("p", { class: "reason" }, html("b", {}, `${label} is unavailable.`), " ", unavailable),
   );
-  const options = [...offered, ...missing].map((option, index) => radio(picker, facet, option, index));
+  const all = [...offered, ...missing];
+  const options = [...groupBy(all, ({ caption }) => caption)].map(([caption, group]) => [
+    caption && html("small", { class: "caption" }, caption),
+    group.map((option) => radio(picker, facet, option, all.indexOf(option))),
+  ]);
   return html(
     "div",
     { class: `facet facet-${facet}`, role: "radiogroup", "aria-labelledby": `${facet}-title` },
@@ -54,27 +60,23 @@ function radio({ current, pick }: Picker, facet: Facet, option: Option, index: n
 
 function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): Option[] {
   const groups = [...groupBy(alternatives(choices, current, facet), ({ path }) => path[facet])];
-  // These two keep their order, whichever lane comes first.
-  const order = (facet === "engine" ? catalog.engines : catalog.hardware).map(({ id }) => id);
-  if (facet === "engine" || facet === "hardware") groups.sort(([a], [b]) => rank(order, a) - rank(order, b));
+  groups.sort(([a], [b]) => displayOrder(catalog, facet, a) - displayOrder(catalog, facet, b));
   return groups.map(([value, group]) => ({
     value,
     label: labelOf(catalog, group[0], facet),
     note: noteOf(group, facet),
+    caption: facet === "deployment" ? laneCaption(group[0]) : undefined,
   }));
 }
 
-function rank(order: string[], id: string): number {
-  return order.includes(id) ? order.indexOf(id) : order.length;
+function laneCaption({ lane: { key, overlay, held } }: Choice): string {
+  return [key, overlay && `from PR ${overlay}`, held && "held"].filter(Boolean).join(" · ");
 }
 
 function noteOf(group: [Choice, ...Choice[]], facet: Facet): Child {
-  const [{ page, lane, point }] = group;
+  const [{ page, point }] = group;
   if (facet === "model") return page.frozen !== undefined && "frozen";
-  if (facet === "deployment") {
-    const facts = [counted(point.gpus, "GPU"), point.detail, lane.key].filter(Boolean).join(" · ");
-    return [facts, lane.overlay !== undefined && ` · PR ${lane.overlay}`, lane.held !== undefined && " · held"];
-  }
+  if (facet === "deployment") return [counted(point.gpus, "GPU"), point.detail].filter(Boolean).join(" · ");
   if (facet !== "kv" && facet !== "router") return undefined;
   return group.every(({ set }) => set.derived) ? html("span", { class: "derived-note" }, "derived") : "submitted";
 }

@@ -1,8 +1,8 @@
-import { groupBy } from "../../../../model/collections.ts";
 import type { Catalog } from "../../payload.ts";
-import { type Child, html, redraw, svg } from "../dom.ts";
+import { type Child, html, redraw } from "../dom.ts";
 import type { Choice, Facet } from "./choices.ts";
 import { labelOf, platformOf } from "./labels.ts";
+import { legend } from "./legend.ts";
 import { markFigures, marksOf, markTitle } from "./marks.ts";
 import { isSelected, type Mark } from "./plot.ts";
 import { interactivePlot } from "./plot-input.ts";
@@ -87,19 +87,4 @@ function selectionText(catalog: Catalog, marks: Mark[], current: Choice): Child 
 
 function markText(catalog: Catalog, mark: Mark): Child {
   return [html("b", {}, markTitle(catalog, mark.choice)), markFigures(mark)];
-}
-
-function legend(catalog: Catalog, marks: Mark[]): HTMLElement {
-  const ordered = marks.toSorted((a, b) => a.series.localeCompare(b.series));
-  const hardware = [...groupBy(ordered, ({ choice }) => choice.path.hardware).values()].map(([{ series, choice }]) =>
-    legendItem(`swatch ${series}`, "M-6-2.5h12v5h-12z", labelOf(catalog, choice, "hardware")),
-  );
-  const engines = [...groupBy(ordered, ({ choice }) => choice.path.engine).values()].map(([{ shape, choice }]) =>
-    legendItem("outline", shape, labelOf(catalog, choice, "engine")),
-  );
-  return html("ul", { class: "legend" }, hardware, engines, legendItem("frontier", "M-7 0h14", "Pareto frontier"));
-}
-
-function legendItem(kind: string, path: string, label: string): HTMLElement {
-  return html("li", {}, svg("svg", { viewBox: "-7 -7 14 14" }, svg("path", { class: kind, d: path })), label);
 }

@@ -1,4 +1,4 @@
-import { drawPlot, type Mark, type Plot, ring } from "./plot.ts";
+import { drawPlot, isSelected, type Mark, type Plot, ring } from "./plot.ts";
 
 /** In pixels. A pointer takes the nearest mark within this distance, so a finger need not hit it. */
 const REACH = 28;
@@ -45,12 +45,19 @@ export function interactivePlot(plot: Plot, { preview, select }: Handlers): SVGS
     event.preventDefault();
   }
 
+  function makeTabStop(stop: SVGElement | undefined): void {
+    for (const dot of dots) dot.tabIndex = dot === stop ? 0 : -1;
+  }
+
   for (const [index, mark] of marks.entries()) {
     dots[index]?.addEventListener("keydown", (event) => onKey(event, index, mark));
-    dots[index]?.addEventListener("focus", () => show(mark));
+    dots[index]?.addEventListener("focus", () => {
+      makeTabStop(dots[index]);
+      show(mark);
+    });
     dots[index]?.addEventListener("blur", () => show(undefined));
   }
-  if (dots.every(({ tabIndex }) => tabIndex < 0)) dots[0]?.setAttribute("tabindex", "0");
+  makeTabStop(dots[marks.findIndex((mark) => isSelected(mark, plot.current))] ?? dots[0]);
   figure.addEventListener("pointermove", (event) => show(markAt(event)));
   figure.addEventListener("pointerleave", () => show(undefined));
   figure.addEventListener("click", (event) => {

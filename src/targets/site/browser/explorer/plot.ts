@@ -74,7 +74,6 @@ function dot(mark: Mark, index: number, place: Place, selected: boolean, own: bo
     role: "button",
     "aria-label": mark.description,
     "aria-pressed": `${selected}`,
-    tabindex: selected ? 0 : -1,
   });
 }
 

@@ -1,37 +1,68 @@
 import { type CommandSet, STATUS_LABELS } from "../../../../model/command-set.ts";
 import { commitUrl, provenanceLinks } from "../../../../model/links.ts";
 import { type Child, code, html, link } from "../dom.ts";
-import { callout, type Tone } from "../widgets.ts";
+import { badge, callout, muted, prose, type Tone } from "../widgets.ts";
 import type { Choice } from "./choices.ts";
 
-const STATUSES: Record<CommandSet["status"], { tone: Tone; sign: string; meaning: string }> = {
-  verified: { tone: "good", sign: "✓", meaning: "InferenceX ran this launch and published its result." },
-  "verified-pr": { tone: "info", sign: "✓", meaning: "The pull request's /use run measured this launch." },
-  "in-progress": { tone: "warn", sign: "…", meaning: "It comes from the head of a pull request, and may change." },
-  unattributed: { tone: "plain", sign: "?", meaning: "It was read from git alone, and may never have run." },
-  derived: { tone: "derived", sign: "≈", meaning: "Nobody ran it. The links are those of the submitted launch." },
+const STATUSES: Record<CommandSet["status"], { tone: Tone; sign: string; word: string; meaning: string }> = {
+  verified: {
+    tone: "good",
+    sign: "✓",
+    word: "Verified",
+    meaning: "InferenceX measured this launch, and published the result.",
+  },
+  "verified-pr": {
+    tone: "info",
+    sign: "✓",
+    word: "Open PR",
+    meaning: "The pull request's /use run measured this launch.",
+  },
+  "in-progress": {
+    tone: "warn",
+    sign: "…",
+    word: "In progress",
+    meaning: "It comes from the head of a pull request, and may change.",
+  },
+  unattributed: {
+    tone: "plain",
+    sign: "?",
+    word: "Unattributed",
+    meaning: "It was read from git alone, and may never have run.",
+  },
+  derived: {
+    tone: "derived",
+    sign: "≈",
+    word: "Not run",
+    meaning: "Adapted from the submitted launch, which the links refer to.",
+  },
 };
 
 export function statusBanner({ set }: Choice, repoUrl: string): HTMLElement {
   const { tone, sign, meaning } = STATUSES[set.status];
   const { provenance, derived, held } = set;
   const links = [
+    !derived && provenance.date && muted(provenance.date),
     ...provenanceLinks(repoUrl, provenance).map(({ label, url }) => link(url, linkLabel(label, set))),
     link(commitUrl(repoUrl, provenance.commit), code(provenance.commit.slice(0, 8))),
   ];
-  const badge = [html("span", { "aria-hidden": "true" }, sign), html("b", { id: "status" }, STATUS_LABELS[set.status])];
+  const label = [html("span", { "aria-hidden": "true" }, sign), html("b", { id: "status" }, STATUS_LABELS[set.status])];
   return html(
     "header",
     { class: `status ${tone}` },
     html(
       "div",
       { class: "status-line" },
-      html("span", { class: "status-badge" }, badge),
+      html("span", { class: "status-badge" }, label),
       held !== undefined && html("span", { class: "status-badge warn" }, html("b", {}, "Held")),
       html("span", { class: "evidence" }, links),
     ),
-    html("p", {}, meaning, !derived && [provenance.date && ` (${provenance.date})`, " ", provenance.reason]),
+    html("p", {}, meaning, !derived && [" ", prose(provenance.reason ?? "")]),
   );
+}
+
+/** For the bar that stays in view beside the copy button, however far the reader has scrolled. */
+export function statusReminder({ status, held }: CommandSet): Child {
+  return [status !== "verified" && badge(STATUSES[status].tone, STATUSES[status].word), held && badge("warn", "Held")];
 }
 
 function linkLabel(label: string, { provenance }: CommandSet): string {
@@ -42,8 +73,8 @@ function linkLabel(label: string, { provenance }: CommandSet): string {
 /** Reasons not to take the status at face value. */
 export function warnings({ set, page }: Choice, imageProblem: string | undefined): Child {
   return [
-    set.held !== undefined && callout("warn", "Held at its last good data.", set.held),
-    page.frozen !== undefined && callout("info", "This page is frozen.", page.frozen),
+    set.held !== undefined && callout("warn", "Held at its last good data.", prose(set.held)),
+    page.frozen !== undefined && callout("info", "This page is frozen.", prose(page.frozen)),
     set.provenance.approximate && callout("warn", "Approximate.", "The run's own commit is gone; this is its merge."),
     imageProblem && callout("warn", "Check the image.", imageProblem),
   ];
