@@ -1,7 +1,7 @@
 import type { GitHub, PullRequest, Run } from "../sources/github.ts";
 import { forkSourceOf, SWEEP_WORKFLOW } from "../sources/github-runs.ts";
 import { isAuthorised, useCommandsIn } from "./use-run/comment.ts";
-import { type BenchmarkJob, benchmarkJobOf } from "./use-run/job-names.ts";
+import { type BenchmarkJob, benchmarkJobOf, tellNothing } from "./use-run/job-names.ts";
 
 export { useRunVerdict } from "./use-run/verdict.ts";
 
@@ -18,7 +18,8 @@ export interface UseRun {
   comment: string;
   date: string;
   succeeded: boolean;
-  jobs: BenchmarkJob[];
+  /** Undefined where GitHub lists none, or upstream names them in a new way. */
+  jobs?: BenchmarkJob[];
 }
 
 export type UseRunSearch = { run: UseRun } | { reason: string; expired?: { run: string } };
@@ -47,17 +48,19 @@ async function useRunOf(run: Run, comment: string, pull: PullRequest, github: Gi
   }
   const commit = await commitOf(run, pull, github);
   if (typeof commit !== "string") return commit;
-  const jobs = (await github.jobs(id, attempt))?.flatMap((job) => benchmarkJobOf(job) ?? []);
-  if (!jobs) return expired(id);
+  const succeeded = conclusion === "success";
+  const listed = await github.jobs(id, attempt);
+  if (!listed && !succeeded) return expired(id);
+  const jobs = !listed || tellNothing(listed) ? undefined : listed.flatMap((job) => benchmarkJobOf(job) ?? []);
   const date = run.createdAt.slice(0, "YYYY-MM-DD".length);
-  return { run: { id, attempt, commit, comment, date, succeeded: conclusion === "success", jobs } };
+  return { run: { id, attempt, commit, comment, date, succeeded, jobs } };
 }
 
 /** Pushes after the comment give sweeps that succeed by skipping every benchmark. */
 async function latestSweep(comment: string, pull: PullRequest, github: GitHub): Promise<UseRunSearch> {
   for (const run of await github.successfulSweeps(pull)) {
     const found = await useRunOf(run, comment, pull, github);
-    if ("run" in found && found.run.jobs.length > 0) return found;
+    if ("run" in found && found.run.jobs?.length !== 0) return found;
   }
   return { reason: "/reuse-sweep-run names no run, and none of the pull request's commits has a successful sweep" };
 }

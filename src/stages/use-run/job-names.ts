@@ -22,7 +22,8 @@ export interface BenchmarkJob extends Job {
   concs: number[];
 }
 
-function scenarioOf(group: string): BenchmarkJob["scenario"] {
+function scenarioOf({ name }: Job): BenchmarkJob["scenario"] {
+  const group = name.replace(/\/.*/s, "").trim();
   if (/^(multi-node )?agentic$|^multi-node canary$/.test(group)) return "agentic";
   return group === "canary" ? "canary" : "other";
 }
@@ -38,16 +39,24 @@ function modernised(deployment: string): string {
 
 /** Undefined for a job that measures no throughput, or whose name has an unknown form. */
 export function benchmarkJobOf(job: Job): BenchmarkJob | undefined {
-  const parts = job.name.replace(/\s+/g, " ").trim().split(" /");
-  const [, setting, framework = "", deployment, concs] = POINT.exec(parts.at(-1) ?? "") ?? [];
+  const ownName = job.name.replace(/\s+/g, " ").trim().split(" /").at(-1) ?? "";
+  const [, setting, framework = "", deployment, concs] = POINT.exec(ownName) ?? [];
   if (!deployment || !concs) return undefined;
   return {
     ...job,
-    scenario: scenarioOf(parts[0] ?? ""),
+    scenario: scenarioOf(job),
     lane: `${setting} ${FRAMEWORKS.get(framework) ?? framework}`,
     deployment: modernised(deployment),
     concs: concs.split("x").map(Number),
   };
+}
+
+/** Whether a run's jobs say nothing about what it measured: none has a known form, and none shows a skipped sweep. */
+export function tellNothing(jobs: Job[]): boolean {
+  if (jobs.some(benchmarkJobOf)) return false;
+  const agentic = jobs.filter((job) => scenarioOf(job) === "agentic");
+  if (agentic.length > 0) return agentic.some((job) => job.conclusion === "success");
+  return jobs.every((job) => job.conclusion !== "skipped");
 }
 
 export function laneInJobNames({ modelPrefix, precision, runner, framework }: LaneConfig): string {

@@ -3,11 +3,12 @@ import { type BenchmarkJob, deploymentInJobNames, laneInJobNames } from "./job-n
 
 interface Sweep {
   id: string;
-  jobs: BenchmarkJob[];
+  succeeded: boolean;
+  jobs?: BenchmarkJob[];
 }
 
 /** A canary's name does not give its scenario, so it counts only where nothing suggests another than AgentX. */
-function agenticJobsOf({ jobs }: Sweep, lane: LaneConfig): BenchmarkJob[] {
+function agenticJobsOf(jobs: BenchmarkJob[], lane: LaneConfig): BenchmarkJob[] {
   const named = jobs.filter((job) => job.lane === laneInJobNames(lane));
   const scenarios = new Set(named.map((job) => job.scenario));
   const hasOnePoint = lane.rows.flatMap((row) => row.concs).length === 1;
@@ -19,8 +20,8 @@ function agenticJobsOf({ jobs }: Sweep, lane: LaneConfig): BenchmarkJob[] {
 }
 
 /**
- * Whether the run measured a point, given by the lane at the run's commit. Only the point's own job proves that:
- * a sweep can succeed after running other lanes, or some concurrencies only.
+ * Whether the run measured a point, given by the lane at the run's commit. The point's own job decides, since a
+ * sweep can succeed after running other lanes, or some concurrencies only. Without jobs, the run's conclusion does.
  */
 export function useRunVerdict(
   run: Sweep,
@@ -28,7 +29,8 @@ export function useRunVerdict(
   row: Row,
   conc: number,
 ): { job?: string } | { reason: string } {
-  const ofLane = agenticJobsOf(run, lane);
+  if (!run.jobs) return run.succeeded ? {} : { reason: `/use run ${run.id} failed, and its jobs do not say where` };
+  const ofLane = agenticJobsOf(run.jobs, lane);
   if (ofLane.length === 0) return { reason: `/use run ${run.id} has no job that is named after this lane` };
   const deployment = deploymentInJobNames(lane, row);
   const jobs = ofLane.filter((job) => job.deployment === deployment && job.concs.includes(conc));
