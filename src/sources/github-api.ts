@@ -7,10 +7,12 @@ export type Environment = Record<string, string | undefined>;
 
 /** GitHub failed, or answered with something else than it should. */
 export class GitHubError extends UnreachableError {
+  readonly detail: string;
   readonly status?: number;
 
-  constructor(cause: string, status?: number) {
-    super(`GitHub failed (${cause}). Try again later.`);
+  constructor(detail: string, status?: number) {
+    super(`GitHub failed (${detail}). Try again later.`);
+    this.detail = detail;
     this.status = status;
   }
 }
@@ -38,6 +40,12 @@ function addressesIn(env: Environment): { rest: string; graphql: string } {
     throw new UsageError("GITHUB_API_URL and GITHUB_GRAPHQL_URL must be http(s) URLs, or unset.");
   }
   return { rest, graphql };
+}
+
+/** The origin of GitHub's pages and git repositories. */
+export function serverIn(env: Environment): string {
+  const { origin } = new URL(addressesIn(env).rest);
+  return origin.replace("://api.", "://");
 }
 
 function explained(error: unknown): unknown {
@@ -87,7 +95,7 @@ export function createGitHubApi(http: Http, repository: string, env: Environment
   async function query<T>(text: string, variables: Record<string, unknown>, schema: z.ZodType<T>): Promise<T> {
     if (!tokenIn(env)) {
       throw new UsageError(
-        "Reading pull requests needs a GitHub token. Set GITHUB_TOKEN or GH_TOKEN, or use --git-only.",
+        "Reading pull requests needs a GitHub token. Set GITHUB_TOKEN or GH_TOKEN. (`sync --git-only` needs none.)",
       );
     }
     const { graphql, GraphqlResponseError } = await import("@octokit/graphql");
