@@ -1,10 +1,11 @@
 import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
-import { workersOf } from "../model/args.ts";
+import { flagNumber, workersOf } from "../model/args.ts";
 import { ascending, groupBy, unique } from "../model/collections.ts";
 import type { RawLaunch } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Declared } from "../model/page.ts";
+import { counted } from "../model/plain-text.ts";
 import type { OfflineCheck } from "./check.ts";
 
 export interface DeclaredPoint {
@@ -51,15 +52,18 @@ function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): stri
     const row = worker.role && declared[worker.role];
     if (!row) return [];
     const { tp, ep, dp } = engine.topology(worker, launch.files);
+    // Where the command states the tensor size of one data-parallel rank, a row may too, and may count ranks as workers.
+    const isPerRank = row.tp * dp === tp && row.tp === flagNumber(worker.args, "--tensor-parallel-size");
+    const countsRanks = isPerRank && row.workers === worker.count * dp;
     const attention = (isOn: boolean): string => (isOn ? "DP attention" : "no DP attention");
     const pairs = [
-      [`TP${row.tp}`, `TP${tp}`],
+      [`TP${row.tp}`, `TP${isPerRank ? row.tp : tp}`],
       [`EP${row.ep}`, `EP${ep}`],
-      [attention(row.dpAttention), attention(dp > 1)],
-      [`a count of ${row.workers}`, `a count of ${worker.count}`],
+      [attention(row.dpAttention), attention(countsRanks ? row.dpAttention : dp > 1)],
+      [counted(row.workers, "worker"), counted(countsRanks ? row.workers : worker.count, "worker")],
     ];
     return pairs
       .filter(([says, does]) => says !== does)
-      .map(([says, does]) => `declares ${says} for the ${worker.role} worker, but the command launches ${does}`);
+      .map(([says, does]) => `declares ${says} for the ${worker.role} role, but the command launches ${does}`);
   });
 }

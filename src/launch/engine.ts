@@ -38,6 +38,8 @@ export interface Engine {
   frameworks: string[];
   /** The name of the router that is not Dynamo, with or without a process of its own. */
   nativeRouter: string;
+  /** Its published labels leave out decode context parallelism, and links are made from them. */
+  labelOmitsDcp?: boolean;
   programs: Program[];
   /** The worker's HTTP port flag, and the port that mirrored commands use. */
   port: { flag: string; value: number };

@@ -8,6 +8,7 @@ import type { Pipeline } from "../model/pipeline/index.ts";
 import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import type { Repository } from "../sources/repository.ts";
+import type { Scenario } from "../upstream/lane-config.ts";
 import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
 import { openRenderCache } from "./render/cache.ts";
 import { sanitize } from "./sanitize.ts";
@@ -26,14 +27,18 @@ export interface LaneReader {
   renderLane(commit: string, key: string): Promise<RenderedLane>;
 }
 
-export function createLaneReader(repository: Pick<Repository, "tree">, pipeline: Pipeline): LaneReader {
+export function createLaneReader(
+  repository: Pick<Repository, "tree">,
+  pipeline: Pipeline,
+  scenario?: Scenario,
+): LaneReader {
   const masters = new Map<string, Promise<MasterConfig>>();
   const lanes = new Map<string, Promise<RenderedLane>>();
   const cached = openRenderCache();
   const readingRules = digestOf([pipeline.acceptance, pipeline.scripts]);
 
   function masterAt(commit: string): Promise<MasterConfig> {
-    return remember(masters, commit, async () => readMasterConfig(await repository.tree(commit)));
+    return remember(masters, commit, async () => readMasterConfig(await repository.tree(commit), scenario));
   }
 
   async function render(commit: string, key: string): Promise<RenderedLane> {
@@ -76,7 +81,7 @@ function splitByLauncher(lane: LaneConfig): { recipes?: LaneConfig; scripts?: La
   return { recipes: part(true), scripts: part(false) };
 }
 
-export async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline): Promise<RawPoint[]> {
+async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline): Promise<RawPoint[]> {
   const engine = engineFor(lane.framework);
   const { recipes, scripts } = splitByLauncher(lane);
   const fromRecipes = recipes ? await renderRecipeLane(tree, recipes, engine, pipeline) : [];

@@ -8,6 +8,8 @@ import { isMap, parsePythonYaml } from "./python-yaml.ts";
 export interface MasterConfig {
   /** The keys that have rows in the scenario, unreadable ones included. */
   keys: string[];
+  /** Those of every scenario. */
+  allKeys: string[];
   /** Throws a LaneError for a key that is absent or unreadable. */
   lane(key: string): LaneConfig;
 }
@@ -46,6 +48,7 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
   const lanes = new Map<string, LaneConfig>();
   return {
     keys: [...new Set(entries.map(({ key }) => key))],
+    allKeys: perFile.flat().map(({ key }) => key),
     lane: (key) => remember(lanes, key, () => laneOf(entries, key, scenario)),
   };
 }

@@ -1,5 +1,34 @@
 import type { Command } from "commander";
+import { pullNumber, workspaceOf } from "../options.ts";
+import { clearProgress, showProgress } from "../progress.ts";
 
 export function registerLint(program: Command): void {
-  program.command("lint");
+  program
+    .command("lint")
+    .description("find the changelog, topology and recipe faults of an InferenceX pull request")
+    .argument("<pr>", "its number or URL", pullNumber)
+    .option("--repo <url|dir>", "InferenceX, as a URL or a local clone")
+    .option("--ref <rev>", "the commit of main to compare with (default: its tip)")
+    .option("--git-only", "accepted for symmetry with sync: lint never asks a service")
+    .option("--json", "print the findings as JSON")
+    .action(run);
+}
+
+async function run(
+  pr: number,
+  flags: { repo?: string; ref?: string; json?: boolean },
+  command: Command,
+): Promise<void> {
+  const [{ openContext }, { withUpstream }, { lintPull }, { lintText }] = await Promise.all([
+    import("../../job/context.ts"),
+    import("../../stages/pin.ts"),
+    import("../../lint/lint.ts"),
+    import("../../lint/text.ts"),
+  ]);
+  const { pipeline, repo } = await openContext(workspaceOf(command), flags);
+  const pin = { repo, ref: flags.ref, progress: showProgress };
+  const lint = await withUpstream(pin, pipeline, (upstream) => lintPull(upstream, pipeline, pr));
+  clearProgress();
+  process.stdout.write(flags.json ? `${JSON.stringify(lint, null, 1)}\n` : lintText(lint));
+  if (lint.findings.length > 0) process.exitCode = 1;
 }

@@ -28,7 +28,7 @@ export async function show(workspace: Workspace, filters: Filters & { json?: boo
 }
 
 /** Schemas are slow to load, so they are imported only for a file that was edited, or for an error. */
-async function readLanes(workspace: Workspace, lane: string | undefined): Promise<Output> {
+export async function readLanes(workspace: Workspace, lane: string | undefined): Promise<Output> {
   const stored = readPages(outputFiles(workspace), lane === undefined ? undefined : [lane]);
   if (!stored) throw noOutput(workspace);
   if (lane !== undefined && !stored.laneKeys.includes(lane)) throw await unknownLane(workspace, lane, stored.laneKeys);

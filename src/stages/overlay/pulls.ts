@@ -60,11 +60,22 @@ export async function readPulls(requests: OverlayRequest[], repository: Reposito
     const [details, head] = [replies[index], heads.get(request.pr)];
     if (details instanceof UnreachableError) return { ...request, failure: details.message };
     if (head) return { ...request, head, details };
-    const failure = `upstream has no refs/pull/${request.pr}/head`;
-    if (!request.named) return { ...request, failure };
-    const fetch = `git fetch origin pull/${request.pr}/head:refs/pull/${request.pr}/head`;
-    throw new UsageError(`--overlay ${request.pr}: ${failure}. Check the number; in a local clone, run \`${fetch}\`.`);
+    if (request.named) throw noSuchPull(request.pr);
+    return { ...request, failure: `upstream has no refs/pull/${request.pr}/head` };
   });
+}
+
+export async function requirePullHead(repository: Repository, pr: number): Promise<string> {
+  const head = await repository.pullHead(pr);
+  if (!head) throw noSuchPull(pr);
+  return head;
+}
+
+function noSuchPull(pr: number): UsageError {
+  const ref = `refs/pull/${pr}/head`;
+  return new UsageError(
+    `Upstream has no pull request ${pr} (${ref}). Check the number; in a local clone, run \`git fetch origin ${ref}:${ref}\`.`,
+  );
 }
 
 export function keepOutage(error: unknown): UnreachableError {

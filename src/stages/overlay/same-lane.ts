@@ -1,28 +1,38 @@
 import { canonicalJson, compareText } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Launch } from "../../model/launch.ts";
-import type { LaneConfig, LaneInputs } from "../../model/upstream.ts";
+import { sameData } from "../../model/same-data.ts";
+import type { LaneConfig } from "../../model/upstream.ts";
 import { laneInputs, orLaneError, type RenderedLane } from "../lane-reader.ts";
 import type { Upstream } from "../pin.ts";
 
 type Source = Pick<Upstream, "repository" | "reader">;
 
-/** Whether a lane gives the same points, launches and image at two commits. Absent from both counts as the same. */
-export async function isSameLane(source: Source, key: string, a: string, b: string): Promise<boolean> {
+/** Whether a lane has the same key and files at two commits: all that it reads, or only its own. */
+export async function hasSameInputs(
+  source: Source,
+  key: string,
+  a: string,
+  b: string,
+  files: "all" | "own",
+): Promise<boolean> {
   if (a === b) return true;
   const [configA, configB] = await Promise.all([configAt(source, a, key), configAt(source, b, key)]);
   if (!configA || !configB) return configA === configB;
   if (configA instanceof LaneError || configB instanceof LaneError) return String(configA) === String(configB);
+  if (!sameData({ ...configA, masterConfig: "" }, { ...configB, masterConfig: "" })) return false;
+  const [blobsA, blobsB] = await Promise.all([blobsOf(source, a, configA, files), blobsOf(source, b, configB, files)]);
+  return blobsA === blobsB;
+}
 
-  const hasSameFiles = async (pick: (inputs: LaneInputs) => string[]): Promise<boolean> =>
-    canonicalJson({ ...configA, masterConfig: "" }) === canonicalJson({ ...configB, masterConfig: "" }) &&
-    (await blobsOf(source, a, configA, pick)) === (await blobsOf(source, b, configB, pick));
-  if (await hasSameFiles(({ own, shared }) => [...own, ...shared])) return true;
-
+/** Whether a lane gives the same points, launches and image at two commits. Absent from both counts as the same. */
+export async function isSameLane(source: Source, key: string, a: string, b: string): Promise<boolean> {
+  if (await hasSameInputs(source, key, a, b, "all")) return true;
+  if (!(await configAt(source, a, key)) || !(await configAt(source, b, key))) return false;
   const render = (commit: string): Promise<RenderedLane | LaneError> =>
     orLaneError(() => source.reader.renderLane(commit, key));
   const [laneA, laneB] = await Promise.all([render(a), render(b)]);
-  if (laneA instanceof LaneError && laneB instanceof LaneError) return hasSameFiles(({ own }) => own);
+  if (laneA instanceof LaneError && laneB instanceof LaneError) return hasSameInputs(source, key, a, b, "own");
   if (laneA instanceof LaneError || laneB instanceof LaneError) return false;
   return meaningOfLane(laneA) === meaningOfLane(laneB);
 }
@@ -53,10 +63,11 @@ async function blobsOf(
   { repository }: Source,
   commit: string,
   config: LaneConfig,
-  pick: (inputs: LaneInputs) => string[],
+  files: "all" | "own",
 ): Promise<string> {
   const tree = await repository.tree(commit);
-  return pick(await laneInputs(tree, config))
+  const { own, shared } = await laneInputs(tree, config);
+  return (files === "own" ? own : [...own, ...shared])
     .map((path) => tree.blobId(path))
     .sort()
     .join();

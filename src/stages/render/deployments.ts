@@ -49,7 +49,8 @@ function gpusOf(worker: Process, { files }: Launch, engine: Engine): number {
 function deploymentLabel(launch: Launch, engine: Engine): string {
   const workers = workersOf(launch);
   const shape = (worker: Process): string =>
-    shapeLabel(engine.topology(worker, launch.files)) + ((worker.nodes ?? 1) > 1 ? ` (${worker.nodes} nodes)` : "");
+    shapeLabel(engine.topology(worker, launch.files), engine) +
+    ((worker.nodes ?? 1) > 1 ? ` (${worker.nodes} nodes)` : "");
   const prefill = workers.find(({ role }) => role === "prefill");
   const decode = workers.find(({ role }) => role === "decode");
   if (prefill && decode) {
@@ -58,9 +59,9 @@ function deploymentLabel(launch: Launch, engine: Engine): string {
   return `Agg ${workers.map((worker) => `${worker.count > 1 ? `${worker.count}×` : ""}${shape(worker)}`).join(" + ")}`;
 }
 
-function shapeLabel({ tp, ep, dp, pp }: Topology): string {
+function shapeLabel({ tp, ep, dp, pp, dcp }: Topology, { labelOmitsDcp }: Engine): string {
   const isDep = dp > 1 && tp === dp && ep === dp;
-  const sizes = isDep ? { DEP: dp, PP: pp } : { TP: tp, DPA: dp, EP: ep, PP: pp };
+  const sizes = { ...(isDep ? { DEP: dp } : { TP: tp, DPA: dp, EP: ep }), DCP: labelOmitsDcp ? 1 : dcp, PP: pp };
   const parts = Object.entries(sizes).filter(([, size]) => size > 1);
   return parts.map(([name, size]) => `${name}${size}`).join("·") || "TP1";
 }

@@ -1,0 +1,50 @@
+import { commandSetsOfPoint } from "../model/command-set.ts";
+import { LaneError, UsageError } from "../model/errors.ts";
+import type { Lane, Output } from "../model/page.ts";
+import { orLaneError } from "../stages/lane-reader.ts";
+import { requirePullHead } from "../stages/overlay/pulls.ts";
+import { compareThreeWay } from "../stages/overlay/three-way.ts";
+import type { Upstream } from "../stages/pin.ts";
+import { originAt, pinWholeLane, renderPins } from "../stages/render.ts";
+import type { Subject } from "./explain.ts";
+
+/** The submitted launches of a pull request: as the last sync has them at this head, or else straight from git. */
+export async function subjectsOfPull(
+  upstream: Upstream,
+  pr: number,
+  synced?: { output: Output; head?: string },
+): Promise<Subject[]> {
+  const head = await requirePullHead(upstream.repository, pr);
+  const pages = synced?.head === head ? synced.output.pages : [];
+  const overlaid = pages.flatMap((page) => page.lanes).filter(({ overlay, held }) => overlay === pr && !held);
+  const lanes = overlaid.length > 0 ? overlaid : await orLaneError(() => lanesAtHead(upstream, pr, head));
+  if (lanes instanceof LaneError) {
+    throw new UsageError(
+      `Pull request ${pr} cannot be explained: ${lanes.message}. \`agentx-mirror lint ${pr}\` may say more.`,
+    );
+  }
+  if (lanes.length === 0)
+    throw new UsageError(`Pull request ${pr} adds or changes no AgentX lane, so it has no commands to explain.`);
+  return lanes.flatMap((lane) =>
+    lane.points.flatMap((point) =>
+      commandSetsOfPoint({ id: lane.modelPrefix }, lane, { ...point, variants: [] }).map((set) => ({
+        set,
+        submitted: point.launch,
+      })),
+    ),
+  );
+}
+
+async function lanesAtHead(upstream: Upstream, pr: number, head: string): Promise<Lane[]> {
+  const { added, changed, stale, alreadyOnMain } = await compareThreeWay(upstream, head);
+  const master = await upstream.reader.masterAt(head);
+  const keys = [added, changed, stale, alreadyOnMain].flat().filter((key) => master.keys.includes(key));
+  return Promise.all(
+    keys.sort().map(async (key) => {
+      const pins = pinWholeLane(master.lane(key), "in-progress", { ...originAt(head), pr });
+      const rendered = await orLaneError(() => renderPins(upstream, key, pins));
+      if (rendered instanceof LaneError) throw new LaneError(`${key}: ${rendered.message}`);
+      return rendered.lane;
+    }),
+  );
+}

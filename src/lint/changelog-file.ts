@@ -1,0 +1,107 @@
+import type { Finding } from "../model/outcome.ts";
+
+/** An entry of the changelog, as text. */
+export interface EntryText {
+  text: string;
+  /** Where it starts, for messages. */
+  place: string;
+}
+
+interface Slice extends EntryText {
+  /** What lies between the entry before and this one. */
+  gapBefore: string;
+}
+
+const LINK_LINE = /^ {2}pr-link:.*\n?/m;
+const RESTORE = "Restore the file as main has it, and append your entry at the end.";
+
+function slicesOf(path: string, file: string): Slice[] {
+  const slices: Slice[] = [];
+  let [line, gapBefore] = [1, "\n"];
+  for (const chunk of file.split(/^(?=-\s)/m)) {
+    const text = chunk.trimEnd();
+    const isEntry = chunk.startsWith("-");
+    if (isEntry) slices.push({ text, place: `${path}:${line}`, gapBefore });
+    gapBefore = isEntry ? chunk.slice(text.length).replace(/^.*\n/, "") : "\n";
+    line += chunk.split("\n").length - 1;
+  }
+  return slices;
+}
+
+/** The entries that a pull request adds to the changelog, and what is wrong with the way it adds them. */
+export function compareChangelogs(
+  path: string,
+  base: string,
+  head: string,
+): { added: EntryText[]; findings: Finding[] } {
+  if (base === head) return { added: [], findings: [] };
+  const identity = ({ text }: Slice): string => `${text}\n`.replaceAll("\r", "").replace(LINK_LINE, "");
+  const [before, after] = [slicesOf(path, base), slicesOf(path, head)];
+  const lost = before.map(identity);
+  const unknown = after.filter((slice) => {
+    const index = lost.indexOf(identity(slice));
+    return index < 0 || lost.splice(index, 1).length === 0;
+  });
+  // An unknown entry that stands where an old one went missing is that one, edited.
+  const added = unknown.filter((slice) => {
+    const old = before[after.indexOf(slice)];
+    return !old || !lost.includes(identity(old)) || keysLines(old) !== keysLines(slice);
+  });
+
+  const fault = historyFault({ base, head, lost: lost.length, unknown, added, after });
+  const history = fault ? [finding("changelog-history", `${path}: ${fault}.`, RESTORE)] : [];
+  return { added, findings: [...history, ...added.flatMap(separatorFindings), ...formatFindings(path, base, head)] };
+}
+
+function keysLines({ text }: Slice): string {
+  return text.split(/\n {2}[a-z]/)[0] ?? "";
+}
+
+interface Comparison {
+  base: string;
+  head: string;
+  lost: number;
+  unknown: Slice[];
+  added: Slice[];
+  after: Slice[];
+}
+
+function historyFault({ base, head, lost, unknown, added, after }: Comparison): string | undefined {
+  const lineOf = (slice: Slice | undefined): string => slice?.place.split(":").at(-1) ?? "";
+  if (lost > 0) {
+    const edited = unknown.find((slice) => !added.includes(slice));
+    return `${lost} of main's entries ${lost === 1 ? "is" : "are"} edited or deleted${edited ? `, first at line ${lineOf(edited)}` : ""}`;
+  }
+  const misplaced = added.find((slice) => after.indexOf(slice) < after.length - added.length);
+  if (misplaced) return `the new entry at line ${lineOf(misplaced)} is not at the end`;
+  // Links may be corrected, but only in a pull request that adds nothing.
+  const withoutLinks = (text: string): string => text.replace(new RegExp(LINK_LINE, "gm"), "");
+  if (added.length > 0 ? head.startsWith(base.trimEnd()) : withoutLinks(base) === withoutLinks(head)) return undefined;
+  const headLines = head.split("\n");
+  const line = base.split("\n").findIndex((text, index) => text !== headLines[index]) + 1;
+  return `main's text is changed${line > 0 ? ` at line ${line}` : " at its end"}, and even its blank lines must stay`;
+}
+
+function separatorFindings({ place, gapBefore }: Slice): Finding[] {
+  if (gapBefore.replace("\r", "") === "\n") return [];
+  const fault = gapBefore === "" ? "no blank line comes" : "more than one empty line, or white space, comes";
+  return [
+    finding("changelog-separator", `${place}: ${fault} before the new entry.`, "Put exactly one empty line before it."),
+  ];
+}
+
+function formatFindings(path: string, base: string, head: string): Finding[] {
+  const faults: [RegExp, string][] = [
+    [/\r/, "has carriage returns"],
+    [/\t/, "has tabs"],
+    [/(?:[^\n]|\n *\n)$/, "does not end with exactly one newline"],
+  ];
+  const fix = "Save it with LF line endings, spaces only, and one final newline.";
+  return faults
+    .filter(([pattern], index) => pattern.test(head) && (index === faults.length - 1 || !pattern.test(base)))
+    .map(([, fault]) => finding("changelog-format", `${path} ${fault}.`, fix));
+}
+
+function finding(code: string, message: string, fix: string): Finding {
+  return { code, lane: "", message, fix };
+}

@@ -1,0 +1,32 @@
+import type { Finding } from "../model/outcome.ts";
+import type { Tree } from "../model/upstream.ts";
+import { changelogPath } from "../upstream/changelog.ts";
+import { layoutOf } from "../upstream/layout.ts";
+import { type EntryRules, lintEntry } from "./changelog-entry.ts";
+import { compareChangelogs } from "./changelog-file.ts";
+
+/** Reads both forms: entries appended to the one file, and a file per pull request. */
+export async function lintChangelog(
+  base: Tree,
+  head: Tree,
+  rules: EntryRules,
+): Promise<{ patterns: string[]; findings: Finding[] }> {
+  const textOf = async (tree: Tree): Promise<string> => {
+    const path = changelogPath(tree);
+    return path ? tree.read(path) : "";
+  };
+  const file = compareChangelogs(changelogPath(head) ?? "perf-changelog.yaml", await textOf(base), await textOf(head));
+  const ownFiles = head
+    .list(`${layoutOf(head).root}perf-changelog`)
+    .filter((path) => path.endsWith(".yaml") && !base.blobId(path));
+  const entries = [
+    ...file.added.map((entry) => lintEntry(entry, rules)),
+    ...(await Promise.all(
+      ownFiles.map(async (place) => lintEntry({ text: await head.read(place), place }, { ...rules, link: undefined })),
+    )),
+  ];
+  return {
+    patterns: entries.flatMap(({ patterns }) => patterns),
+    findings: [...file.findings, ...entries.flatMap(({ findings }) => findings)],
+  };
+}

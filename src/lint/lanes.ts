@@ -1,0 +1,98 @@
+import { posix } from "node:path";
+import { topologyFindings } from "../checks/topology.ts";
+import { unique } from "../model/collections.ts";
+import { LaneError } from "../model/errors.ts";
+import type { CheckResult, Finding } from "../model/outcome.ts";
+import type { LaneConfig, Tree } from "../model/upstream.ts";
+import { matchesWildcard } from "../model/wildcard.ts";
+import { laneInputs, orLaneError } from "../stages/lane-reader.ts";
+import { hasSameInputs, isSameLane } from "../stages/overlay/same-lane.ts";
+import type { Upstream } from "../stages/pin.ts";
+import { recipeReference, usesRecipe } from "../upstream/recipe-files.ts";
+
+export interface LaneLint extends Pick<CheckResult, "findings" | "unchecked"> {
+  lanes: string[];
+}
+
+export interface Change {
+  base: string;
+  head: string;
+  /** The key patterns of its new changelog entries. */
+  patterns: string[];
+}
+
+/** A render fails for upstream's fault or for a limit of this tool, and only the first is the submitter's to fix. */
+const OWN_LIMIT = /not (?:modelled|supported)|internal error/;
+
+/** Lints the lanes of the reader's scenario whose key or own files the pull request edits, and those that it names. */
+export async function lintLanes(upstream: Upstream, change: Change): Promise<LaneLint> {
+  const { keys } = await upstream.reader.masterAt(change.head);
+  const results = await Promise.all(keys.map((key) => lintLane(upstream, key, change)));
+  return joinLints(results);
+}
+
+export function joinLints(lints: LaneLint[]): LaneLint {
+  return {
+    lanes: unique(lints.flatMap(({ lanes }) => lanes)),
+    findings: [
+      ...new Map(lints.flatMap(({ findings }) => findings).map((each) => [JSON.stringify(each), each])).values(),
+    ],
+    unchecked: lints.flatMap(({ unchecked }) => unchecked),
+  };
+}
+
+async function lintLane(upstream: Upstream, key: string, { base, head, patterns }: Change): Promise<LaneLint> {
+  const isEdited = !(await hasSameInputs(upstream, key, base, head, "own"));
+  if (!isEdited && !patterns.includes(key)) return joinLints([]);
+  const launches = await lintLaunches(upstream, key, head);
+  const isNamed = patterns.some((pattern) => matchesWildcard(pattern, key));
+  if (isNamed || (await isSameLane(upstream, key, base, head))) return launches;
+  const unnamed = {
+    code: "changelog-missing",
+    lane: key,
+    message: "The pull request changes this lane, and no new changelog entry names it, so it will not be measured.",
+    fix: "Add the key to the config-keys of a new entry in perf-changelog.yaml.",
+  };
+  return { ...launches, findings: [unnamed, ...launches.findings] };
+}
+
+async function lintLaunches({ repository, reader }: Upstream, key: string, head: string): Promise<LaneLint> {
+  const result = (findings: Finding[], unchecked: LaneLint["unchecked"] = []): LaneLint => ({
+    lanes: [key],
+    findings,
+    unchecked,
+  });
+  const config = await orLaneError(async () => (await reader.masterAt(head)).lane(key));
+  if (config instanceof LaneError) {
+    return result([
+      { code: "lane-invalid", lane: key, message: `${config.message}.`, fix: "Correct the key in the master config." },
+    ]);
+  }
+  const rendered = await orLaneError(() => reader.renderLane(head, key));
+  if (!(rendered instanceof LaneError)) {
+    const declaredAt = (row: number) => config.rows.find(({ index }) => index === row)?.declared ?? {};
+    const points = rendered.points.map((point) => ({ ...point, declared: declaredAt(point.row) }));
+    return result(topologyFindings(key, points, rendered.engine));
+  }
+  const fault = OWN_LIMIT.test(rendered.message) ? undefined : await faultOf(await repository.tree(head), config);
+  if (!fault) return result([], [{ subject: key, reason: rendered.message }]);
+  return result([{ ...fault, lane: key, message: `${rendered.message}.` }]);
+}
+
+async function faultOf(tree: Tree, lane: LaneConfig): Promise<Pick<Finding, "code" | "fix"> | undefined> {
+  const rows = lane.rows.filter((row) => usesRecipe(lane, row));
+  if (rows.length === 0) {
+    const hasScript = lane.multinode || (await laneInputs(tree, lane)).own.length > 0;
+    return hasScript
+      ? undefined
+      : { code: "script-unresolved", fix: "Add the launch script that the key's fields name." };
+  }
+  // A CONFIG_FILE of a fixed-sequence lane often names a recipe in srt-slurm's own repository.
+  const folders = await orLaneError(() => rows.map((row) => posix.dirname(recipeReference(tree, lane, row).path)));
+  const isElsewhere =
+    !(folders instanceof LaneError) &&
+    rows.some((row, index) => row.sequence && !row.recipe && tree.list(folders[index] ?? "").length === 0);
+  return isElsewhere
+    ? undefined
+    : { code: "recipe-unresolved", fix: "Correct the recipe, or the row that selects it." };
+}
