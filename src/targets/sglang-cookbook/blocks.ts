@@ -1,9 +1,10 @@
 // Our processes as the component's blocks.
 import { preambleLines } from "../../launch/shell/command-text.ts";
+import { stepsOf } from "../../launch/shell/steps.ts";
 import { processTitle } from "../../model/args.ts";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { Arg, Launch, LaunchFile, Process } from "../../model/launch.ts";
+import type { Arg, Launch, Process } from "../../model/launch.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
 import { commandText, quoteLiteral, quoteWord } from "../../model/shell-quote.ts";
 import { sortedArgs, sortedEnv } from "./block-diff.ts";
@@ -67,19 +68,20 @@ function withSafeValues(command: Command): Command {
 }
 
 /** The component shows a file as it is, and no program expands the placeholders in its config. */
-function fillingLines(process: Process, files: LaunchFile[]): string[] {
-  const words = [process.cmd, ...process.args.flat(), ...Object.values(process.env)];
+function fillingLines(process: Process, launch: Launch): string[] {
+  if (launch.files.length === 0) return [];
+  const files = stepsOf(launch).find((step) => step.process === process)?.files ?? [];
   return files.flatMap(({ name, content }) => {
     const references = unique(splitAtPlaceholders(content).filter((_, index) => index % 2 === 1));
-    if (references.length === 0 || !words.some((word) => word.includes(name))) return [];
+    if (references.length === 0) return [];
     const script = references.map((reference) => `s|[$]${reference.slice(1)}\\b|${reference}|g`).join("; ");
     return [`sed -i "${script}" -- ${quoteLiteral(name)}`];
   });
 }
 
-function commandOf(process: Process, files: LaunchFile[], dialect: Dialect): Command {
+function commandOf(process: Process, launch: Launch, dialect: Dialect): Command {
   const { kind, cmd, args, env, ports: [port] = [] } = process;
-  const preamble = [...preambleLines(process), ...fillingLines(process, files)];
+  const preamble = [...preambleLines(process), ...fillingLines(process, launch)];
   // The component looks for nats.conf in `cmd`.
   if (kind === "nats")
     return { cmd: `${cmd} ${commandText(args.flat())}`.trim(), preamble, env: sortedEnv(env), args: [] };
@@ -118,7 +120,7 @@ export function tabOf({ role, kind, placement }: Block): string {
 export function blocksOf(launch: Launch, dialect: Dialect): Block[] {
   const blocks = launch.processes.map((process): Block => {
     checkShowable(process, launch);
-    const { cmd, preamble = [], env, args } = withSafeValues(commandOf(process, launch.files, dialect));
+    const { cmd, preamble = [], env, args } = withSafeValues(commandOf(process, launch, dialect));
     const shape = shapeOf(process, dialect);
     return { kind: kindOf(process, dialect), ...shape, ...(preamble.length > 0 && { preamble }), cmd, env, args };
   });

@@ -38,22 +38,17 @@ function checkShowable({ engine, points }: Lane, dialect: Dialect): void {
 }
 
 /** What a cell states once. Points of one deployment differ in it when they were measured by different runs. */
-function cellFacts(
-  { deploymentId, deployment, detail, gpus, checkpoint, image, launch }: Point,
-  dialect: Dialect,
-): string {
-  const files = dialect.filesByPoint ? [] : launch.files;
-  return canonicalJson([
-    deploymentId,
-    deployment,
-    detail,
-    gpus,
-    checkpoint,
-    image,
-    launch.router,
-    installOf(launch),
-    files,
-  ]);
+function cellFacts(point: Point, dialect: Dialect): string {
+  const { deploymentId, deployment, detail, gpus, checkpoint, image, launch } = point;
+  const look = [deploymentId, deployment, detail, gpus, checkpoint, image];
+  return canonicalJson([look, launch.router, installOf(launch, point), dialect.filesByPoint ? [] : launch.files]);
+}
+
+/** The component fails on a derived Mooncake tier without a master. */
+function hasTier(point: Point, kv: string): boolean {
+  const launch = launchOf(point, point.launch.router, kv);
+  if (kv !== "mooncake" || launch === point.launch) return launch !== undefined;
+  return launch?.processes.some(({ kind }) => kind === "mooncake-master") ?? false;
 }
 
 /** Throws a LaneError for a lane that the component would show wrongly. */
@@ -68,7 +63,7 @@ export function deploymentsOf(lane: Lane, dialect: Dialect): Deployment[] {
       (router) => router !== first.launch.router && points.every((point) => launchOf(point, router, point.launch.kv)),
     );
     const routers = [first.launch.router, ...derived];
-    const tiers = KV_TIERS.filter((kv) => points.every((point) => launchOf(point, first.launch.router, kv)));
+    const tiers = KV_TIERS.filter((kv) => points.every((point) => hasTier(point, kv)));
     return {
       id: part === 0 ? first.deploymentId : `${first.deploymentId}-${part + 1}`,
       lane,

@@ -60,7 +60,9 @@ function cellOf(deployment: Deployment, output: Output, dialect: Dialect): Cell 
     setup: setupOf(points.map((point) => ({ point, launches: measuredLaunches(point, routers) }))),
     disclosures: disclosuresOf(points),
     kv: kvOf(deployment, dialect),
-    install: Object.fromEntries(measuredLaunches(first, routers).map((launch) => [launch.router, installOf(launch)])),
+    install: Object.fromEntries(
+      measuredLaunches(first, routers).map((launch) => [launch.router, installOf(launch, first)]),
+    ),
     points: points.map((point) => cellPointOf(point, routers, dialect)),
   };
 }

@@ -2,7 +2,7 @@
 import { stepsOf } from "../../launch/shell/steps.ts";
 import { processTitle } from "../../model/args.ts";
 import { canonicalJson, groupBy, unique } from "../../model/collections.ts";
-import type { Launch, Note, SetupStep } from "../../model/launch.ts";
+import type { Launch, Note } from "../../model/launch.ts";
 import type { Point } from "../../model/page.ts";
 import type { Cell } from "./cookbook.ts";
 
@@ -27,9 +27,11 @@ export function disclosuresOf(points: Point[]): string[] {
   return DISCLOSURES.filter((code) => codes.includes(code));
 }
 
-/** The component calls every install line Dynamo's. */
-export function installOf({ router, install }: Launch): string[] {
-  return router === "dynamo" ? install : [];
+/** The component calls every install line Dynamo's, so it gets only those that the other router does without. */
+export function installOf({ router, install }: Launch, point: Point): string[] {
+  if (router !== "dynamo") return [];
+  const general = [point.launch, ...point.variants].find((each) => each.router !== "dynamo")?.install ?? [];
+  return install.filter((line) => !general.includes(line));
 }
 
 function installRemark(line: string): Remark {
@@ -50,11 +52,11 @@ function stepRemarks(launch: Launch): Remark[] {
   });
 }
 
-function remarksOf(launch: Launch): Remark[] {
+function remarksOf(launch: Launch, point: Point): Remark[] {
   const notes = launch.notes.filter((note) => !isDisclosure(note, launch));
   return [
     ...launch.setup,
-    ...(installOf(launch).length > 0 ? [] : launch.install.map(installRemark)),
+    ...launch.install.filter((line) => !installOf(launch, point).includes(line)).map(installRemark),
     ...notes.map(({ code, text }) => ({ note: code, script: code.replaceAll("-", " "), reason: text })),
     ...stepRemarks(launch),
   ];
@@ -63,7 +65,7 @@ function remarksOf(launch: Launch): Remark[] {
 /** A remark that holds for only some points, or only for the derived router, says so. */
 export function setupOf(points: { point: Point; launches: Launch[] }[]): Remark[] {
   const uses = points.flatMap(({ point, launches }) =>
-    launches.flatMap((launch) => remarksOf(launch).map((remark) => ({ remark, point, launch }))),
+    launches.flatMap((launch) => remarksOf(launch, point).map((remark) => ({ remark, point, launch }))),
   );
   return [...groupBy(uses, ({ remark }) => canonicalJson(remark)).values()].map((group) => {
     const [{ remark, launch }] = group;
@@ -76,12 +78,11 @@ export function setupOf(points: { point: Point; launches: Launch[] }[]): Remark[
   });
 }
 
-/** Our own remarks carry a `note`; the rest are steps that ran. */
-export function splitSetup({ setup, disclosures }: Cell): { setup: SetupStep[]; notes: Note[] } {
+/** What ran before the launch, and what is disclosed. Our own remarks, marked `note`, are no part of a launch. */
+export function readSetup({ setup, disclosures }: Cell): Pick<Launch, "setup" | "notes"> {
   const steps = setup
     .filter(({ note }) => !note)
     .map(({ command, script, reason = "" }) => ({ command, script, reason }));
-  const notes = setup.flatMap(({ note, reason = "" }) => (note ? [{ code: note, text: reason }] : []));
   const disclosed = disclosures.filter((code) => code !== "synthetic-acceptance");
-  return { setup: steps, notes: [...disclosed.map((code) => ({ code, text: code.replaceAll("-", " ") })), ...notes] };
+  return { setup: steps, notes: disclosed.map((code) => ({ code, text: "disclosed" })) };
 }

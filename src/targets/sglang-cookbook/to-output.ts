@@ -7,7 +7,7 @@ import { NEWEST_DIALECT } from "./dialect.ts";
 import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
 import { processesOf } from "./processes.ts";
 import { provenanceOf } from "./provenance.ts";
-import { splitSetup } from "./setup.ts";
+import { readSetup } from "./setup.ts";
 
 /** A file does not say which component shows it, so flags keep the names that it stores. */
 const AS_STORED = { ...NEWEST_DIALECT, renamesLinkerConfig: false };
@@ -22,7 +22,7 @@ function launchOf(selection: Selection, cookbook: Cookbook): Launch {
     processes: processesOf(shownBlocks(selection, cookbook, AS_STORED)),
     files: point.launches[router]?.files ?? [],
     install: cell.install[router] ?? [],
-    ...splitSetup(cell),
+    ...readSetup(cell),
   };
 }
 

@@ -100,6 +100,14 @@ describe("cells", () => {
     ]);
   });
 
+  test("list under Dynamo only the install lines that are Dynamo's", () => {
+    const launch = launchWith({ router: "dynamo", install: ["pip install ai-dynamo", "pip install x"] });
+    const point = aPoint({ launch, variants: [launchWith({ install: ["pip install x"] })] });
+    const [cell] = exported(outputWith(laneOf("heron-a", [point]))).stored.cells;
+    expect([cell.routers.dynamo.install, cell.routers.sglang.install]).toEqual([["pip install ai-dynamo"], []]);
+    expect(cell.setup).toEqual([{ command: "pip install x", reason: "the launch needs it." }]);
+  });
+
   test("carry disclosures, and notes with the points that they hold for", () => {
     const notes = [
       { code: "chat-template", text: "Ours." },
