@@ -1,6 +1,6 @@
 import { unique } from "../model/collections.ts";
 import { isJsonObject } from "../model/json-value.ts";
-import type { Arg, Launch, Process } from "../model/launch.ts";
+import type { Arg, Process } from "../model/launch.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { splitAtPlaceholders } from "../model/placeholders.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
@@ -12,13 +12,14 @@ export interface Comparison {
   process: Process;
   /** The same process, as the run logged it. */
   ran: Process;
-  launch: Launch;
   rules: ImageSettings["realRun"];
 }
 
 /** The variables that a fingerprint records. It hides the values of those that look like secrets. */
 const FINGERPRINTED =
   /^(?:CUDA|(?:PY)?TORCH|NCCL|VLLM|SGL(?:ANG)?|TRT_?LLM|TENSORRT|HF|TRANSFORMERS|DYN|NVIDIA|OMPI|UCX|NVSHMEM)_/;
+const MODEL_ID = /^[\w.-]+\/[\w.-]+$/;
+const CONFIG_FILE = /^[\w.-]+\.(?:json|ya?ml|jinja|toml)$/;
 const REDACTED = "***REDACTED***";
 
 export function flagDifferences(comparison: Comparison): string[] {
@@ -67,7 +68,7 @@ function differences(ours: Settings, theirs: Settings, comparison: Comparison): 
       const isOpened = hasPlaceholder(mirrored) && [...theirs.keys()].some((key) => key.startsWith(`${name}.`));
       return isOpened ? [] : [`the run lacks ${shown(name, mirrored)}`];
     }
-    return isSameValue(mirrored, ran, comparison.launch) ? [] : [`${name} is ${mirrored}, but ran as ${ran}`];
+    return isSameValue(mirrored, ran) ? [] : [`${name} is ${mirrored}, but ran as ${ran}`];
   });
 }
 
@@ -80,11 +81,12 @@ function isInsidePlaceholder(name: string, ours: Settings): boolean {
   return [...ours].some(([outer, value]) => name.startsWith(`${outer}.`) && hasPlaceholder(value));
 }
 
-function isSameValue(mirrored: string, ran: string, { files }: Launch): boolean {
-  if (mirrored === ran || hasPlaceholder(mirrored)) return true;
-  // The cluster's copy of a checkpoint or a config file has a path where we have an id or a file name.
-  const isPortable = /^[\w.-]+\/[\w.-]+$/.test(mirrored) || files.some(({ name }) => mirrored.endsWith(name));
-  return isPortable && ran.startsWith("/");
+function isSameValue(mirrored: string, ran: string): boolean {
+  if (mirrored === ran || hasPlaceholder(mirrored) || mirrored.includes("127.0.0.1")) return true;
+  // The run names its own copy of a checkpoint by path or by folder, where we give the id.
+  if (MODEL_ID.test(mirrored) && (ran.startsWith("/") || mirrored.endsWith(`/${ran}`))) return true;
+  // A config file has a path on the cluster, and only its name here.
+  return ran.startsWith("/") && CONFIG_FILE.test(mirrored);
 }
 
 function flagSettings(args: Arg[]): Settings {

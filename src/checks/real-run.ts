@@ -80,7 +80,7 @@ function workerFindings(
   const step = record.steps.find(({ kind, role }) => kind === "worker" && role === process.role);
   if (!step) return [difference(lane, title, "the run did not start it")];
   const { worker: ran, length } = engineById(lane.engine).withoutAcceptance(loggedProcess(step));
-  const comparison = { process, ran, launch: point.launch, rules: pipeline.images.realRun };
+  const comparison = { process, ran, rules: pipeline.images.realRun };
   const fingerprint = record.fingerprints[step.role] ?? record.fingerprints[""];
   const fromHost = pipeline.clusters.facts.flatMap(({ env }) => Object.keys(env));
   const stated = point.launch.syntheticAcceptance;
@@ -108,14 +108,14 @@ function entryOf({ cmd }: Process, lane: Lane): string | undefined {
 }
 
 /** A router's flags, where the run logged the same program. Its environment is not logged. */
-function frontendFindings(process: Process, { lane, point, record }: Case, { pipeline }: OnlineInput): Finding[] {
+function frontendFindings(process: Process, { lane, record }: Case, { pipeline }: OnlineInput): Finding[] {
   if (process.kind !== "router" && process.kind !== "frontend") return [];
   const ran = record.steps
     .filter(({ kind }) => kind === "frontend")
     .map(loggedProcess)
     .find(({ cmd }) => cmd.split(" ").at(-1) === process.cmd.split(" ").at(-1));
   if (!ran) return [];
-  const comparison = { process, ran, launch: point.launch, rules: pipeline.images.realRun };
+  const comparison = { process, ran, rules: pipeline.images.realRun };
   return flagDifferences(comparison).map((text) => difference(lane, processTitle(process), text));
 }
 

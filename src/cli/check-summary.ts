@@ -4,11 +4,6 @@ import { alignColumns, printable } from "../model/plain-text.ts";
 
 const SUBJECTS_NAMED = 3;
 
-/** A check that could check nothing must not look like a pass to a script. */
-export function needsReading({ findings, passed, failed, unchecked, notRun }: CheckResult): boolean {
-  return findings.length > 0 || (notRun === undefined && passed + failed === 0 && unchecked.length > 0);
-}
-
 export function checkSummary(checks: CheckResult[]): string {
   const table = alignColumns(checks.map((check) => [check.name, countsOf(check)]));
   const sections = checks.flatMap((check) => {

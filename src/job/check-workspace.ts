@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { imageVerdicts } from "../checks/images-verdicts.ts";
 import { allChecks } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
-import { REPORT_PATH } from "../model/data-file-format.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { CheckResult } from "../model/outcome.ts";
 import type { Lane, Output } from "../model/page.ts";
@@ -12,12 +10,11 @@ import { sameData } from "../model/same-data.ts";
 import { nearestWord } from "../model/suggest.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
 import { withCheckResults } from "../report/build-report.ts";
-import { reportMarkdown } from "../report/markdown.ts";
 import { type Connections, createServices } from "../sources/services.ts";
-import { reportHtml } from "../targets/site/report-html.ts";
 import { readReport, requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
+import { reportFiles } from "./write-sync.ts";
 
 export interface CheckOptions extends Connections {
   lanes?: string[];
@@ -49,9 +46,15 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
     const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
     const report = readReport(workspace);
     const current = results.map((result) => withRenderingResults(result, report, options));
-    if (report) writeReport(workspace, updatedReport(report, current, options), whole);
+    if (report)
+      commitFiles(workspace, { write: reportFiles(workspace, updatedReport(report, current, options), whole) });
     return current;
   });
+}
+
+/** A check that could check nothing must not look like a pass to a script. Unused rules are a sync's to find. */
+export function needsReading({ name, findings, passed, failed, unchecked }: CheckResult): boolean {
+  return findings.length > 0 || (name !== rulesCheck.name && passed + failed === 0 && unchecked.length > 0);
 }
 
 function readLog(path: string): string {
@@ -116,14 +119,4 @@ function updatedReport(report: Report, results: CheckResult[], options: CheckOpt
     return { ...earlier, findings, failed: findings.length > 0 ? Math.max(earlier.failed, result.failed) : 0 };
   });
   return withCheckResults(report, merged);
-}
-
-function writeReport(workspace: Workspace, report: Report, output: Output): void {
-  const texts = {
-    [REPORT_PATH]: `${JSON.stringify(report, null, 1)}\n`,
-    "report.md": reportMarkdown(report),
-    "report.html": reportHtml(report, output),
-  };
-  const write = new Map(Object.entries(texts).map(([name, text]) => [join(workspace.outputDir, name), text]));
-  commitFiles(workspace, { write });
 }

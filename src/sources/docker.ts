@@ -23,7 +23,7 @@ for words in job["lines"]:
         with contextlib.redirect_stderr(said):
             scope["parser"].parse_args(words)
         errors.append(None)
-    except (SystemExit, Exception) as error:
+    except SystemExit as error:
         errors.append((said.getvalue().strip() or repr(error)).splitlines()[-1][:500])
 print("\\n${MARKER}" + json.dumps(errors))
 `;

@@ -7,13 +7,15 @@ import { fakeDashboard } from "../support/fake-dashboard.ts";
 import { mockHosts } from "./mock-hosts.ts";
 
 // The logs are invented, in srt-slurm's format.
-const COMMAND = `python3 -m sglang.launch_server --model-path /model --port 31007 --dist-init-addr node1:9 --tp 4 --enable-metrics --extra '{"a": 1, "b": "it'"'"'s"}'`;
+const COMMAND = `python3 -m sglang.launch_server --model-path /model --port 31007 --dist-init-addr node1:9 --tp 4 --config /logs/engine_0.json --served-model-name Heron-FP4 --enable-metrics --extra '{"a": 1, "b": "it'"'"'s"}'`;
 const ENV = "HEAD_NODE_IP=node1 MC_NAME=two words SGLANG_SIMULATE_ACC_LEN=2.5";
 const worker = aWorker({
   args: [
     ["--model-path", "acme/Heron-FP4"],
     ["--port", "30000"],
     ["--tp", "4"],
+    ["--config", "engine.json"],
+    ["--served-model-name", "acme/Heron-FP4"],
     ["--extra", `{"b":"it's"}`],
   ],
   env: { MC_NAME: "two words", NCCL_CUMEM_ENABLE: "1" },

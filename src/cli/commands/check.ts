@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CheckOptions } from "../../job/check-workspace.ts";
-import { positiveInteger, repeated, workspaceOf } from "../options.ts";
+import { positiveInteger, repeated, webAddress, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
 interface Flags extends Omit<CheckOptions, "lanes" | "logs"> {
@@ -21,14 +21,14 @@ export function registerCheck(program: Command): void {
       "a run's sweep log or fingerprint, to compare one point with (repeatable)",
       repeated(String),
     )
-    .option("--dashboard-url <url>", "the dashboard's API")
+    .option("--dashboard-url <url>", "the dashboard's API", webAddress)
     .option("--no-images", "ask no image registry")
     .option("--json", "print the results as JSON")
     .action(run);
 }
 
 async function run({ lane, log, json, ...flags }: Flags, command: Command): Promise<void> {
-  const [{ checkWorkspace }, { checkSummary, needsReading }] = await Promise.all([
+  const [{ checkWorkspace, needsReading }, { checkSummary }] = await Promise.all([
     import("../../job/check-workspace.ts"),
     import("../check-summary.ts"),
   ]);
