@@ -21,10 +21,10 @@ export async function findRun(attempt: Attempt): Promise<Trace> {
   const tried = new Set<string>();
   const pending: Answers[] = [];
   for (let runs = 1; run.failure; runs++) {
-    for (const { key, choices } of run.asked) {
-      if (tried.has(key)) continue;
-      tried.add(key);
-      for (const choice of choices.slice(1).reverse()) pending.push(new Map(run.answers).set(key, choice));
+    for (const probe of run.asked) {
+      if (tried.has(probe.key)) continue;
+      tried.add(probe.key);
+      for (const choice of probe.choices.slice(1).reverse()) pending.push(answering(run.answers, probe, choice));
     }
     // The latest probe is the likeliest cause of a failure.
     const answers = pending.pop();
@@ -45,7 +45,7 @@ export async function findVariations(base: Trace, attempt: Attempt): Promise<Var
     if (++runs > MAX_RUNS) {
       throw new LaneError(`${posix.basename(probe.site).split(":")[0]} asks the host too much to compare the outcomes`);
     }
-    const run = await attempt(new Map(from.answers).set(probe.key, choice));
+    const run = await attempt(answering(from.answers, probe, choice));
     if (run.failure) return false;
     reached.push(run);
     variations.push({ trace: run, probe });
@@ -63,4 +63,10 @@ export async function findVariations(base: Trace, attempt: Attempt): Promise<Var
     }
   }
   return variations;
+}
+
+function answering(answers: Answers, { key, choices }: Probe, choice: string): Answers {
+  const changed = new Map(answers).set(key, choice);
+  if (choice === choices[0]) changed.delete(key);
+  return changed;
 }

@@ -7,8 +7,8 @@ import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./j
 export interface PoolOptions {
   workerFile: string;
   size: number;
-  /** How long one point may take, not counting the time that its files take to arrive. */
-  pointSeconds: number;
+  /** How long one lane may take, not counting the time that its files take to arrive. */
+  laneSeconds: number;
   heapMb: number;
 }
 
@@ -16,7 +16,7 @@ export type EvaluateInWorker = (job: LaneJob, read: ReadEntry) => Promise<Script
 
 export function defaultPoolOptions(workerFile: string): PoolOptions {
   // Each thread compiles the shell anew and holds a heap of its own, so more than two gain little.
-  return { workerFile, size: availableParallelism() > 2 ? 2 : 1, pointSeconds: 10, heapMb: 160 };
+  return { workerFile, size: Math.min(availableParallelism(), 2), laneSeconds: 60, heapMb: 160 };
 }
 
 /** Threads start on demand, and an idle one does not keep the process alive. */
@@ -67,7 +67,7 @@ function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOp
     let reading = 0;
     let answers = Promise.resolve();
     watchdog = setInterval(() => {
-      if (reading === 0 && ++ticks > options.pointSeconds * 4) stop(`ran for more than ${options.pointSeconds} s`);
+      if (reading === 0 && ++ticks > options.laneSeconds * 4) stop(`ran for more than ${options.laneSeconds} s`);
     }, 250);
 
     async function answer(path: string): Promise<void> {
@@ -79,7 +79,7 @@ function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOp
       if ("wants" in message) {
         reading++;
         answers = answers.then(() => answer(message.wants)).catch(reject);
-      } else if ("begins" in message) [point, ticks] = [message.begins, 0];
+      } else if ("begins" in message) point = message.begins;
       else resolve(message);
     };
     onError = (error) => {

@@ -37,10 +37,10 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
 }
 
 /** Rewrites a construct that just-bash gets wrong into one that it gets right. */
-export function bridgeGap(node: SyntaxNode, edits: Edits, path: string): Closing {
+export function bridgeGap(node: SyntaxNode, edits: Edits, path: string, inBackground = false): Closing {
   switch (node.type) {
     case "Command":
-      return bridgeCommand(node, edits);
+      return bridgeCommand(node, edits, inBackground);
     case "ArrayValue":
       // An unquoted `k=v` would be dropped.
       for (const element of node.elements) if (/^\w+(\[.*\])?\+?=/.test(element.text)) edits.insert(element.pos, '""');
@@ -64,13 +64,13 @@ function argumentsText(command: Command): string {
   return command.args.map((arg) => arg.text).join(" ");
 }
 
-function bridgeCommand(command: Command, edits: Edits): Closing {
+function bridgeCommand(command: Command, edits: Edits, inBackground: boolean): Closing {
   const [first] = command.args;
   const name = commandName(command);
   if (!command.name) return undefined;
   if (name === undefined) {
     // A computed command word is not split into a program and its arguments.
-    edits.insert(command.name.pos, "__call ");
+    edits.insert(command.name.pos, inBackground ? "/bin/__run " : "__call ");
   } else if (name === "source" || name === ".") {
     if (first) edits.insert(first.pos, '"$(/bin/__load ');
     if (first) edits.insert(first.end, ')"');

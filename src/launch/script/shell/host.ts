@@ -6,7 +6,7 @@ import { programName, serviceKind, unwrap } from "../capture/programs.ts";
 import { downloadCheckpoint } from "./checkpoints.ts";
 import { runOnCluster } from "./cluster.ts";
 import type { Shell } from "./interpreter.ts";
-import { UNKNOWN } from "./probes.ts";
+import { UNKNOWN, WEIGHTS_CHECK } from "./probes.ts";
 import type { Call, Run } from "./run.ts";
 
 const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]/;
@@ -28,6 +28,9 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   const call = unwrap(wrapped);
   const background = Boolean(context.env.get("__background"));
   run.needsWholeFiles ||= run.trace.pruned.has(call.argv[0] ?? "");
+  if (background && call === wrapped && shell.functions.has(call.argv[0] ?? "")) {
+    run.refuse(`it starts the function ${call.argv[0]} in the background by a computed name`);
+  }
   if (run.trace.calls.length >= MAX_CALLS) run.refuse(`it runs more than ${MAX_CALLS} programs`);
 
   const known =
@@ -47,9 +50,9 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   return printing(UNKNOWN);
 }
 
-function describe({ argv }: Call): string {
+function describe({ argv, stdin }: Call): string {
   const isInline = programName(argv).startsWith("python") && !argv.slice(1).some((word) => word.endsWith(".py"));
-  if (isInline) return "inline Python";
+  if (isInline) return stdin.includes(".safetensors") ? WEIGHTS_CHECK : "inline Python";
   const text = commandText([posix.basename(argv[0] ?? ""), ...argv.slice(1)]);
   return `\`${text.length > 80 ? `${text.slice(0, 79)}…` : text}\``;
 }

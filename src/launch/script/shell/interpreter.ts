@@ -21,6 +21,8 @@ export interface Shell {
   /** Prepares a file for this shell, and lets it find the commands that the file names. */
   load(source: string, path: string, sourced?: boolean): Program;
   define(command: Command): void;
+  /** The functions of the files that it has loaded. */
+  functions: Set<string>;
   /** Runs a script in another bash process, with the same files. */
   spawn(source: string, process: ShellProcess): Promise<ExecResult>;
 }
@@ -94,6 +96,7 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
   const known = new Set([...BUILTINS, ...EMULATED]);
   const shell: Shell = {
     run,
+    functions: new Set(),
     define(command) {
       known.add(command.name);
       bash.registerCommand(command);
@@ -103,6 +106,7 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
       const program = programOf(source, path, harness, sourced && run.setup.prune ? words : undefined);
       for (const name of pruned) run.needsWholeFiles ||= program.words.has(name) && !program.pruned.has(name);
       for (const name of program.pruned) pruned.add(name);
+      for (const name of program.functions) shell.functions.add(name);
       for (const word of program.words) words.add(word);
       for (const name of program.commands) if (!known.has(name)) shell.define(hostCommand(name));
       return program;

@@ -6,15 +6,18 @@ import { commandName, type Edits, nodesOf, someNode } from "./edits.ts";
 /** Commands whose result cannot depend on the host. */
 const PURE = new Set(": [ test true false echo printf dirname basename seq pwd read kill wait trap mkdir".split(" "));
 const FILE_TEST = /^-[edfrswxLh]$/;
+/** Whether a checkpoint is on disk yet only decides whether it is downloaded. */
+const MODEL_FOLDER = /^"\$\w*MODEL_PATH"$/;
 const MAX_LITERALS = 8;
 
 function mayAskHost(node: SyntaxNode): boolean {
   return someNode(node, (each) => {
-    if (each.type === "TestUnary") return FILE_TEST.test(each.operator);
+    if (each.type === "TestUnary") return FILE_TEST.test(each.operator) && !MODEL_FOLDER.test(each.operand.text);
     if (each.type === "Redirect") return each.operator === "<";
     if (each.type !== "Command" || !each.name) return false;
     const name = commandName(each) ?? "";
     if (name === "[" || name === "test") return each.args.some((arg) => FILE_TEST.test(arg.text));
+    if (name === "ls") return !MODEL_FOLDER.test(each.args.at(-1)?.text ?? "");
     return !PURE.has(name);
   });
 }

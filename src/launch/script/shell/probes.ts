@@ -1,6 +1,9 @@
 /** Stands for what the host would have said. It is a number, so that arithmetic carries it along. */
 export const UNKNOWN = "730190427";
 
+/** Its status only decides whether a checkpoint is downloaded again, so no other answer needs to be tried. */
+export const WEIGHTS_CHECK = "a check of the checkpoint's files";
+
 /** A place where the script used something that only the real host knows. */
 export interface Probe {
   site: string;
@@ -40,6 +43,12 @@ export class Probes {
   /** Whether the host was asked since the site was entered. */
   isOpen(site: string): boolean {
     return this.questions.length > (this.entered.get(site) ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Forgets what the site asked, if that was only whether the weights are complete. */
+  dismissWeightsCheck(site: string): void {
+    const from = this.entered.get(site) ?? 0;
+    if (this.questions.slice(from).every((question) => question === WEIGHTS_CHECK)) this.questions.splice(from);
   }
 
   /** Settles what the site asked, so that the sites around it see a known result. */

@@ -11,6 +11,8 @@ import { parseShell, type Rewritten, rewrite } from "./rewrite.ts";
 export interface Program extends Rewritten {
   /** Every word of its code. */
   words: Set<string>;
+  /** The functions that it defines at its top level. */
+  functions: string[];
   /** The functions that were left out because nothing names them. */
   pruned: Set<string>;
 }
@@ -51,6 +53,7 @@ export function programOf(source: string, path: string, harness: string[], calle
     return {
       text: `${sourceVariable(path)}=(${quoteLiteral(path)} "$0")\n${text}`,
       commands,
+      functions: kept.map(({ name }) => name),
       words: new Set([outline.words, ...kept.map(({ words }) => words)].flatMap((words) => [...words])),
       pruned: new Set(dropped.map(({ name }) => name).filter((name) => !harness.includes(name))),
     };

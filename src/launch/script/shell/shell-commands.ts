@@ -50,6 +50,7 @@ function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
       return printing("");
     },
     __tested([site = "", kind, status = "0"]) {
+      probes.dismissWeightsCheck(site);
       if (!probes.isOpen(site)) return passOn(status, "");
       // A loop that polls the host ends at once.
       const ending = kind === "while" ? "1" : "0";
