@@ -24,7 +24,7 @@ for words in job["lines"]:
             scope["parser"].parse_args(words)
         errors.append(None)
     except SystemExit as error:
-        errors.append((said.getvalue().strip() or repr(error)).splitlines()[-1][:500])
+        errors.append((said.getvalue().strip() or repr(error)).splitlines()[-1].split(": error: ")[-1][:500])
 print("\\n${MARKER}" + json.dumps(errors))
 `;
 
