@@ -48,7 +48,7 @@ export type Patch = z.infer<typeof patchSchema>;
 
 const optionalText = text.nullish().transform((value) => value ?? undefined);
 
-export const provSchema = z
+const provSchema = z
   .object({
     sha: optionalText,
     recipe: optionalText,

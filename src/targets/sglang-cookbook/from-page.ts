@@ -12,7 +12,7 @@ import { provOf } from "./provenance.ts";
 import { disclosuresOf, installOf, setupOf } from "./setup.ts";
 import { kvMooncakeOf, kvOf, usesLegacyLinker } from "./tiers.ts";
 
-export interface BuiltPage {
+interface BuiltPage {
   cookbook: Cookbook;
   /** One for each cell. */
   deployments: Deployment[];

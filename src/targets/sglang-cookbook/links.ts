@@ -3,7 +3,7 @@ import { groupBy, unique } from "../../model/collections.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { selectionsOf } from "./kv-transform.ts";
 
-export interface LinkChange {
+interface LinkChange {
   /** The parameters that the affected links share. */
   query: string;
   change: string;

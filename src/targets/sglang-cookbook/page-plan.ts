@@ -20,7 +20,7 @@ export interface WrittenFile {
   verification: Verification;
 }
 
-export interface PagePlan {
+interface PagePlan {
   /** Absent where the checkout's file is left alone. */
   file?: WrittenFile;
   conflict?: string;

@@ -47,7 +47,7 @@ function pointOf(cell: Cell, point: CellPoint, cookbook: Cookbook): Point {
 }
 
 /** The previous generator did not write the id. A key starts with its model's prefix, which is the id. */
-export function pageIdOf({ page, cells }: Cookbook): string {
+function pageIdOf({ page, cells }: Cookbook): string {
   return page ?? cells[0]?.configKey.split("-")[0] ?? "";
 }
 

@@ -11,7 +11,7 @@ import type { Block } from "./format.ts";
 import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
 
 /** How the component's version of some derived command sets differs from ours. */
-export interface Deviation {
+interface Deviation {
   lane: string;
   /** Each as `router/kv`. */
   variants: string[];
