@@ -8,23 +8,23 @@ interface Recording {
   url: string;
   /** Text that the request's body must hold. */
   asks?: string[];
-  status?: number;
-  headers?: Record<string, string>;
-  reply?: unknown;
+  /** It answers only the sync that the example starts from. */
+  atBaseline?: boolean;
+  reply: unknown;
 }
 
 /** Answers from the recorded replies, in which `<name>` stands for a commit of the invented history. */
-export function recordedFetch(commits: Map<string, string>): typeof fetch {
+export function recordedFetch(commits: Map<string, string>, isBaseline: boolean): typeof fetch {
   const text = exampleText("replies.yaml").replace(/<([\w-]+)>/g, (whole, name) => commits.get(name) ?? whole);
   const { recordings }: { recordings: Recording[] } = parse(text, { merge: true, maxAliasCount: -1 });
   return async (input, init) => {
     const request = new Request(input, init);
     const body = await request.text();
-    const found = recordings.find(
-      ({ url, asks = [] }) => matchesWildcard(`*${url}`, request.url) && asks.every((part) => body.includes(part)),
-    );
-    const { status = 200, headers, reply } = found ?? { status: 404, reply: { error: "Not found" } };
-    const content = typeof reply === "string" ? reply : JSON.stringify(reply);
-    return new Response(content, { status, headers: { "content-type": "application/json", ...headers } });
+    const found = recordings
+      .filter(({ atBaseline }) => isBaseline || !atBaseline)
+      .find(
+        ({ url, asks = [] }) => matchesWildcard(`*${url}`, request.url) && asks.every((part) => body.includes(part)),
+      );
+    return found ? Response.json(found.reply) : Response.json({ error: "Not found" }, { status: 404 });
   };
 }

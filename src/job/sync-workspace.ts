@@ -1,4 +1,3 @@
-import { EXAMPLE_BASELINE } from "../example/baseline.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -26,23 +25,26 @@ export interface SyncOptions extends SyncChoices, Connections {
   dryRun?: boolean;
 }
 
+const INVENTED = "This is the packaged example. Its models, pull requests, runs and measurements are invented.";
+
 /** Reads everything, computes the result, and writes it once. */
 export async function syncWorkspace(workspace: Workspace, given: SyncOptions): Promise<SyncResult> {
   const { pipeline, ...connections } = await openContext(workspace, given);
   const options = { ...given, ...connections };
   return withWorkspaceLock(workspace, async () => {
     const isReplay = options.replay !== undefined;
-    const baseline =
-      workspace.example && !isReplay ? await exampleBaseline(workspace, connections, pipeline) : undefined;
+    const baseline = workspace.example && !isReplay ? await syncBaseline(workspace, pipeline) : undefined;
     const previous = baseline ? previousOf(baseline.snapshot, baseline.output) : readPrevious(workspace);
     const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
     const synced = await computeFor(workspace, options, pipeline, previous);
+    if (workspace.example) synced.outcome.remarks.unshift(INVENTED);
     return writeSync(workspace, synced, { previous, baseline, base, dryRun: options.dryRun, isReplay });
   });
 }
 
-function exampleBaseline(workspace: Workspace, connections: Connections, pipeline: Pipeline): Promise<Synced> {
-  return computeFor(workspace, { ...connections, ...EXAMPLE_BASELINE }, pipeline, previousOf());
+async function syncBaseline(workspace: Workspace, pipeline: Pipeline): Promise<Synced> {
+  const { exampleBaseline } = await import("../example/connections.ts");
+  return computeFor(workspace, exampleBaseline(), pipeline, previousOf());
 }
 
 async function computeFor(

@@ -3,7 +3,8 @@ import type { DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import { layoutOf } from "./layout.ts";
 import { pythonStr } from "./python-text.ts";
-import { isMap, readYaml } from "./python-yaml.ts";
+import { readYaml } from "./python-yaml.ts";
+import { mapAt } from "./recipe-values.ts";
 
 /** What `runners.yaml` says of a lane's runner label. Older layouts say less. */
 export interface Cluster {
@@ -50,11 +51,6 @@ export function dramBudgetGb({ id, gpusPerNode, dramMib }: Cluster, lane: LaneCo
   const bytes = BigInt(Math.min(dramMib, MAX_DRAM_MIB)) * 1_048_576n;
   const share = BigInt(Math.round(row.dramUtilization * UTILIZATION_SCALE) * gpus);
   return Number((bytes * share) / BigInt(UTILIZATION_SCALE * gpusPerNode) / 1_000_000_000n);
-}
-
-function mapAt(value: unknown, ...keys: string[]): Record<string, unknown> {
-  const found = keys.reduce((each, key) => (isMap(each) && Object.hasOwn(each, key) ? each[key] : undefined), value);
-  return isMap(found) ? found : {};
 }
 
 function positive(value: unknown): number | undefined {

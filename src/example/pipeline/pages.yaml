@@ -1,0 +1,3 @@
+pages:
+  heron: { title: Heron (invented) }
+  kestrel: { title: Kestrel (invented) }
