@@ -47,7 +47,11 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
     if (own.every(({ node }) => onNode.get(node)?.length === 1)) return placed;
     const instances = own.map((slot) => ({ localRank: rankOf(slot), devices: range(slot.firstGpu, slot.gpus).join() }));
     const host = onNode.get(own[0]?.node ?? 0)?.[0].role;
-    return { ...placed, instances, placement: describeSharing(instances, host === demand.role ? undefined : host) };
+    return {
+      ...placed,
+      instances,
+      placement: describeSharing(demand.workers, host === demand.role ? undefined : host),
+    };
   });
 }
 
@@ -81,12 +85,9 @@ function localRanks(slots: Slot[], onNode: Map<number, Slot[]>): (slot: Slot) =>
   return isClear ? order : ({ firstGpu }) => firstGpu;
 }
 
-function describeSharing(instances: { localRank: number }[], host: Role | undefined): string {
-  const ranks = instances.map(({ localRank }) => localRank);
-  if (new Set(ranks).size === 1)
-    return host ? `on the last ${host} worker's node` : "sharing a node with the next role";
-  const start = host ? `starting on the last ${host} worker's node` : "sharing nodes";
-  return `${start}: worker 0 onward takes LOCAL_WORKER_RANK ${ranks.join(", ")}, and each 0 begins a node`;
+function describeSharing(workers: number, host: Role | undefined): string {
+  if (host) return `${workers === 1 ? "on" : "starting on"} the last ${host} worker's node`;
+  return workers === 1 ? "sharing its node" : "sharing nodes, with a new node at each local rank 0";
 }
 
 function range(first: number, length: number): number[] {

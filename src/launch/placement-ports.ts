@@ -61,7 +61,8 @@ export function bindLocalValues(worker: Process, binding: Binding = {}): Process
 
 function deviceChoice(devices: Map<number, string>): string {
   const cases = [...devices].sort(([a], [b]) => a - b).map(([rank, ids]) => `${rank}) LOCAL_DEVICES=${ids} ;;`);
-  return `case "$LOCAL_WORKER_RANK" in ${cases.join(" ")} esac`;
+  const otherwise = `*) : "\${LOCAL_DEVICES:?no worker has this LOCAL_WORKER_RANK}" ;;`;
+  return `case "$LOCAL_WORKER_RANK" in ${cases.join(" ")} ${otherwise} esac`;
 }
 
 function portLines(used: Set<string>, dataRanks: number): string[] {
@@ -75,7 +76,9 @@ function portLines(used: Set<string>, dataRanks: number): string[] {
 
 /** The published commands pass the whole JSON value as one variable. */
 function withKvEventsVariable(worker: Process): Process {
-  const config = worker.args.find(([flag, value]) => flag === "--kv-events-config" && value?.includes("$"));
+  const config = worker.args.find(
+    ([flag, value]) => flag === "--kv-events-config" && value?.includes(LOCAL.kvEventsPort),
+  );
   if (!config) return worker;
   const args = worker.args.map((arg): Arg => (arg === config ? [arg[0], "$KV_EVENTS_CONFIG"] : arg));
   return withPreamble({ ...worker, args }, [`KV_EVENTS_CONFIG=${quoteWord(config[1] ?? "")}`]);

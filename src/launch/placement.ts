@@ -58,6 +58,7 @@ export function etcdProcess(): Process {
     count: 1,
     cmd: "etcd",
     args: [
+      ["--data-dir", "/tmp/etcd"],
       ["--listen-client-urls", `http://0.0.0.0:${ETCD_PORT}`],
       ["--advertise-client-urls", `http://$ETCD_IP:${ETCD_PORT}`],
     ],

@@ -45,7 +45,8 @@ export function sharedBlockPath(tree: Tree, lane: LaneConfig, row: Row): string 
 }
 
 /** Paths that a container sees in the two folders which the launcher mounts from git. */
-export const MOUNTED_FILE = /(?<![\w.$/-])\/(?:configs|infmax-workspace)\/[\w./+-]+\.[A-Za-z]\w*(?![\w./+-])/g;
+export const MOUNTED_FILE =
+  /(?<![\w.$/-])\/(?:configs|infmax-workspace)\/[\w./+-]{1,300}\.[A-Za-z]\w{0,9}(?![\w./+-])/g;
 
 /** The file of this repository behind a mounted path. Those of srt-slurm itself are not here. */
 export function mountedFile(tree: Tree, containerPath: string): string | undefined {

@@ -13,3 +13,10 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mapStrings(each, change)])) as T;
 }
+
+/** How much work a value is to copy: its entries at every depth, with long text counted as several. */
+export function weightOf(value: unknown): number {
+  if (typeof value === "string") return 1 + Math.floor(value.length / 100);
+  if (!Array.isArray(value) && !isMap(value)) return 1;
+  return Object.values(value).reduce((sum: number, each) => sum + weightOf(each), 1);
+}

@@ -5,7 +5,7 @@ import { isMap } from "./python-yaml.ts";
 
 type Block = Record<string, unknown>;
 
-const MAX_VARIANTS = 1000;
+const MAX_VARIANTS = 500;
 
 export interface Variant {
   /** Absent for a file without `base`. */

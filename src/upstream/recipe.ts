@@ -5,8 +5,12 @@ import { isMap, readYaml } from "./python-yaml.ts";
 import { type RecipeReference, sharedBlockPath } from "./recipe-files.ts";
 import { fromSchema1 } from "./recipe-legacy.ts";
 import { type Recipe, recipeSchema } from "./recipe-schema.ts";
-import { mapAt } from "./recipe-values.ts";
+import { mapAt, weightOf } from "./recipe-values.ts";
 import { selectVariants, type Variant } from "./recipe-variants.ts";
+
+const MAX_FILE_VALUES = 50_000;
+/** For every point of a lane, every variant may have to be looked at. */
+const MAX_LANE_VALUES = 10_000_000;
 
 /** The variants of its recipe file that a row may run. */
 export async function readVariants(
@@ -24,7 +28,11 @@ export async function readVariants(
   const resolver = lane.recipeDir === undefined ? "launcher" : "binder";
   return blaming(path, () => {
     if (!isMap(file)) throw new LaneError("it is not a map");
-    return selectVariants(file, { selector, shared: mapAt(shared), resolver });
+    if (weightOf([file, shared]) > MAX_FILE_VALUES) throw new LaneError(`it holds more than ${MAX_FILE_VALUES} values`);
+    const variants = selectVariants(file, { selector, shared: mapAt(shared), resolver });
+    const points = lane.rows.reduce((sum, { concs }) => sum + concs.length, 0);
+    if (weightOf(variants) * points <= MAX_LANE_VALUES) return variants;
+    throw new LaneError(`its ${variants.length} variants are too large to match against ${points} points`);
   });
 }
 

@@ -40,7 +40,7 @@ export function sglangWorker(plan: WorkerPlan): Command {
   return {
     words: ["python3", "-m", usesDynamo(plan) ? "dynamo.sglang" : "sglang.launch_server"],
     args: oneOfEach([...launcher, ...statedArgs(plan)]),
-    bookkeeping: ["--nccl-port"],
+    bookkeeping: ["--nccl-port", ...(usesDynamo(plan) ? ["--dump-config-to"] : [])],
   };
 }
 

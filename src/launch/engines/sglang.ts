@@ -27,6 +27,7 @@ export const sglang: Engine = {
   title: "SGLang",
   frameworks: ["sglang", "dynamo-sglang", "sglang-disagg"],
   nativeRouter: "sglang",
+  labelOmitsDcp: true,
   programs: [
     { entry: "sglang.launch_server", kind: "worker" },
     { entry: "sglang serve", kind: "worker" },

@@ -1,8 +1,10 @@
 import { flagValue, hasFlag } from "../../model/args.ts";
+import { remember } from "../../model/collections.ts";
 import type { LaunchFile, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
 import { isMap, parsePythonYaml } from "../../upstream/python-yaml.ts";
+import { mapAt } from "../../upstream/recipe-values.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement-ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
@@ -16,6 +18,9 @@ import {
   withoutAcceptanceSettings,
 } from "./flags.ts";
 import { trtllmRouter, trtllmWorker } from "./trtllm-recipe.ts";
+
+const READ_SECTIONS = /^(\w+_parallel_size|enable_attention_dp|speculative_config|kv_cache_config):.*(\n(?!\w).*)*/gm;
+const parsedSections = new Map<string, Values>();
 
 export const trtllm: Engine = {
   id: "trtllm",
@@ -53,8 +58,12 @@ export const trtllm: Engine = {
 function engineOptions({ args }: Process, files: LaunchFile[]): Values {
   const name = flagValue(withHyphens(args), "--config", "--extra-llm-api-options", "--extra-engine-args");
   const file = files.find((each) => each.name === name);
-  const options = file && parsePythonYaml(file.content, file.name);
-  return isMap(options) ? options : {};
+  if (!file) return {};
+  // Every sync asks about every point, and points repeat these few sections.
+  const isBlockStyle = /^\w+:/.test(file.content) && !/[&*]\w/.test(file.content);
+  const sections = isBlockStyle ? (file.content.match(READ_SECTIONS) ?? []) : [file.content];
+  const parsed = sections.map((text) => remember(parsedSections, text, () => mapAt(parsePythonYaml(text, file.name))));
+  return Object.fromEntries(parsed.flatMap(Object.entries));
 }
 
 function topology(worker: Process, files: LaunchFile[]): Topology {

@@ -66,7 +66,7 @@ export function vllmWorker(plan: WorkerPlan): Command {
     args,
     env: { ...portEnv(plan, args), ...(files.length > 0 && { MOONCAKE_CONFIG_PATH: STORE_CONFIG }) },
     files,
-    bookkeeping: PLACEMENT,
+    bookkeeping: [...PLACEMENT, ...(usesDynamo(plan) ? ["--dump-config-to"] : [])],
     ...(connectorOf(plan) === "lmcache-mp" && { service: "lmcache-server" }),
   };
 }

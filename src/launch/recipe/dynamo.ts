@@ -5,6 +5,7 @@ import { joinParts, type Part } from "./job.ts";
 
 const DEFAULT_VERSION = "0.8.0";
 const NVIDIA_INDEX = "https://pypi.nvidia.com";
+const NATS_STORE = "/tmp/nats";
 const SOURCE = "https://github.com/ai-dynamo/dynamo";
 
 function serviceOf(recipe: Recipe, type: string): RecipeService | undefined {
@@ -37,10 +38,15 @@ function placeOf(recipe: Recipe, type: string): { placement: string } {
 function nats(recipe: Recipe): Part {
   const megabytes = Number(serviceOf(recipe, "nats")?.options.max_payload_mb);
   const server = { kind: "nats", count: 1, ...placeOf(recipe, "nats"), cmd: "nats-server", env: {}, removed: [] };
-  if (!(megabytes > 0)) return { processes: [{ ...server, args: [["-js"]] }] };
+  if (!(megabytes > 0)) return { processes: [{ ...server, args: [["-js"], ["-sd", NATS_STORE]] }] };
   return {
-    processes: [{ ...server, args: [["-js"], ["-c", "nats.conf"]] }],
-    files: [{ name: "nats.conf", content: `max_payload: ${megabytes * 1_048_576}\n` }],
+    processes: [{ ...server, args: [["-c", "nats.conf"]] }],
+    files: [
+      {
+        name: "nats.conf",
+        content: `max_payload: ${megabytes * 1_048_576}\njetstream { store_dir: "${NATS_STORE}" }\n`,
+      },
+    ],
   };
 }
 

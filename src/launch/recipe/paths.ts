@@ -63,7 +63,7 @@ async function localModels(job: Job): Promise<Map<string, string>> {
 }
 
 function isLocalFolder(value: unknown): value is string {
-  return typeof value === "string" && value.startsWith("/") && !/^\/model(\/|$)/.test(value);
+  return typeof value === "string" && /^\/.{1,300}$/.test(value) && !/^\/model(\/|$)/.test(value);
 }
 
 /** A cache path spells its id; otherwise the text that downloads the model has one with the folder's name. */

@@ -2,6 +2,7 @@ import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig, RawPoint, Tree } from "../../model/upstream.ts";
 import { bindRecipe } from "../../upstream/binder.ts";
+import { readYaml } from "../../upstream/python-yaml.ts";
 import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
 import { recipeReference } from "../../upstream/recipe-files.ts";
 import { readCluster } from "../../upstream/runners.ts";
@@ -28,15 +29,14 @@ export async function renderRecipeLane(
   engine: Engine,
   pipeline: Pipeline,
 ): Promise<RawPoint[]> {
-  const cluster = await readCluster(tree, lane);
-  // Settled together, so that reads are batched and the first row's refusal is the one reported.
-  const rows = await Promise.allSettled(
-    lane.rows.map((row) => renderRow({ tree, lane, row, cluster, engine, pipeline })),
+  // Asked for together, so that git reads them in one batch. What cannot be read is refused with its row.
+  const recipes = Promise.allSettled(
+    lane.rows.map(async (row) => readYaml(tree, recipeReference(tree, lane, row).path)),
   );
-  return rows.flatMap((row) => {
-    if (row.status === "rejected") throw row.reason;
-    return row.value;
-  });
+  const [cluster] = await Promise.all([readCluster(tree, lane), recipes]);
+  const points: RawPoint[] = [];
+  for (const row of lane.rows) points.push(...(await renderRow({ tree, lane, row, cluster, engine, pipeline })));
+  return points;
 }
 
 async function renderRow(context: Omit<Job, "recipe">): Promise<RawPoint[]> {

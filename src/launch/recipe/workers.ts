@@ -11,7 +11,7 @@ import { discoveryEnv } from "./dynamo.ts";
 import { type Job, joinParts, ownImage, type Part } from "./job.ts";
 import { mooncakeEnv } from "./mooncake.ts";
 
-const DYNAMO_BOOKKEEPING = ["--dump-config-to", "DYN_SYSTEM_PORT", "DYN_LOG", "DYN_SKIP_SGLANG_LOG_FORMATTING"];
+const DYNAMO_BOOKKEEPING = ["DYN_SYSTEM_PORT", "DYN_LOG", "DYN_SKIP_SGLANG_LOG_FORMATTING"];
 
 export interface Workers extends Part {
   processes: Process[];
