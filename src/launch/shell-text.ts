@@ -23,7 +23,7 @@ export function launchText(set: CommandSet, repoUrl: string, related: readonly s
   const header = [identityLines(set, repoUrl), disclosureLines(set), setupLines(set), placeholderLines(steps)];
   const [first] = steps;
   const body = first && steps.length === 1 ? plainScript(set, first) : scriptInSteps(set, steps);
-  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set), titled("Related command sets:", related)]).join("\n")}\n`;
+  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set), titled("Related command sets, by their `show` options:", related)]).join("\n")}\n`;
 }
 
 function placeholderLines(steps: Step[]): string[] {
@@ -50,8 +50,8 @@ function scriptInSteps(set: CommandSet, steps: Step[]): string[][] {
   return [
     [
       ...comment(
-        "These steps do not run one after another: each process keeps running, on its own nodes. Save this as launch.sh " +
-          "and start them in this order, each in its own shell, with `bash launch.sh STEP`:",
+        "These steps do not run one after another: each process keeps running. Save this as launch.sh, and start " +
+          "them in this order, each in its own shell on the nodes named, with `bash launch.sh STEP`:",
       ),
       ...alignColumns(summary).flatMap((line) => commentOut(line, "  ")),
     ],

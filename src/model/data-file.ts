@@ -36,6 +36,7 @@ const launchPatchSchema = patchOf({
   donor: patchOf(donorSchema.shape),
   processes: orderedMap(processPatchSchema).describe("By title, in start order."),
   files: orderedMap(z.array(z.string())).describe("Lines, by file name. Joined with line feeds, they are the content."),
+  notes: orderedMap(z.string()).describe("Texts, by code."),
 }).meta({ id: "launchPatch" });
 
 const { deploymentId: _, ...pointFields } = pointSchema.shape;

@@ -41,7 +41,11 @@ export const changeSchema = z.object({
   before: z.string().nullable().describe("null: absent. Empty for a flag without a value."),
   after: z.string().nullable(),
   points: z.array(pointGroupSchema),
-  everyPoint: z.boolean().describe("It applies to every point that both sides have."),
+  scope: z
+    .enum(["all", "kept", "some"])
+    .describe(
+      "all: every point of the lane. kept: every point that both sides have, but the lane has also gained some.",
+    ),
   variants: z.array(z.string()).describe("For a derived change: the command sets, each as `router/kv`."),
 });
 /** One difference, stated once for all the points and processes that it applies to. */

@@ -1,4 +1,4 @@
-import { groupBy } from "../model/collections.ts";
+import { groupBy, unique } from "../model/collections.ts";
 import { pullUrl } from "../model/links.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
 import { counted } from "../model/plain-text.ts";
@@ -32,7 +32,7 @@ function about({ repoUrl }: Report, { pr }: OverlayOutcome, text: string): Decis
 }
 
 function refusal(report: Report, overlay: OverlayOutcome): Decision {
-  const text = `${overlay.unread ? "could not be read" : "is refused"}: ${sentence(overlay.refusal ?? "")}`;
+  const text = `${overlay.unread ? "could not be read" : "is refused"}. ${sentence((overlay.refusal ?? "").replace(/^[a-z]+ /, capitalized))}`;
   return { ...about(report, overlay, text), isNew: !report.base.known.includes(refusalDigest(overlay)) };
 }
 
@@ -62,7 +62,8 @@ function findings(report: Report): Decision[] {
       group.length === 1
         ? `\`${first.code}\`: ${first.message.replace(/\.$/, "")}`
         : `${group.length} \`${first.code}\` findings`;
-    return { text, lanes: [...new Set(group.flatMap(({ lane }) => lane || []))], isNew: first.new };
+    const lanes = unique(group.flatMap(({ lane }) => lane || []));
+    return { text: first.new ? text : `Still open: ${text}`, lanes, isNew: first.new };
   });
 }
 
@@ -94,4 +95,8 @@ function newSettings({ newSettings }: Report): Decision[] {
 
 export function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+function capitalized(word: string): string {
+  return `${word.charAt(0).toUpperCase()}${word.slice(1)}`;
 }

@@ -1,4 +1,4 @@
-import type { Diff, PageCounts, PageDiff } from "../model/report.ts";
+import type { Diff, PageDiff } from "../model/report.ts";
 import { addedLanes, changedLanes, quietLanes, removedLanes, replacedLanes } from "./markdown/lanes.ts";
 import { blocks, escapeText, section, table } from "./markdown-text.ts";
 
@@ -22,14 +22,20 @@ export function diffMarkdown({ pages, commandSets, lanes }: Diff, repoUrl: strin
 }
 
 function pageRow({ title, before, after }: PageDiff, isFirst: boolean): string[] {
-  const cellsOf = (counts: PageCounts | null): string[] =>
-    counts
-      ? [...[counts.lanes, counts.deployments, counts.points].map(String), escapeText(counts.hardware.join(", "))]
-      : ["0", "0", "0", "none"];
-  const old = cellsOf(before);
-  const cells = cellsOf(after).map((cell, column) =>
-    before && old[column] !== cell ? `**${cell}** (was ${old[column]})` : cell,
+  const counts = (["lanes", "deployments", "points"] as const).map((name) => {
+    const count = after?.[name] ?? 0;
+    return before && before[name] !== count ? `**${count}** (was ${before[name]})` : String(count);
+  });
+  const mark = [!after && " (removed)", !before && !isFirst && " (new)"].filter(Boolean).join("");
+  return [`${escapeText(title)}${mark}`, ...counts, hardwareCell(before?.hardware, after?.hardware ?? [])];
+}
+
+function hardwareCell(before: string[] | undefined, after: string[]): string {
+  const now = after.map((label) =>
+    before && !before.includes(label) ? `**${escapeText(label)}** (new)` : escapeText(label),
   );
-  if (!after) return [`${escapeText(title)} (removed)`, ...cells];
-  return [`${escapeText(title)}${before || isFirst ? "" : " (new)"}`, ...cells];
+  const gone = (before ?? [])
+    .filter((label) => !after.includes(label))
+    .map((label) => `~~${escapeText(label)}~~ (gone)`);
+  return [...now, ...gone].join(", ");
 }

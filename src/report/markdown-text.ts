@@ -2,10 +2,13 @@ import { printable } from "../model/plain-text.ts";
 
 /** What GitHub would turn into a mention, a reference, a link, an emoji or a formula, even when escaped. */
 const ACTIVE = /@|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|\$/i;
-const SETTING = /^--\w|^[A-Z][A-Z0-9]*_[A-Z0-9_]+$/;
+/** Flags, variables and paths. */
+const TECHNICAL = /^--\w|^[\w./-]*(?:_|\/[\w-]+\/)[\w./-]*$/;
+
+const MAX_WORD = 300;
 
 /** A list that is longer than this is folded. */
-const FOLD_ABOVE = 12;
+export const FOLD_ABOVE = 12;
 
 /** Any text as one code span. */
 export function code(text: string): string {
@@ -32,7 +35,8 @@ function escapeWord(word: string): string {
   let end = word.length;
   while (end > start && ".,;:)".includes(word.charAt(end - 1))) end--;
   const core = word.slice(start, end);
-  if (ACTIVE.test(word) || SETTING.test(core)) return `${word.slice(0, start)}${code(core)}${word.slice(end)}`;
+  if (ACTIVE.test(word) || (core.length < MAX_WORD && TECHNICAL.test(core)))
+    return `${word.slice(0, start)}${code(core)}${word.slice(end)}`;
   return printable(word).replace(
     /[\\`*_[\]~#]|[<>&]/g,
     (mark) => ({ "<": "&lt;", ">": "&gt;", "&": "&amp;" })[mark] ?? `\\${mark}`,

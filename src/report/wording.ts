@@ -29,8 +29,8 @@ export function pointsText(groups: readonly PointGroup[]): string {
 }
 
 /** The points that a change applies to. A deployment that it covers whole needs no concurrencies. */
-export function scopeText({ everyPoint, points }: Change): string {
-  if (everyPoint) return "all points";
+export function scopeText({ scope, points }: Change): string {
+  if (scope !== "some") return scope === "all" ? "all points" : "all kept points";
   return points
     .map((group) => (group.whole && group.concs.length > 1 ? group.deployment : pointsText([group])))
     .join("; ");
@@ -43,7 +43,10 @@ export function placeText({ processes, variants }: Change): string {
 }
 
 /** A change's two values for display. Long ones keep the part where they start to differ. */
-export function shownValues({ before, after }: Change): [before: string | null, after: string | null] {
+export function shownValues(change: Change): [before: string | null, after: string | null] {
+  const [before = null, after = null] = [change.before, change.after].map((value) =>
+    value?.startsWith("{") ? value.replace(/\n\s*/g, " ") : value,
+  );
   let common = 0;
   while (before && after && common < before.length && before[common] === after[common]) common++;
   const shorten = (value: string | null): string | null => {
@@ -62,6 +65,6 @@ export function changeLine(change: Change): string {
   const subject = [change.name, change.path].filter(Boolean).join(" ");
   const where = [placeText(change), scopeText(change)].filter(Boolean).join("; ");
   if (before !== null && after !== null) return `${subject}: ${before || "(set)"} → ${after || "(set)"} (${where})`;
-  const value = before ?? after;
-  return `${subject}${value ? ` ${value}` : ""}: ${after === null ? "removed" : "added"} (${where})`;
+  if (after === null) return `${subject}: removed${before ? `, was ${before}` : ""} (${where})`;
+  return `${subject}: added${after ? ` as ${after}` : ""} (${where})`;
 }

@@ -42,7 +42,7 @@ it.each([
     "flags",
     withFlags(["--a", "1"], ["--b"]),
     withFlags(["--a", "2"], ["--c", "3"]),
-    ["--a: 1 → 2", "--c 3: added", "--b: removed"],
+    ["--a: 1 → 2", "--c: added as 3", "--b: removed"],
   ],
   ["the order of flags", withFlags(["--a"], ["--b"]), withFlags(["--b"], ["--a"]), []],
   ["a repeated flag", withFlags(["--u", "1"], ["--u", "2"]), withFlags(["--u", "2"]), ["--u: 1, 2 → 2"]],
@@ -58,7 +58,7 @@ it.each([
     "a type in JSON",
     withFlags(["--j", '{"a":1,"b":null}']),
     withFlags(["--j", '{"a":"1"}']),
-    ['--j a: 1 → "1"', "--j b null: removed"],
+    ['--j a: 1 → "1"', "--j b: removed, was null"],
   ],
   ["the spacing of JSON", withFlags(["--j", '{"a": 1}']), withFlags(["--j", '{"a":1}']), []],
   [
@@ -71,13 +71,13 @@ it.each([
     "a text file",
     withFile("n.conf", "x 1;\ny 2;\n"),
     withFile("n.conf", "x 1;\ny 3;\nz;\n"),
-    ["n.conf: y 2; → y 3;", "n.conf z;: added"],
+    ["n.conf: y 2; → y 3;", "n.conf: added as z;"],
   ],
   [
     "the acceptance",
     aPoint(),
     aPoint({ launch: aLaunch({ syntheticAcceptance: 3 }) }),
-    ["synthetic acceptance 3: added"],
+    ["synthetic acceptance: added as 3"],
   ],
   ["a relabelled deployment", aPoint(), aPoint({ deployment: "Agg TP4·EP4" }), ["deployment: Agg TP4 → Agg TP4·EP4"]],
 ])("describes %s", (_, before, after, lines) => {
@@ -108,7 +108,7 @@ it("states a change once, with its processes and points", () => {
       after: "y",
       processes: ["prefill worker", "decode worker"],
       points: at(2, 4),
-      everyPoint: false,
+      scope: "some",
       variants: [],
     },
   ]);

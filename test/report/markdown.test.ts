@@ -159,7 +159,7 @@ it.each([
 
 it.each([
   [escapeText("- use `a b`, --flag or A_B (@x)."), "\\- use `a b`, `--flag` or `A_B` (`@x`)."],
-  [escapeText("1. a_b <i>"), "1\\. a\\_b &lt;i&gt;"],
+  [escapeText("1. a*b <i>"), "1\\. a\\*b &lt;i&gt;"],
   [code("a`b\n"), "`` a`b\\n ``"],
   [table(["A", "B"], [[code("a|b"), ""]]), "| A |\n| --- |\n| `a\\|b` |"],
 ])("writes %j", (actual, expected) => {

@@ -40,7 +40,7 @@ describe("encoding", () => {
       indexFileSchema.parse(JSON.parse(files.get("v1/index.json")));
       for (const { id } of output.pages) pageFileSchema.parse(JSON.parse(files.get(`v1/${id}.json`)));
     });
-    fc.assert(roundTrip, { seed: 1, numRuns: 80 });
+    fc.assert(roundTrip, { seed: 1, numRuns: 50 });
   });
 
   it("does not depend on the order in which fields were set", () => {

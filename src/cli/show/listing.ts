@@ -1,6 +1,6 @@
 import { ascending, groupBy, unique } from "../../model/collections.ts";
 import type { Output, Point } from "../../model/page.ts";
-import { alignColumns, counted } from "../../model/plain-text.ts";
+import { alignColumns, counted, rangeText } from "../../model/plain-text.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { deploymentNumber, deploymentTitle, type Match } from "./select.ts";
 
@@ -28,8 +28,7 @@ function laneRow(matches: [Match, ...Match[]]): string[] {
     lane.overlay && `PR ${lane.overlay}`,
     lane.held && "held",
   ];
-  const range = concs.length > 1 ? `${concs[0]}–${concs.at(-1)}` : concs.join("");
-  return [lane.key, counted(matches.length, "point"), `conc ${range}`, marks.filter(Boolean).join(", ")];
+  return [lane.key, counted(matches.length, "point"), `conc ${rangeText(concs)}`, marks.filter(Boolean).join(", ")];
 }
 
 /** The deployments of one lane. */

@@ -1,4 +1,4 @@
-import { processTitle } from "../../model/args.ts";
+import { processTitle, workersOf } from "../../model/args.ts";
 import { compareText } from "../../model/collections.ts";
 import type { Launch, LaunchFile, Process } from "../../model/launch.ts";
 import { placeholdersIn, splitAtPlaceholders } from "../../model/placeholders.ts";
@@ -24,7 +24,10 @@ export function stepsOf(launch: Pick<Launch, "processes" | "files">): Step[] {
     const files = filesOf(process, launch);
     steps.push({ id: freeId(title, steps), process, where, files, placeholders: placeholdersOf(process, files) });
   }
-  for (const process of launch.processes) {
+  const isOneNode = workersOf(launch).reduce((sum, { count, nodes = 1 }) => sum + count * nodes, 0) === 1;
+  for (const each of launch.processes) {
+    const process =
+      isOneNode && each.kind !== "worker" ? { ...each, placement: each.placement ?? "on the worker's node" } : each;
     const title = processTitle(process).replace(/^agg worker/, "worker");
     const others = otherRanksOf(process);
     add(title, process, whereOf(process, others ? "the first node" : "every node"));

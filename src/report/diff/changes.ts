@@ -77,8 +77,13 @@ function stateOnce(sightings: [Sighting, ...Sighting[]], comparison: Comparison)
       ...difference,
       processes: group.flatMap(({ process }) => process ?? []),
       points: groupSlots(slots, comparison.after),
-      everyPoint: pairs.length === comparison.pairs.length,
+      scope: scopeOf(pairs.length, comparison),
       variants,
     };
   });
+}
+
+function scopeOf(count: number, { pairs, added }: Comparison): Change["scope"] {
+  if (count < pairs.length) return "some";
+  return added.length > 0 ? "kept" : "all";
 }

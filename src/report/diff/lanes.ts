@@ -78,7 +78,7 @@ function laneFieldChanges(before: PlacedLane, after: PlacedLane): Change[] {
     ...difference,
     processes: [],
     points: groupSlots(slotsOf(after.points), after.points),
-    everyPoint: true,
+    scope: "all",
     variants: [],
   }));
 }

@@ -15,7 +15,7 @@ export interface PointDifferences {
 }
 
 export function variantId({ router, kv }: { router?: string; kv?: string }): string {
-  return `${router ?? "*"}/${kv ?? "*"}`;
+  return [router, kv].filter(Boolean).join("/");
 }
 
 export function comparePoints(before: Point, after: Point): PointDifferences {
@@ -33,6 +33,8 @@ export function comparePoints(before: Point, after: Point): PointDifferences {
   const derived = compareUnavailable(before, after);
   const variantDiffers = new Map<string, boolean>();
   for (const [id, a, b] of pairByName(variantsOf(before), variantsOf(after))) {
+    // A variant that is now the submitted launch, or the reverse, was offered all along.
+    if (!(a && b) && id === variantId((a ? after : before).launch)) continue;
     const differences =
       a && b ? compareLaunches(a, b) : compare({ kind: "variant", name: "offered" }, yesOrNo(a), yesOrNo(b));
     if (a && b) variantDiffers.set(id, common.length + differences.length > 0);

@@ -1,9 +1,11 @@
 import { counted } from "../../model/plain-text.ts";
 import type { Change } from "../../model/report.ts";
-import { code, escapeText, foldedIfLong, table } from "../markdown-text.ts";
+import { blocks, code, escapeText, folded, table } from "../markdown-text.ts";
 import { placeText, scopeText, shownValues } from "../wording.ts";
 import { commitLink, pullLink, runLink } from "./links.ts";
 
+const MAX_OPEN_ROWS = 20;
+const MAJOR = ["image", "checkpoint", "deployment", "variant"];
 const NAMED_BY_UPSTREAM = ["flag", "variable", "file"];
 
 /** One row a change. A setting that changes differently by point is named once. */
@@ -16,16 +18,21 @@ export function changeTable(changes: Change[], repoUrl: string): string {
   return table(["Setting", "In", "Before", "After", "Points"], rows);
 }
 
+/** A long table shows what changed about the launch as a whole, and folds its settings. */
 export function foldedChangeTable(changes: Change[], repoUrl: string): string {
-  return foldedIfLong(changes.length, counted(changes.length, "change"), changeTable(changes, repoUrl));
+  if (changes.length <= MAX_OPEN_ROWS) return changeTable(changes, repoUrl);
+  const major = changes.filter(({ kind }) => MAJOR.includes(kind)).slice(0, MAX_OPEN_ROWS);
+  const rest = changes.filter((change) => !major.includes(change));
+  const summary = counted(rest.length, major.length > 0 ? "more change" : "change");
+  return blocks(changeTable(major, repoUrl), folded(summary, changeTable(rest, repoUrl)));
 }
 
-export function subjectOf({ kind, name, path }: Change): string {
+function subjectOf({ kind, name, path }: Change): string {
   const setting = NAMED_BY_UPSTREAM.includes(kind) ? code(name) : escapeText(name);
   return path ? `${setting} › ${code(path)}` : setting;
 }
 
-export function valueCells(change: Change, repoUrl: string): string[] {
+function valueCells(change: Change, repoUrl: string): string[] {
   const whole = [change.before, change.after];
   return shownValues(change).map((value, side) => {
     if (value === null) return "—";

@@ -1,7 +1,17 @@
 import { groupBy } from "../../model/collections.ts";
-import { counted } from "../../model/plain-text.ts";
+import { counted, rangeText } from "../../model/plain-text.ts";
 import type { Change, LaneDiff, PointGroup } from "../../model/report.ts";
-import { blocks, bullets, code, escapeText, folded, foldedIfLong, section, table } from "../markdown-text.ts";
+import {
+  blocks,
+  bullets,
+  code,
+  escapeText,
+  FOLD_ABOVE,
+  folded,
+  foldedIfLong,
+  section,
+  table,
+} from "../markdown-text.ts";
 import { pointsText } from "../wording.ts";
 import { changeTable, foldedChangeTable } from "./change-table.ts";
 import { pullLink } from "./links.ts";
@@ -14,7 +24,7 @@ export function changedLanes(lanes: LaneDiff[], repoUrl: string): string {
     if (group.length === 1) return blocks(`#### ${titles.join()}`, body);
     return blocks(
       `#### The same in ${group.length} lanes`,
-      foldedIfLong(titles.length, "The lanes", bullets(titles)),
+      foldedIfLong(titles.length, "The lanes", titles.join(", ")),
       body,
     );
   });
@@ -66,9 +76,21 @@ export function removedLanes(lanes: LaneDiff[], repoUrl: string): string {
   return section("Removed lanes", laneTable(removed, repoUrl));
 }
 
+/** A long list, as in a first sync, is folded and only counts each lane's deployments. */
 function laneTable(lanes: LaneDiff[], repoUrl: string): string {
-  const rows = lanes.map((lane) => laneCells(lane, [...lane.pointsAdded, ...lane.pointsRemoved], repoUrl));
-  return foldedIfLong(rows.length, counted(rows.length, "lane"), table(["Lane", "Points", "Image"], rows));
+  const groupsOf = (lane: LaneDiff): PointGroup[] => [...lane.pointsAdded, ...lane.pointsRemoved];
+  if (lanes.length <= FOLD_ABOVE) {
+    return table(
+      ["Lane", "Points", "Image"],
+      lanes.map((lane) => laneCells(lane, groupsOf(lane), repoUrl)),
+    );
+  }
+  const rows = lanes.map((lane) => {
+    const groups = groupsOf(lane);
+    const concs = rangeText(groups.flatMap((group) => group.concs));
+    return [laneTitle(lane, repoUrl), String(groups.length), concs, lane.images.map(code).join("<br>")];
+  });
+  return folded(counted(rows.length, "lane"), table(["Lane", "Deployments", "Concurrency", "Image"], rows));
 }
 
 function laneCells(lane: LaneDiff, groups: PointGroup[], repoUrl: string): string[] {

@@ -17,6 +17,9 @@ export function jsonText(doc: Doc): string {
 function blockText(value: unknown, indent: string): string {
   const inner = `${indent} `;
   if (isDoc(value) && value.size > 0) {
+    // The path down to a small patch takes one line, not one a level.
+    const [key, only] = (value.size === 1 && value.entries().next().value) || [];
+    if (isDoc(only) && key !== MOVES) return `{${JSON.stringify(key)}: ${blockText(only, indent)}}`;
     const lines = Array.from(
       value,
       ([key, each]) => `${inner}${JSON.stringify(key)}: ${key === MOVES ? lineText(each) : blockText(each, inner)}`,

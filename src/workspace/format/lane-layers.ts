@@ -2,9 +2,11 @@ import { unique } from "../../model/collections.ts";
 import type { StoredLane } from "../../model/data-file.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import { isRecord } from "../../model/same-data.ts";
+import { pointOfDocs } from "./doc-point.ts";
 import { spread } from "./json-text.ts";
-import { applyPatch, type Doc, docOfJson, EMPTY, mostCommon, patchBetween } from "./patch.ts";
-import { docOr, docsOfPoint, type PointDocs, pointOfDocs } from "./point-doc.ts";
+import { mostCommon } from "./most-common.ts";
+import { applyPatch, type Doc, docOfJson, docOr, EMPTY, patchBetween, sameDoc } from "./patch.ts";
+import { docsOfPoint, type PointDocs } from "./point-doc.ts";
 
 /** The key of a layer that holds its patches from the launch to each variant. */
 const DERIVE = "derive";
@@ -68,8 +70,9 @@ function shareDerivations(groups: Derivation[][]): Doc {
     shared.set(id, patch);
     if (patch.size === 0) continue;
     for (const derivation of holders.flat()) {
-      derivation.state = applyPatch(derivation.state, patch);
-      derivation.patch = patchBetween(derivation.state, derivation.wanted);
+      const isDone = sameDoc(derivation.patch, patch);
+      derivation.state = isDone ? derivation.wanted : applyPatch(derivation.state, patch);
+      derivation.patch = isDone ? EMPTY : patchBetween(derivation.state, derivation.wanted);
     }
   }
   return shared;
@@ -80,10 +83,22 @@ function layer(patch: Doc, derive: Doc): Doc {
   return patches.size > 0 ? new Map(patch).set(DERIVE, patches) : patch;
 }
 
+/** The points are decoded on first use: a sync that changes nothing never looks at them. */
 export function decodeLane({ shared, deployments, ...lane }: StoredLane): Lane {
+  let points: Point[] | undefined;
+  return {
+    ...lane,
+    get points() {
+      points ??= decodePoints(shared, deployments);
+      return points;
+    },
+  };
+}
+
+function decodePoints(shared: StoredLane["shared"], deployments: StoredLane["deployments"]): Point[] {
   const laneLayer = readLayer(shared);
   const common = applyPatch(EMPTY, laneLayer.patch);
-  const points = deployments.flatMap((deployment) => {
+  return deployments.flatMap((deployment) => {
     const deploymentLayer = readLayer(deployment.shared);
     const base = applyPatch(common, deploymentLayer.patch);
     return deployment.points.map(readLayer).map((pointLayer) => {
@@ -92,7 +107,6 @@ export function decodeLane({ shared, deployments, ...lane }: StoredLane): Lane {
       return pointOfDocs(deployment.id, { point, variants: variantsOf(point, derives) });
     });
   });
-  return { ...lane, points };
 }
 
 function readLayer(json: unknown): { patch: Doc; derive: Doc } {

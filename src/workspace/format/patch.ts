@@ -7,10 +7,14 @@ export const MOVES = "$after";
 export const EMPTY: Doc = new Map();
 
 /** The fields whose key order is data. */
-const ORDERED = new Set(["processes", "args", "removed", "files"]);
+const ORDERED = new Set(["processes", "args", "removed", "files", "notes"]);
 
 export function isDoc(value: unknown): value is Doc {
   return value instanceof Map;
+}
+
+export function docOr(value: unknown): Doc {
+  return isDoc(value) ? value : EMPTY;
 }
 
 export function docOfJson(json: Record<string, unknown>): Doc {
@@ -22,17 +26,36 @@ export function docOfJson(json: Record<string, unknown>): Doc {
 /** A JSON Merge Patch (RFC 7386), with `$after` where an ordered field's keys would end up in another order. */
 export function patchBetween(before: Doc, after: Doc, ordered = false): Doc {
   const patch = new Map<string, unknown>();
-  for (const [key, value] of after) {
+  let kept = 0;
+  after.forEach((value, key) => {
     const old = before.get(key);
-    if (old === value) continue;
+    if (old !== undefined) kept++;
+    if (old === value) return;
     if (isDoc(old) && isDoc(value)) {
       const inner = patchBetween(old, value, ORDERED.has(key));
       if (inner.size > 0) patch.set(key, inner);
     } else if (isDoc(old) || isDoc(value) || !sameData(old, value)) patch.set(key, value);
-  }
-  for (const key of before.keys()) if (!after.has(key)) patch.set(key, null);
-  const moves = ordered ? movesBetween(before, after) : EMPTY;
+  });
+  if (kept < before.size) for (const key of before.keys()) if (!after.has(key)) patch.set(key, null);
+  const moves = ordered && !startsAlike(before, after) ? movesBetween(before, after) : EMPTY;
   return moves.size > 0 ? patch.set(MOVES, moves) : patch;
+}
+
+/** Whether the keys of the shorter are the first keys of the longer. */
+function startsAlike(a: Doc, b: Doc): boolean {
+  const others = b.keys();
+  for (const key of a.keys()) if (key !== (others.next().value ?? key)) return false;
+  return true;
+}
+
+/** Equal in their values and in their order. */
+export function sameDoc(a: Doc, b: Doc): boolean {
+  if (a.size !== b.size || !startsAlike(a, b)) return false;
+  for (const [key, value] of a) {
+    const other = b.get(key);
+    if (isDoc(value) ? !(isDoc(other) && sameDoc(value, other)) : isDoc(other) || !sameData(value, other)) return false;
+  }
+  return true;
 }
 
 /** Merging keeps old keys in place and appends new ones. These moves then give the wanted order. */
@@ -71,32 +94,4 @@ function moved(doc: Doc, moves: Doc): Doc {
     keys.splice(keys.indexOf(String(anchor)) + 1, 0, key);
   }
   return new Map(keys.map((key) => [key, doc.get(key)]));
-}
-
-/** Each key's most common value, where absence counts as a value and a tie goes to the earliest. */
-export function mostCommon(docs: readonly Doc[]): Doc {
-  const [first = EMPTY] = docs;
-  if (docs.every((doc) => doc === first)) return first;
-  const keys = new Set<string>();
-  for (const doc of docs) for (const key of doc.keys()) keys.add(key);
-  const common = new Map<string, unknown>();
-  for (const key of keys) {
-    const values = docs.map((doc) => doc.get(key));
-    const winner = commonestOf(values);
-    if (winner !== undefined) common.set(key, isDoc(winner) ? mostCommon(values.filter(isDoc)) : winner);
-  }
-  return common;
-}
-
-/** All documents count as one value, since they are then merged key by key. */
-export function commonestOf<T>(values: readonly T[]): T | undefined {
-  const tallies: { value: T; count: number }[] = [];
-  for (const value of values) {
-    const tally = tallies.find((each) =>
-      isDoc(each.value) || isDoc(value) ? isDoc(each.value) && isDoc(value) : sameData(each.value, value),
-    );
-    if (tally) tally.count++;
-    else tallies.push({ value, count: 1 });
-  }
-  return tallies.sort((a, b) => b.count - a.count)[0]?.value;
 }
