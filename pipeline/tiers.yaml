@@ -29,14 +29,17 @@ engines:
       # Other images get a line that installs Dynamo if it is missing.
       inImageSince: { version: 0.5.20 }
 
-  # A connector is no flag, so `since` is the oldest release that InferenceX has run each one with.
+  # A connector is no flag, so `since` is a release that InferenceX has run each one with.
   vllm:
     tiers:
       vllm-simple:
         title: SimpleCPUOffloadConnector
         since: { version: 0.27.1 }
-        companions:
-          &connector-companions [--no-disable-hybrid-kv-cache-manager, --enable-prefix-caching, PYTHONHASHSEED]
+        companions: &connector-companions
+          - --disable-hybrid-kv-cache-manager
+          - --no-disable-hybrid-kv-cache-manager
+          - --enable-prefix-caching
+          - PYTHONHASHSEED
         conflicts: &connector-conflicts [--no-enable-prefix-caching]
       mooncake:
         title: Mooncake

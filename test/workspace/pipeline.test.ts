@@ -68,6 +68,14 @@ describe("extending the defaults", () => {
     expect(pipeline.upstream.pinnedLanes).toEqual({});
   });
 
+  it("puts the example's files between the defaults and the workspace's", () => {
+    const pipelineDir = tempFolder();
+    writeFileSync(join(pipelineDir, "upstream.yaml"), "dashboardUrl: https://ours.example/api");
+    const { upstream } = loadPipeline({ pipelineDir, example: true });
+    expect(upstream.repository).not.toBe(defaults.upstream.repository);
+    expect(upstream.dashboardUrl).toBe("https://ours.example/api");
+  });
+
   it("follows aliases and merge keys", () => {
     const text = "rules:\n- &shared { id: a, action: keep, match: A }\n- { id: b, <<: *shared }\n";
     expect(load({ "settings.yaml": text }).settings.rules[1]).toEqual({ id: "b", action: "keep", match: ["A"] });

@@ -8,7 +8,7 @@ import { dynamoWorker, nativeRouter, nativeWorker } from "./vllm-router-variants
 
 const TIER_SETTINGS =
   /^(--kv[-_]offloading[-_].*|VLLM_USE_SIMPLE_KV_OFFLOAD|LMCACHE_.*|MOONCAKE_CONFIG_PATH|VLLM_MOONCAKE_(LOAD|STORE)_.*)$/;
-const STORE_CLIENT_VARIABLES = /^(MOONCAKE|MC)_/;
+const STORE_CLIENT_VARIABLES = /^(MOONCAKE|MC|VLLM_MOONCAKE_(LOAD|STORE))_/;
 
 export const vllmVariants: VariantSupport = {
   dynamoWorker,
@@ -40,10 +40,7 @@ function tierSettings(worker: Process): Settings {
     .filter(isOffload)
     .map(({ engine_id: _, ...connector }) => connector);
   const usesStore = offload.some(({ kv_connector }) => String(kv_connector).startsWith("Mooncake"));
-  const isLent = (name: string): boolean =>
-    /MOONCAKE|^MC_/.test(name)
-      ? usesStore && (TIER_SETTINGS.test(name) || STORE_CLIENT_VARIABLES.test(name))
-      : TIER_SETTINGS.test(name);
+  const isLent = (name: string): boolean => (STORE_CLIENT_VARIABLES.test(name) ? usesStore : TIER_SETTINGS.test(name));
   const { args, env } = pickSettings(worker, isLent);
   return { args: withConnectors(args, offload), env };
 }

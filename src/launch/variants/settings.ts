@@ -32,7 +32,7 @@ export function dropSettings(process: Process, names: RegExp, reason: string): P
   return { ...process, ...pickSettings(process, (name) => !dropped.includes(name)), removed };
 }
 
-/** The process's own values win. */
+/** The process's own values win. A setting that comes back no longer counts as removed. */
 export function addSettings(process: Process, { args = [], env = {} }: Partial<Settings>): Process {
   const flags = args.filter((arg) => !process.args.some((own) => own[0] === arg[0]));
   const variables = Object.entries(env).filter(([name]) => !(name in process.env));

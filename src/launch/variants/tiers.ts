@@ -64,8 +64,9 @@ export function loanOf(launch: Launch, worker: Process, tier: Tier, support: Var
 /** Prefill and decode must agree on a companion such as the page size, so all workers get it or none. */
 export function missingCompanions(launch: Launch, { companions }: Loan): Settings {
   if (namesOf(companions).length === 0) return NO_SETTINGS;
-  const present = workersOf(launch).flatMap(namesOf);
-  return pickSettings(companions, (name) => !present.includes(name));
+  const stemOf = (name: string): string => name.replace("--no-", "--");
+  const present = workersOf(launch).flatMap(namesOf).map(stemOf);
+  return pickSettings(companions, (name) => !present.includes(stemOf(name)));
 }
 
 /** Gives a launch without a tier the donor's. */

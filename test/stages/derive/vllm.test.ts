@@ -163,6 +163,14 @@ describe("tiers", () => {
     expect(connectorOf(same.variant("vllm", "vllm-simple"), "agg")).toEqual(whole);
   });
 
+  it("adds no companion whose opposite the point sets", () => {
+    const donors = [offloading(perRank, "--disable-hybrid-kv-cache-manager")];
+    const textWith = (own) =>
+      textOf(derived(lane("a", [serve(own)]), { donors }).variant("vllm", "vllm-simple").processes[0]);
+    expect(textWith("")).toContain("--disable-hybrid");
+    expect(textWith("--no-disable-hybrid-kv-cache-manager")).not.toContain("--disable-hybrid");
+  });
+
   it("drops expandable segments, with which vLLM would not start", () => {
     const env = { PYTORCH_CUDA_ALLOC_CONF: "expandable_segments:True" };
     const [result] = derived(target({ env }), { donors: [offloading(perRank)] }).variant(
