@@ -5,7 +5,7 @@ import { StoppedError, UsageError } from "../model/errors.ts";
 export class GitError extends Error {}
 
 /** The user's variables that say how to reach a server, and who commits. Others, such as GIT_DIR, would mislead git. */
-const KEPT = /^GIT_(SSL_|SSH|HTTP_|PROXY_|ASKPASS|EXEC_PATH|AUTHOR_|COMMITTER_|CONFIG_(?!PARAMETERS))/;
+const KEPT = /^GIT_(SSL_|SSH|ALLOW_PROTOCOL|HTTP_|PROXY_|ASKPASS|EXEC_PATH|AUTHOR_|COMMITTER_|CONFIG_(?!PARAMETERS))/;
 const DROPPED = /^(GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|GITHUB_TOKEN|GH_TOKEN)$/i;
 
 export function gitEnvironment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {

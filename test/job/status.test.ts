@@ -1,0 +1,55 @@
+import { beforeAll, expect, test } from "vitest";
+import { runCli } from "../support/cli.ts";
+import { aJob, fakeGitHub } from "../support/fake-github.ts";
+import { readFiles, tempFolder } from "../support/temp.ts";
+import { inventedUpstream, keyOf, recipeOf } from "./invented-upstream.ts";
+
+const cwd = tempFolder();
+const upstream = inventedUpstream(["heron", "egret", "stork", "ibis", "crane"]);
+const tuned = (model, size) => recipeOf(model, { "chunked-prefill-size": size });
+const github = await fakeGitHub();
+const status = (args, env = github.env, folder = cwd) =>
+  runCli(["status", "--repo", upstream.url, ...args], { cwd: folder, env });
+
+beforeAll(async () => {
+  const heads = ["heron", "egret", "stork", "ibis"].map((model, index) => upstream.pull(index + 1, tuned(model, 1024)));
+  await runCli(["sync", "--repo", upstream.dir, "--git-only", "--overlay", "1", "--overlay", "4"], { cwd });
+  const others = [{ "benchmarks/unused.sh": "true" }, { "configs/nvidia-master.yaml": "[" }];
+  heads.push(...others.map((files, index) => upstream.pull(index + 5, files)));
+  upstream.commit(tuned("stork", 2048));
+  const mergeCommit = upstream.commit(tuned("ibis", 1024));
+  github.pulls.push(...heads.map((head, index) => ({ number: index + 1, head })));
+  Object.assign(github.pulls[0], { comments: ["/use 77"], head: upstream.pull(1, tuned("heron", 4096)) });
+  Object.assign(github.pulls[1], { labels: ["sweep-enabled"], title: "Red \u001b[31mtitle" });
+  Object.assign(github.pulls[3], { state: "merged", mergeCommit });
+  github.runs.push({ id: 77, commit: heads[0], jobs: [aJob({ conc: 4 })] });
+});
+
+test("--json gives each pull request's state and the pin's distance, and writes nothing", async () => {
+  const before = readFiles(cwd);
+  const { code, stdout } = await status(["--json"]);
+  const { pin, pulls } = JSON.parse(stdout);
+  expect(pin).toEqual({ commit: upstream.first, behind: 2, lanesChangedSince: [keyOf("ibis"), keyOf("stork")] });
+  expect(pulls).toMatchObject([
+    { pr: 1, state: "overlaid", lanes: { changed: [keyOf("heron")] }, use: { run: "77", succeeded: true } },
+    { pr: 2, state: "ready", discoverable: true, use: { reason: expect.stringContaining("no /use") } },
+    { pr: 3, state: "stale", lanes: { stale: [keyOf("stork")] } },
+    { pr: 4, state: "merged" },
+    { pr: 6, state: "unreadable", reason: expect.stringContaining("nvidia-master.yaml") },
+  ]);
+  expect([code, readFiles(cwd)]).toEqual([0, before]);
+});
+
+test("the text says the same, and keeps titles inert", async () => {
+  const { stdout } = await status([]);
+  expect(stdout).toMatch(
+    /2 commits behind main.*Overlaid\n {2}1 .*pushed to since.*\/use run 77; the head has moved on.*Ready/s,
+  );
+  expect(stdout).toContain("Red \\u001b[31mtitle (discoverable)");
+});
+
+test("works before the first sync, and says that it needs a token", async () => {
+  expect((await status([], github.env, tempFolder())).stdout).toContain("Nothing is pinned yet");
+  const refused = await status([], { ...github.env, GITHUB_TOKEN: "" });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("GITHUB_TOKEN") });
+});
