@@ -64,7 +64,7 @@ test("the keyboard moves through options and tabs without losing its place", asy
   await pick(page, "engine", "vllm");
   await page.focus("[role=tab][aria-selected=true]");
   for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
-  expect(await page.textContent(":focus")).toBe("decode worker other nodes");
+  expect(await page.textContent(":focus")).toBe("decode other nodes");
   expect(await page.textContent("#command")).toContain("--headless");
 });
 
@@ -75,6 +75,7 @@ test("markup and shell metacharacters stay text", async () => {
     expect(await page.textContent(part)).toContain(MARKUP);
   }
   expect(await page.locator("img").count()).toBe(0);
+  expect(await page.locator(".reordering").allTextContents()).toEqual(["\u202e"]);
   const addresses = await page.$$eval("a[href]", (links) => links.map(({ href }) => href));
   expect(addresses.filter((href) => !href.startsWith("https://github.com/acme/bench/"))).toEqual([]);
 });

@@ -58,7 +58,7 @@ function laneWith(status, lane = {}, origin = { run: null, attempt: null, pr: nu
 export function markupLane(value = MARKUP) {
   const worker = aWorker({
     args: [["--served-model-name", value]],
-    env: { NOTE: MARKUP },
+    env: { NOTE: MARKUP, REVERSED: "a\u202eb" },
     rawShell: [MARKUP],
     removed: [{ name: "--gone", reason: MARKUP }],
   });

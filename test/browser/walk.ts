@@ -65,7 +65,7 @@ async function viewOf(page) {
 
 function expectTabsToMatch(tabs, script) {
   // `show` also lists its own options for the other command sets, which the page has as buttons.
-  expect(tabs.at(-1)).toBe(script.replace(/\n# Related command sets:\n(# {2}.*\n)+$/, ""));
+  expect(tabs.at(-1)).toBe(script.replace(/\n# Related command sets.*\n(# {2}.*\n)+$/, ""));
   expect(tabs.length).toBeGreaterThan(1);
   for (const text of tabs.slice(0, -1)) expect(unindented(script)).toContain(`\n${unindented(text)}\n`);
 }

@@ -53,5 +53,7 @@ export function table(headings: string[], rows: Child[][]): HTMLElement[] {
   const body = rows.map((cells) =>
     html("tr", {}, ...cells.map((cell, column) => html("td", { "data-heading": headings[column] }, cell))),
   );
-  return [html("table", { class: "card" }, html("thead", {}, head), html("tbody", {}, body))];
+  return [
+    html("table", { class: `card columns-${headings.length}` }, html("thead", {}, head), html("tbody", {}, body)),
+  ];
 }

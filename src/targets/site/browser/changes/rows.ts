@@ -6,9 +6,9 @@ export type RowKind = ChangeKind | "lane" | "points";
 /** One line of the side-by-side table. */
 export interface Row extends Pick<Change, "name" | "path" | "before" | "after"> {
   kind: RowKind;
-  derived: boolean;
+  part: "submitted" | "derived" | "provenance";
   /** The processes, points and command sets that it applies to. */
-  scope: string[];
+  scope: string;
 }
 
 export const KIND_LABELS: Record<RowKind, string> = {
@@ -30,28 +30,31 @@ export const KIND_LABELS: Record<RowKind, string> = {
 export function rowsOf(lane: LaneDiff): Row[] {
   return [
     ...wholeRows(lane),
-    ...lane.changes.map((change) => rowOf(change, false)),
-    ...lane.derivedChanges.map((change) => rowOf(change, true)),
-    ...lane.provenanceChanges.map((change) => rowOf(change, false)),
+    ...lane.changes.map((change) => rowOf(change, "submitted")),
+    ...lane.derivedChanges.map((change) => rowOf(change, "derived")),
+    ...lane.provenanceChanges.map((change) => rowOf(change, "provenance")),
   ];
 }
 
 function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): Row[] {
   const isWhole = kind === "added" || kind === "removed";
   const [before, after] = [pointsRemoved, pointsAdded].map((groups) => groups.map(groupText).join("\n") || null);
-  const shared = { derived: false, scope: [] };
+  const shared = { part: "submitted", scope: "" } as const;
   if (!isWhole) {
     if (!before && !after) return [];
-    return [{ ...shared, kind: "points", name: "Points", before: before ?? null, after: after ?? null }];
+    return [
+      { ...shared, kind: "points", name: "points removed or added", before: before ?? null, after: after ?? null },
+    ];
   }
   const text = [before ?? after, ...images].filter(Boolean).join("\n");
   const sides = kind === "added" ? { before: null, after: text } : { before: text, after: null };
-  return [{ ...shared, kind: "lane", name: "Points and image", ...sides }];
+  return [{ ...shared, kind: "lane", name: "points and image", ...sides }];
 }
 
-function rowOf(change: Change, derived: boolean): Row {
+function rowOf(change: Change, part: Row["part"]): Row {
   const { kind, name, path, before, after } = change;
-  return { kind, name, path, before, after, derived, scope: [placeText(change), scopeText(change)].filter(Boolean) };
+  const scope = [placeText(change), scopeText(change)].filter(Boolean).join(" · ");
+  return { kind, name, path, before, after, part, scope };
 }
 
 function groupText(group: PointGroup): string {

@@ -2,7 +2,7 @@ import { commitUrl, runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
 import { type Child, code, html, joined, link } from "../dom.ts";
-import { badge, codes, disclosure, laneList, list, muted, pullLink, section, table } from "../widgets.ts";
+import { badge, codes, disclosure, laneList, list, muted, prose, pullLink, section, table } from "../widgets.ts";
 
 /** The rest of the report, below the changes. */
 export function reportTables(report: Report): Child[] {
@@ -14,7 +14,7 @@ export function reportTables(report: Report): Child[] {
     section("New settings", table(["Kept, but known to no rule", "Values", "Lanes"], settings)),
     section("Not mirrored, or frozen", table(["Lane or page", "Why"], absentRows(report))),
     section("Validation", table(["Check", "Result", "Notes"], report.checks.map(checkRow))),
-    report.remarks.length > 0 && section("Remarks", [list(report.remarks)]),
+    report.remarks.length > 0 && section("Remarks", [list(report.remarks.map(prose))]),
   ];
 }
 
@@ -29,7 +29,7 @@ function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
     use && link(runUrl(repoUrl, use.run, use.attempt), "/use run"),
     use?.headMoved && "the head has moved on",
   ];
-  const about = [title, ...remarks].map((text) => text && html("small", {}, text));
+  const about = [title, ...remarks].map((text) => text && html("small", {}, prose(text)));
   return [[pullLink(repoUrl, pr), about], overlayState(overlay), lanes, joined(pinned, " · ")];
 }
 
@@ -43,7 +43,7 @@ function overlayState({ applied, ended, unread, state }: OverlayOutcome): HTMLEl
 function pageRow({ title, before, after }: PageDiff): Child[] {
   function cell(read: (counts: PageCounts) => string | number): Child {
     const [was, now] = [before, after].map((counts) => (counts ? String(read(counts)) : "none"));
-    return [now, before && was !== now && [" ", muted(`(was ${was})`)]];
+    return [now, before && was !== now && [" ", html("span", { class: "was" }, `(was ${was})`)]];
   }
   return [
     [title, !before && [" ", badge("good", "new")]],
@@ -56,9 +56,9 @@ function pageRow({ title, before, after }: PageDiff): Child[] {
 
 function absentRows({ skipped, unmeasuredPoints, frozen }: Report): Child[][] {
   return [
-    ...skipped.map(({ lane, reason }) => [code(lane), reason]),
+    ...skipped.map(({ lane, reason }) => [code(lane), prose(reason)]),
     ...unmeasuredPoints.map(({ lane, row, concs }) => [code(lane), `Row ${row} is unmeasured at ${concs.join(", ")}.`]),
-    ...frozen.map(({ page, reason }) => [[code(page), " ", badge("info", "frozen")], reason]),
+    ...frozen.map(({ page, reason }) => [[code(page), " ", badge("info", "frozen")], prose(reason)]),
   ];
 }
 
@@ -73,6 +73,6 @@ function checkRow({ name, description, passed, failed, unchecked, notRun, remark
   return [
     [name, html("small", {}, description)],
     notRun ? badge("plain", "Not run") : result,
-    [notRun, disclosure("What could not be checked", reasons), disclosure("Remarks", remarks)],
+    [prose(notRun ?? ""), disclosure("What could not be checked", reasons), disclosure("Remarks", remarks.map(prose))],
   ];
 }

@@ -53,19 +53,22 @@ function laneSection({ diff, repoUrl }: Report, catalog?: Catalog): HTMLElement 
   function draw(filter: Filter): void {
     const lanes = filteredLanes(diff, filter);
     const count = `${lanes.length} of ${counted(diff.lanes.length, "lane")}`;
+    const unfolded = Boolean(filter.lane || filter.kind);
     const empty = diff.lanes.length === 0 ? "No lane changed." : "No change matches these filters.";
     redraw(
       root,
       html("h2", {}, "Before and after", diff.lanes.length > 0 && html("small", { role: "status" }, count)),
       diff.lanes.length > 0 && filterControls(diff, filter, apply),
-      lanes.map(({ lane, rows }) => laneCard(lane, rows, repoUrl, commandsAddress(lane, catalog))),
+      lanes.map(({ lane, rows }) =>
+        laneCard(lane, rows, { repoUrl, commandsAddress: commandsAddress(lane, catalog), unfolded }),
+      ),
       lanes.length === 0 && html("p", { class: "card empty" }, empty),
     );
   }
 
   function apply(filter: Filter): void {
-    writeAddress({ view: "changes", ...filter });
     draw(filter);
+    writeAddress({ view: "changes", ...filter });
   }
 
   const { page, lane, kind } = readAddress();

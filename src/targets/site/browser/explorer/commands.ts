@@ -36,7 +36,10 @@ export function commandTabs(
 
 function stepTab(step: Step): Tab {
   const { id, where, process } = step;
-  const label = [id.replaceAll("-", " "), process.count > 1 && html("small", {}, `×${process.count}`)];
+  const label = [
+    id.replace(/(?<=prefill|decode)-worker/, "").replaceAll("-", " "),
+    process.count > 1 && html("small", {}, `×${process.count}`),
+  ];
   const about = [where, process.image && [" Image: ", code(process.image)]];
   return { id, label, about, text: stepText(step), step };
 }

@@ -18,7 +18,7 @@ export function disclosures(set: CommandSet, repoUrl: string): Child {
     needsAcceptance && `The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`,
     ...notes.map(({ text }) => text),
     ...setup.map(({ reason, script, command }) => [
-      `Upstream ran this setup first. ${reason}`,
+      `Upstream's setup is not part of these commands. ${reason}`,
       [script, command].map((text) => text && html("pre", {}, code(text))),
     ]),
   ].filter(Boolean);

@@ -1,3 +1,4 @@
+import type { Point } from "../../../../model/page.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice, Facet } from "./choices.ts";
 
@@ -18,7 +19,7 @@ export function labelOf(catalog: Catalog, { path, page, point, conc }: Choice, f
     model: page.title,
     engine: catalog.engines.find(({ id }) => id === path.engine)?.label,
     hardware: catalog.hardware.find(({ id }) => id === path.hardware)?.label ?? path.hardware.toUpperCase(),
-    deployment: point.deployment,
+    deployment: splitDeployment(point).name,
     conc: path.conc === `${conc}` ? path.conc : `${conc} (row ${point.provenance.row})`,
   };
   return labels[facet] ?? path[facet];
@@ -29,6 +30,12 @@ export function displayOrder(catalog: Catalog, facet: Facet, id: string): number
   const listed: Partial<Record<Facet, { id: string }[]>> = { engine: catalog.engines, hardware: catalog.hardware };
   const ids = listed[facet]?.map((each) => each.id) ?? [];
   return ids.includes(id) ? ids.indexOf(id) : ids.length;
+}
+
+/** "Disagg 1P1D · prefill TP4 · decode TP8" has a name, and then the shapes of its workers. */
+export function splitDeployment({ deployment }: Point): { name: string; shapes: string } {
+  const [name = "", ...shapes] = deployment.split(" · ");
+  return { name, shapes: shapes.join(" · ") };
 }
 
 /** Such as "SGLang on B300". */

@@ -5,7 +5,7 @@ import { copyButton } from "../copy.ts";
 import { type Child, code, html, joined } from "../dom.ts";
 import type { Choice } from "./choices.ts";
 import { disclosures, installation, removals } from "./disclosures.ts";
-import { formatNumber, platformOf } from "./labels.ts";
+import { formatNumber, platformOf, splitDeployment } from "./labels.ts";
 import { statusBanner, warnings } from "./status.ts";
 
 const METRICS: [name: string, label: string, unit: string][] = [
@@ -42,6 +42,7 @@ export function launchCard(catalog: Catalog, choice: Choice, commands: HTMLEleme
 
 function heading(catalog: Catalog, choice: Choice): HTMLElement {
   const { set, conc, page } = choice;
+  const { name, shapes } = splitDeployment(choice.point);
   const lines = [
     [page.title, platformOf(catalog, choice), counted(set.gpus, "GPU"), set.detail],
     [`Concurrency ${conc}`, `KV tier ${set.kv}`, `router ${set.router}`],
@@ -49,7 +50,7 @@ function heading(catalog: Catalog, choice: Choice): HTMLElement {
   return html(
     "div",
     { class: "launch-heading" },
-    html("div", {}, html("h2", {}, set.deployment), lines),
+    html("div", {}, html("h2", {}, name, shapes && [" ", html("span", { class: "shapes" }, shapes)]), lines),
     copyButton("Copy link", () => location.href),
   );
 }

@@ -3,7 +3,7 @@ import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, html } from "../dom.ts";
 import { alternatives, type Choice, type Facet } from "./choices.ts";
-import { displayOrder, FACET_TITLES, labelOf } from "./labels.ts";
+import { displayOrder, FACET_TITLES, labelOf, splitDeployment } from "./labels.ts";
 
 export interface Picker {
   catalog: Catalog;
@@ -16,6 +16,7 @@ interface Option {
   value: string;
   label: string;
   note?: Child;
+  secondLine?: string;
   /** Stands above the options that share it. */
   caption?: string;
   /** Why it cannot be chosen. */
@@ -45,7 +46,7 @@ export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
 }
 
 function radio({ current, pick }: Picker, facet: Facet, option: Option, index: number): HTMLElement {
-  const { value, label, note, unavailable } = option;
+  const { value, label, note, secondLine, unavailable } = option;
   const input = html("input", {
     type: "radio",
     id: `${facet}-${index}`,
@@ -55,7 +56,8 @@ function radio({ current, pick }: Picker, facet: Facet, option: Option, index: n
     disabled: unavailable !== undefined,
     change: () => pick(facet, value),
   });
-  return html("label", { class: "option" }, input, html("span", {}, label), note && html("small", {}, note));
+  const notes = [note && html("small", {}, note), secondLine && html("small", { class: "second-line" }, secondLine)];
+  return html("label", { class: "option" }, input, html("span", {}, label), notes);
 }
 
 function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): Option[] {
@@ -65,7 +67,10 @@ function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): Op
     value,
     label: labelOf(catalog, group[0], facet),
     note: noteOf(group, facet),
-    caption: facet === "deployment" ? laneCaption(group[0]) : undefined,
+    ...(facet === "deployment" && {
+      caption: laneCaption(group[0]),
+      secondLine: splitDeployment(group[0].point).shapes,
+    }),
   }));
 }
 

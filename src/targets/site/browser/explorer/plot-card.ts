@@ -55,12 +55,11 @@ function marksIn({ catalog, choices, current }: PlotCard, scope: Scope): Mark[] 
   return marksOf(catalog, inScope);
 }
 
-function nothingMeasured({ page, point }: Choice): HTMLElement {
-  const cause =
-    point.status === "unattributed"
-      ? "This data was read from git alone. A sync that asks the dashboard brings its measurements."
-      : "The dashboard has published no throughput and interactivity for these launches.";
-  return html("p", { class: "empty" }, html("b", {}, `No measured point of ${page.title}. `), cause);
+function nothingMeasured({ page }: Choice): HTMLElement {
+  const cause = page.lanes.some(({ points }) => points.some(({ status }) => status === "unattributed"))
+    ? "This data was read from git alone. A sync that asks the dashboard brings its measurements."
+    : "None of its launches carries the dashboard's throughput and interactivity yet.";
+  return html("p", { class: "empty" }, html("b", {}, `No measured point of ${page.title}.`), html("br"), cause);
 }
 
 function scopeButtons({ catalog, current, scope, rescope }: PlotCard): HTMLElement {

@@ -3,10 +3,11 @@ import { type Child, html } from "../dom.ts";
 /** Each group's name is the class that colours it. */
 const TOKENS = [
   /(?<comment>^ *#.*)/,
-  /(?<guard>^ *: "\$\{.*)/,
+  /(?<guard>^ *: "\$\{[A-Z\d_]+:\?[^"]*"$)/,
   /(?<=^ *)(?<flag>--?[a-z][\w.-]*)/,
   /(?<=^ *)(?<variable>[A-Za-z_]\w*)(?==)/,
   /(?<placeholder>\$[A-Z][A-Z0-9_]*)/,
+  /(?<reordering>[\u202a-\u202e\u2066-\u2069])/,
   /(?<continuation> \\$)/,
 ];
 

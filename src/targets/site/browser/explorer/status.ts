@@ -56,7 +56,8 @@ export function statusBanner({ set }: Choice, repoUrl: string): HTMLElement {
       held !== undefined && html("span", { class: "status-badge warn" }, html("b", {}, "Held")),
       html("span", { class: "evidence" }, links),
     ),
-    html("p", {}, meaning, !derived && [" ", prose(provenance.reason ?? "")]),
+    html("p", {}, meaning),
+    !derived && provenance.reason && html("p", { class: "muted" }, "Not verified: ", prose(provenance.reason)),
   );
 }
 

@@ -35,8 +35,9 @@ function explorer(catalog: Catalog, choices: Choice[], state: State, notice: Chi
 
   function update(change: Partial<State>, draw: () => void): void {
     Object.assign(state, change);
-    writeAddress({ ...state.current.path, tab: state.tab, plot: state.scope === "all" ? undefined : state.scope });
     draw();
+    // Last, because Safari throws when the address changes too often.
+    writeAddress({ ...state.current.path, tab: state.tab, plot: state.scope === "all" ? undefined : state.scope });
   }
 
   function select(current: Choice | undefined): void {
