@@ -29,6 +29,10 @@ export async function claimOf(upstream: Upstream, pull: Pull): Promise<Claim> {
     const refusal = pull.named ? { refusal: "it was closed without being merged" } : {};
     return { pull, outcome: { ...start, ended: true, ...refusal }, isInPin: false };
   }
+  // Discovery also misses a merged pull request, which must stay until main takes over.
+  if (pull.discovered && pull.missedByDiscovery && details?.state === "open") {
+    return { pull, outcome: { ...start, state: "dropped", ended: true }, isInPin: false };
+  }
   if (details && details.head !== head) start.remarks.push("Git and GitHub give different heads; git's is used.");
   const isInPin = await containsMerge(upstream, details?.state === "merged" ? details.mergeCommit : undefined);
   const lanes = await orLaneError(() => (isInPin ? mergedLanes(upstream, pull, head) : openLanes(upstream, head)));

@@ -10,6 +10,8 @@ export interface OverlayRequest {
   named: boolean;
   /** Only `--discover` ever asked for it. */
   discovered: boolean;
+  /** This sync's `--discover` did not find it. */
+  missedByDiscovery: boolean;
   remembered?: RememberedOverlay;
 }
 
@@ -45,6 +47,7 @@ export function chooseOverlays({ named, dropped, discovered, remembered }: Overl
       pr,
       named: named.includes(pr),
       discovered: !named.includes(pr) && (!memory.has(pr) || memory.get(pr)?.discovered === true),
+      missedByDiscovery: discovered !== undefined && !discovered.includes(pr),
       remembered: memory.get(pr),
     }));
   return { requests, released: remembered.filter(({ pr }) => dropped.includes(pr)) };

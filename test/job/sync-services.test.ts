@@ -1,0 +1,223 @@
+import { describe, expect, it } from "vitest";
+import { runCli } from "../support/cli.ts";
+import { fakeDashboard } from "../support/fake-dashboard.ts";
+import { aJob, fakeGitHub, TOKEN } from "../support/fake-github.ts";
+import { readFiles } from "../support/temp.ts";
+import { upstreamWith } from "../support/upstream.ts";
+
+const [A, B] = ["heron-b300", "heron-b200"];
+const tuned = (size, concs) => ({ args: { "page-size": size }, concs });
+const curveOf = (hardware) => ({ hardware, image: "lmsysorg/sglang:v0.5.22" });
+const published = (id, hardware, commit, merge, concs = [4, 8]) => ({
+  ...{ id, date: "2026-11-02", commit, merge },
+  curve: curveOf(hardware),
+  points: concs.map((conc) => ({ conc })),
+});
+
+/** Two measured lanes, and pull request 7, which changes the first. */
+async function scene() {
+  const upstream = upstreamWith({ [A]: tuned(16), [B]: {} });
+  const { first } = upstream;
+  const head = upstream.pull(7, { [A]: tuned(32), [B]: {} });
+  const dashboard = await fakeDashboard({
+    runs: [
+      published(100, "b300", first, { head: first, pr: 1 }),
+      published(200, "b200", first, { head: first, pr: 2 }),
+    ],
+  });
+  const github = await fakeGitHub({ pulls: [{ number: 7, head }] });
+  const sync = (options) => upstream.sync({ gitOnly: false, dashboardUrl: dashboard.url, env: github.env, ...options });
+  const use = (run = {}) => {
+    github.pulls[0].comments = ["/use 77"];
+    github.runs = [{ id: 77, commit: head, jobs: [aJob({ conc: 4 }), aJob({ conc: 8 })], ...run }];
+  };
+  const statuses = () => upstream.sets({ lane: A }).map(({ status }) => status);
+  return { ...upstream, head, dashboard, github, sync, use, statuses };
+}
+
+describe("/use runs", () => {
+  it("shows an overlay in progress, with the verified points that it hides", async () => {
+    const { sync, statuses } = await scene();
+    const { report } = await sync({ overlays: [7] });
+    expect(statuses()).toEqual(["in-progress", "in-progress"]);
+    expect(report.overlays[0].hides).toEqual([{ lane: A, concs: [4, 8], run: "100", pr: 1 }]);
+  });
+
+  it("verifies points at the run's commit, and leaves newer ones in progress at the head", async () => {
+    const { sync, use, pull, sets, head, github } = await scene();
+    use();
+    const moved = pull(7, { [A]: tuned(64, [4, 8, 16]), [B]: {} });
+    github.pulls[0].head = moved;
+    const { report } = await sync({ overlays: [7] });
+    const pageSize = ({ processes }) => processes[0].args.find(([flag]) => flag === "--page-size")[1];
+    expect(sets({ lane: A }).map((set) => [set.status, set.provenance.commit, pageSize(set)])).toEqual([
+      ["verified-pr", head, "32"],
+      ["verified-pr", head, "32"],
+      ["in-progress", moved, "64"],
+    ]);
+    expect(report.overlays[0].use).toMatchObject({ run: "77", commit: head, headMoved: true });
+  });
+
+  it("verifies only the points whose jobs succeeded in a failed run", async () => {
+    const { sync, use, statuses } = await scene();
+    use({ conclusion: "failure", jobs: [aJob({ conc: 4 }), aJob({ conc: 8, conclusion: "failure" })] });
+    await sync({ overlays: [7] });
+    expect(statuses()).toEqual(["verified-pr", "in-progress"]);
+  });
+
+  it("does not count a run of another pull request that leaves the lane alone", async () => {
+    const { sync, use, pull, sets } = await scene();
+    use({ commit: pull(8, { [A]: tuned(16), [B]: tuned(8) }) });
+    await sync({ overlays: [7] });
+    expect(sets({ lane: A })[0]).toMatchObject({
+      status: "in-progress",
+      provenance: { reason: expect.stringContaining("does not change") },
+    });
+  });
+
+  it("keeps a verification after GitHub has forgotten the run", async () => {
+    const { sync, use, github } = await scene();
+    use();
+    await sync({ overlays: [7] });
+    github.runs = [];
+    expect((await sync()).written).toEqual([]);
+  });
+});
+
+describe("an overlay's end", () => {
+  it("drops a closed pull request", async () => {
+    const { sync, github, statuses } = await scene();
+    await sync({ overlays: [7] });
+    github.pulls[0].state = "closed";
+    const { report, needsAttention } = await sync();
+    expect([report.overlays[0].ended, needsAttention, statuses()]).toEqual([true, false, ["verified", "verified"]]);
+  });
+
+  it("keeps a merged one until the pin contains it and the dashboard shows its run", async () => {
+    const { sync, use, main, first, head, github, dashboard, statuses, flag } = await scene();
+    use();
+    await sync({ overlays: [7] });
+    const mergeCommit = main({ [A]: tuned(32), [B]: {} });
+    Object.assign(github.pulls[0], { state: "merged", mergeCommit });
+    for (const options of [{ keepPin: true }, {}]) {
+      await sync(options);
+      expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified-pr", "32"]);
+    }
+    dashboard.runs.push({
+      ...published(77, "b300", head, { base: first, head: mergeCommit, pr: 7 }),
+      date: "2026-11-03",
+    });
+    const { report } = await sync();
+    expect(report.overlays).toMatchObject([{ state: "merged", ended: true }]);
+    expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified", "32"]);
+  });
+
+  it("discovers labelled pull requests that are not drafts", async () => {
+    const { sync, github, pull } = await scene();
+    github.pulls[0].labels = ["full-sweep-enabled"];
+    github.pulls.push({
+      number: 8,
+      head: pull(8, { [A]: tuned(16), [B]: tuned(8) }),
+      labels: ["full-sweep-enabled"],
+      draft: true,
+    });
+    expect((await sync({ discover: true })).report.overlays).toMatchObject([{ pr: 7, applied: true }]);
+    github.pulls[0].draft = true;
+    expect((await sync({ discover: true })).report.overlays).toMatchObject([{ pr: 7, state: "dropped", ended: true }]);
+  });
+});
+
+describe("faults", () => {
+  const down = [503, "<html>down</html>", { "retry-after": "0" }];
+
+  it.each([
+    ["the dashboard", ({ dashboard }) => Object.assign(dashboard, { intercept: () => down })],
+    ["GitHub", ({ github }) => Object.assign(github, { intercept: () => down })],
+  ])("writes nothing while %s is down", async (_, breakIt) => {
+    const all = await scene();
+    await all.sync({ overlays: [7] });
+    const before = all.files();
+    breakIt(all);
+    await expect(all.sync()).rejects.toMatchObject({ exitCode: 3 });
+    expect(all.files()).toEqual(before);
+  });
+
+  it.each([
+    ["returns nothing", (route) => (route.startsWith("/benchmarks") ? [200, []] : undefined)],
+    [
+      "changes shape",
+      (route, body) => (route === "/benchmarks" ? [200, body.map(({ conc, ...row }) => row)] : undefined),
+    ],
+    [
+      "is inconsistent",
+      (route) => (route === "/workflow-info" ? [200, { runs: [], changelogs: [], runConfigs: [] }] : undefined),
+    ],
+  ])("keeps every lane and its verification when the dashboard %s", async (_, intercept) => {
+    const { sync, dashboard, sets } = await scene();
+    await sync();
+    const verification = () => sets().map(({ lane, status, provenance }) => [lane, status, provenance.run]);
+    const before = verification();
+    dashboard.intercept = intercept;
+    await sync().catch((error) => expect(error.exitCode).toBe(3));
+    expect(verification()).toEqual(before);
+  });
+
+  it("holds an overlay's verified lanes while its run cannot be read", async () => {
+    const { sync, use, github, statuses } = await scene();
+    use();
+    await sync({ overlays: [7] });
+    github.intercept = ({ url }) => (url.pathname.includes("/actions/") ? down : undefined);
+    const { report, needsAttention } = await sync();
+    expect([report.held[0].lane, needsAttention, statuses()[0]]).toEqual([A, true, "verified-pr"]);
+  });
+
+  it("reads a head that moves during the sync at one commit", async () => {
+    const { sync, pull, sets } = await scene();
+    const moved = pull(7, { [A]: tuned(64), [B]: {} });
+    const { report } = await sync({ overlays: [7] });
+    expect([report.overlays[0].head, sets({ lane: A })[0].provenance.commit]).toEqual([moved, moved]);
+  });
+
+  it("stops at a mass drop of points, unless forced", async () => {
+    const { sync, dashboard, first, files, sets } = await scene();
+    await sync();
+    const before = files();
+    for (const [id, hardware] of [
+      [101, "b300"],
+      [201, "b200"],
+    ]) {
+      dashboard.runs.push({ ...published(id, hardware, first, { head: first, pr: 3 }, [4]), date: "2026-11-03" });
+    }
+    await expect(sync()).rejects.toMatchObject({ exitCode: 4, message: expect.stringContaining("drop 2 of 4") });
+    expect(files()).toEqual(before);
+    await sync({ force: true });
+    expect(sets()).toHaveLength(2);
+  });
+
+  it("overwrites attributed data from git alone only when forced", async () => {
+    const { sync, statuses } = await scene();
+    await sync();
+    await expect(sync({ gitOnly: true })).rejects.toMatchObject({ exitCode: 2 });
+    await sync({ gitOnly: true, force: true });
+    expect(statuses()[0]).toBe("unattributed");
+  });
+
+  it("needs a token only for overlays, sends it only to GitHub, and stores it nowhere", async () => {
+    const { repo, workspace, dashboard, github, use } = await scene();
+    use();
+    const args = ["sync", "--repo", repo.url, "--dashboard-url", dashboard.url, "--no-images"];
+    const run = (more, env) =>
+      runCli([...args, ...more], {
+        cwd: workspace,
+        env: { ...github.env, XDG_CACHE_HOME: `${workspace}/cache`, ...env },
+      });
+    expect((await run([], { GITHUB_TOKEN: "" })).code).toBe(0);
+    expect(await run(["--overlay", "7"], { GITHUB_TOKEN: "" })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("GITHUB_TOKEN"),
+    });
+    const result = await run(["--overlay", "7"]);
+    expect(result.code).toBe(0);
+    expect(JSON.stringify([result, readFiles(workspace), dashboard.requests])).not.toContain(TOKEN);
+  });
+});
