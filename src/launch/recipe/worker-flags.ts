@@ -34,6 +34,6 @@ export function withOwnKvEventsPort(plan: WorkerPlan, args: Arg[]): Arg[] {
   return usesDynamo(plan) && parseJsonObject(text) ? withArg(args, kvEventsArg(JSON.parse(text))) : args;
 }
 
-export function kvEventsArg(config: Record<string, unknown>): Arg {
+function kvEventsArg(config: Record<string, unknown>): Arg {
   return ["--kv-events-config", jsonText({ ...config, endpoint: `tcp://*:${LOCAL.kvEventsPort}` })];
 }
