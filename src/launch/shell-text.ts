@@ -1,3 +1,4 @@
+import { compareText } from "../model/collections.ts";
 import type { CommandSet } from "../model/command-set.ts";
 import type { Process } from "../model/launch.ts";
 import { alignColumns } from "../model/plain-text.ts";
@@ -31,7 +32,9 @@ function placeholderLines(steps: Step[]): string[] {
   if (meanings.size === 0) return [];
   return [
     ...comment("Placeholders. Export those that a command uses; it stops and names any that is missing:"),
-    ...alignColumns([...meanings]).flatMap((line) => commentOut(line, "  ")),
+    ...alignColumns([...meanings])
+      .sort(compareText)
+      .flatMap((line) => commentOut(line, "  ")),
   ];
 }
 

@@ -50,7 +50,7 @@ const layerSchema = patchOf({
   derive: z.record(z.string(), launchPatchSchema).describe("By variant: a patch on the point's finished launch."),
 }).meta({ id: "layer", description: "A JSON Merge Patch (RFC 7386) of a point." });
 
-export const storedLaneSchema = laneSchema.omit({ points: true }).extend({
+const storedLaneSchema = laneSchema.omit({ points: true }).extend({
   shared: layerSchema,
   deployments: z.array(z.object({ id: z.string(), shared: layerSchema.optional(), points: z.array(layerSchema) })),
 });

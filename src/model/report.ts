@@ -10,7 +10,7 @@ import {
 
 export const REPORT_FORMAT = 1;
 
-export const pointGroupSchema = z.object({
+const pointGroupSchema = z.object({
   deployment: z.string().describe("The label, with the detail where the lane has twins."),
   concs: z.array(z.int()),
   whole: z.boolean().describe("These are all of the deployment's concurrencies."),
@@ -18,7 +18,7 @@ export const pointGroupSchema = z.object({
 /** Some concurrencies of one deployment. */
 export type PointGroup = z.infer<typeof pointGroupSchema>;
 
-export const changeKindSchema = z.enum([
+const changeKindSchema = z.enum([
   "image",
   "checkpoint",
   "deployment",
@@ -33,7 +33,7 @@ export const changeKindSchema = z.enum([
 ]);
 export type ChangeKind = z.infer<typeof changeKindSchema>;
 
-export const changeSchema = z.object({
+const changeSchema = z.object({
   kind: changeKindSchema,
   name: z.string().describe("A flag, a variable, a file's name, or a field in words, such as `GPUs`."),
   path: z.string().optional().describe("The key inside a JSON value or a config file, such as `a.b[0]`."),
@@ -51,7 +51,7 @@ export const changeSchema = z.object({
 /** One difference, stated once for all the points and processes that it applies to. */
 export type Change = z.infer<typeof changeSchema>;
 
-export const laneDiffSchema = z.object({
+const laneDiffSchema = z.object({
   page: z.string(),
   lane: z.string(),
   kind: z
@@ -71,7 +71,7 @@ export const laneDiffSchema = z.object({
 });
 export type LaneDiff = z.infer<typeof laneDiffSchema>;
 
-export const pageCountsSchema = z.object({
+const pageCountsSchema = z.object({
   lanes: z.int(),
   deployments: z.int(),
   points: z.int(),
@@ -79,7 +79,7 @@ export const pageCountsSchema = z.object({
 });
 export type PageCounts = z.infer<typeof pageCountsSchema>;
 
-export const pageDiffSchema = z.object({
+const pageDiffSchema = z.object({
   page: z.string(),
   title: z.string(),
   before: pageCountsSchema.nullable(),
@@ -87,7 +87,7 @@ export const pageDiffSchema = z.object({
 });
 export type PageDiff = z.infer<typeof pageDiffSchema>;
 
-export const tallySchema = z.object({ identical: z.int(), changed: z.int(), added: z.int(), removed: z.int() });
+const tallySchema = z.object({ identical: z.int(), changed: z.int(), added: z.int(), removed: z.int() });
 export type Tally = z.infer<typeof tallySchema>;
 
 export const diffSchema = z.object({
@@ -97,7 +97,7 @@ export const diffSchema = z.object({
 });
 export type Diff = z.infer<typeof diffSchema>;
 
-export const reportedFindingSchema = findingSchema.extend({
+const reportedFindingSchema = findingSchema.extend({
   check: z.string().optional().describe("The check that found it. Absent for a finding of a stage."),
   new: z.boolean().describe("The base did not have it."),
 });

@@ -4,8 +4,8 @@ import { DATA_FOLDER, DATA_FORMAT, INDEX_PATH } from "../model/data-file-format.
 import type { Output, Page } from "../model/page.ts";
 import { reportSchema } from "../model/report.ts";
 import { digestOf } from "../sources/digest.ts";
+import { encodeLane } from "./format/encode-lane.ts";
 import { jsonText, spread } from "./format/json-text.ts";
-import { encodeLane } from "./format/lane-layers.ts";
 
 const SCHEMAS = { index: indexFileSchema, page: pageFileSchema, report: reportSchema, snapshot: snapshotFileSchema };
 

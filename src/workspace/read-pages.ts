@@ -5,8 +5,8 @@ import type { Output, Page } from "../model/page.ts";
 import { isRecord } from "../model/same-data.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { digestOf } from "../sources/digest.ts";
+import { decodeLane } from "./format/decode-lane.ts";
 import { damaged, parseVersioned } from "./format/json-file.ts";
-import { decodeLane } from "./format/lane-layers.ts";
 import type { OutputFiles } from "./output-files.ts";
 
 /** A page whose bytes are not those that a sync wrote. */

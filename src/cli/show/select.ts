@@ -1,6 +1,7 @@
 import { ascending, unique } from "../../model/collections.ts";
 import { type CommandSet, commandSetsOfPoint } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
+import { withLazyField } from "../../model/lazy-field.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
 import { printable } from "../../model/plain-text.ts";
 
@@ -22,20 +23,15 @@ export interface Match {
 
 /** The output holds only the wanted lane, if there is one. */
 export function matchingPoints(output: Output, { deployment, conc, kv, router }: Filters): Match[] {
+  const isWanted = (set: CommandSet): boolean => (kv ?? set.kv) === set.kv && (router ?? set.router) === set.router;
   return output.pages
     .flatMap((page) => page.lanes.flatMap((lane) => lane.points.map((point) => ({ page, lane, point }))))
     .filter(({ point }) => conc === undefined || point.concs.includes(conc))
     .filter(({ point }) => deployment === undefined || isDeployment(point, deployment))
-    .map(({ page, lane, point }) => {
-      const sets = commandSetsOfPoint(page, lane, point);
-      return {
-        page,
-        lane,
-        point,
-        sets: sets.filter((set) => (kv ?? set.kv) === set.kv && (router ?? set.router) === set.router),
-      };
-    })
-    .filter(({ sets }) => sets.length > 0);
+    .map(({ page, lane, point }) =>
+      withLazyField({ page, lane, point }, "sets", () => commandSetsOfPoint(page, lane, point).filter(isWanted)),
+    )
+    .filter((match) => (kv === undefined && router === undefined) || match.sets.length > 0);
 }
 
 /** What `--deployment` takes for a point: the number at the end of its deployment's id. */

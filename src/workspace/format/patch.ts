@@ -4,6 +4,8 @@ import { isRecord, sameData } from "../../model/same-data.ts";
 export type Doc = ReadonlyMap<string, unknown>;
 
 export const MOVES = "$after";
+/** The key of a layer that holds its patches from the launch to each variant. */
+export const DERIVE = "derive";
 export const EMPTY: Doc = new Map();
 
 /** The fields whose key order is data. */

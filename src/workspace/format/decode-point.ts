@@ -1,10 +1,10 @@
 import { compareText } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
+import { withLazyField } from "../../model/lazy-field.ts";
 import type { Point } from "../../model/page.ts";
 import { nameOfKey } from "./keys.ts";
 import { once } from "./once.ts";
 import { type Doc, docOr, isDoc } from "./patch.ts";
-import type { PointDocs } from "./point-doc.ts";
 
 type Readers = Record<string, (doc: Doc) => unknown>;
 
@@ -27,12 +27,9 @@ const PROCESS_READERS: Readers = {
 };
 
 /** The reverse of `docsOfPoint`. It trusts the documents: the reader validates what comes from an edited file. */
-export function pointOfDocs(deploymentId: string, { point, variants }: PointDocs): Point {
-  return {
-    deploymentId,
-    ...plainObject(point, POINT_READERS),
-    variants: Array.from(variants.values(), launchOf),
-  } as Point;
+export function pointOfDocs(deploymentId: string, point: Doc, variantDocs: () => Doc[]): Point {
+  const { variants: _, ...fields } = plainObject(point, POINT_READERS);
+  return withLazyField({ deploymentId, ...fields }, "variants", () => variantDocs().map(launchOf)) as Point;
 }
 
 function launchOf(doc: Doc): Launch {

@@ -1,15 +1,9 @@
 import { unique } from "../../model/collections.ts";
-import type { StoredLane } from "../../model/data-file.ts";
 import type { Lane, Point } from "../../model/page.ts";
-import { isRecord } from "../../model/same-data.ts";
-import { pointOfDocs } from "./doc-point.ts";
+import { docsOfPoint, type PointDocs } from "./encode-point.ts";
 import { spread } from "./json-text.ts";
 import { mostCommon } from "./most-common.ts";
-import { applyPatch, type Doc, docOfJson, docOr, EMPTY, patchBetween, sameDoc } from "./patch.ts";
-import { docsOfPoint, type PointDocs } from "./point-doc.ts";
-
-/** The key of a layer that holds its patches from the launch to each variant. */
-const DERIVE = "derive";
+import { applyPatch, DERIVE, type Doc, docOr, EMPTY, patchBetween, sameDoc } from "./patch.ts";
 
 /** These always stay with the point, so that it can be told by its own lines. */
 const OWN_FIELDS = ["concs", "measurements"];
@@ -81,48 +75,4 @@ function shareDerivations(groups: Derivation[][]): Doc {
 function layer(patch: Doc, derive: Doc): Doc {
   const patches = new Map([...derive].filter(([, each]) => docOr(each).size > 0));
   return patches.size > 0 ? new Map(patch).set(DERIVE, patches) : patch;
-}
-
-/** The points are decoded on first use: a sync that changes nothing never looks at them. */
-export function decodeLane({ shared, deployments, ...lane }: StoredLane): Lane {
-  let points: Point[] | undefined;
-  return {
-    ...lane,
-    get points() {
-      points ??= decodePoints(shared, deployments);
-      return points;
-    },
-  };
-}
-
-function decodePoints(shared: StoredLane["shared"], deployments: StoredLane["deployments"]): Point[] {
-  const laneLayer = readLayer(shared);
-  const common = applyPatch(EMPTY, laneLayer.patch);
-  return deployments.flatMap((deployment) => {
-    const deploymentLayer = readLayer(deployment.shared);
-    const base = applyPatch(common, deploymentLayer.patch);
-    return deployment.points.map(readLayer).map((pointLayer) => {
-      const point = applyPatch(base, pointLayer.patch);
-      const derives = [laneLayer, deploymentLayer, pointLayer].map(({ derive }) => derive);
-      return pointOfDocs(deployment.id, { point, variants: variantsOf(point, derives) });
-    });
-  });
-}
-
-function readLayer(json: unknown): { patch: Doc; derive: Doc } {
-  const patch = new Map(docOfJson(isRecord(json) ? json : {}));
-  const derive = docOr(patch.get(DERIVE));
-  patch.delete(DERIVE);
-  return { patch, derive };
-}
-
-function variantsOf(point: PointDocs["point"], derives: Doc[]): PointDocs["variants"] {
-  const ids = point.get("variants");
-  const launch = docOr(point.get("launch"));
-  return new Map(
-    (Array.isArray(ids) ? ids : []).map((id) => [
-      id,
-      derives.reduce((state, derive) => applyPatch(state, docOr(derive.get(id))), launch),
-    ]),
-  );
 }
