@@ -176,3 +176,8 @@ it("folds a first sync's lanes, and states one change to many lanes once", () =>
     reportMarkdown(reportOf({ before: outputOf(lanes("v1")), after: outputOf(lanes("v2")) })).match(/`v2`/g),
   ).toHaveLength(1);
 });
+
+it("shows a change of status beside the changes to the commands", () => {
+  const after = outputOf([aLane({ points: [aPoint({ image: "new", status: "in-progress" })] })]);
+  expect(reportMarkdown(reportOf({ after }))).toMatch(/\| status \| `verified` \| `in-progress` .*\n\| image /);
+});

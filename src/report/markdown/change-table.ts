@@ -5,7 +5,7 @@ import { placeText, scopeText, shownValues } from "../wording.ts";
 import { commitLink, pullLink, runLink } from "./links.ts";
 
 const MAX_OPEN_ROWS = 20;
-const MAJOR = ["image", "checkpoint", "deployment", "variant"];
+const MAJOR = ["provenance", "image", "checkpoint", "deployment", "variant"];
 const NAMED_BY_UPSTREAM = ["flag", "variable", "file"];
 
 /** One row a change. A setting that changes differently by point is named once. */

@@ -35,12 +35,17 @@ function changedBody(lane: LaneDiff, repoUrl: string): string {
   const notes = [...pointNotes("added", lane.pointsAdded), ...pointNotes("removed", lane.pointsRemoved)];
   return blocks(
     bullets(notes),
-    foldedChangeTable(lane.changes, repoUrl),
+    foldedChangeTable([...statusChanges(lane), ...lane.changes], repoUrl),
     folded(
       `${counted(lane.derivedChanges.length, "more change")} in derived command sets`,
       changeTable(lane.derivedChanges, repoUrl),
     ),
   );
+}
+
+/** New commands come with a new run as a matter of course. Only a change of status is worth a row beside them. */
+function statusChanges({ provenanceChanges }: LaneDiff): Change[] {
+  return provenanceChanges.filter(({ name }) => name === "status");
 }
 
 function pointNotes(verb: string, groups: PointGroup[]): string[] {
@@ -111,7 +116,7 @@ export function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
       "Derived command sets only",
       folded(
         `${counted(derived.length, "lane")} with the same submitted launches`,
-        grouped(derived, (lane) => lane.derivedChanges, repoUrl),
+        grouped(derived, (lane) => [...statusChanges(lane), ...lane.derivedChanges], repoUrl),
       ),
     ),
     section(
