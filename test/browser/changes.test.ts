@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { quoteLiteral } from "../../src/model/shell-quote.ts";
 import { buildReport } from "../../src/report/build-report.ts";
 import { reportHtml } from "../../src/targets/site/report-html.ts";
 import { aLane, aLaunch, anOutput, aPage, aPoint, aWorker } from "../support/builders.ts";
@@ -49,7 +50,7 @@ test("shows before and after side by side, with the difference marked", async ()
     expect.arrayContaining([
       ["image", "acme/engine:v1-cu13", "acme/engine:v2-cu13"],
       ["--max-running-requests", "8", "16"],
-      ["--served-model-name", "plain", MARKUP],
+      ["--served-model-name", "plain", quoteLiteral(MARKUP)],
     ]),
   );
   expect(await page.textContent("[data-kind=image] ins")).toBe("v2");

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -17,5 +19,10 @@ test("every combination of the example shows the commands of `show`", { timeout:
   expect(views.map(({ status }) => status.split(" ")[0])).toEqual(
     expect.arrayContaining(["Verified", "In", "Derived"]),
   );
-  expect(await (await open(url)).textContent(".masthead")).toContain("invented data");
+  const page = await open(url);
+  expect(await page.textContent(".masthead")).toContain("invented data");
+  expect(await page.textContent(".legend")).toMatch(/Not drawn: \d+ points without metrics/);
+
+  const report = await open(pathToFileURL(join(cwd, "output/example/report.html")).href);
+  expect(await report.textContent(".decisions")).toContain("PR 4673");
 });

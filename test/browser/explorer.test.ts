@@ -75,7 +75,7 @@ test("markup and shell metacharacters stay text", async () => {
     expect(await page.textContent(part)).toContain(MARKUP);
   }
   expect(await page.locator("img").count()).toBe(0);
-  expect(await page.locator(".reordering").allTextContents()).toEqual(["\u202e"]);
+  expect(await page.textContent("#command")).not.toContain("\u202e");
   const addresses = await page.$$eval("a[href]", (links) => links.map(({ href }) => href));
   expect(addresses.filter((href) => !href.startsWith("https://github.com/acme/bench/"))).toEqual([]);
 });

@@ -17,7 +17,7 @@ export function decisionSection({ decisions, repoUrl }: Review): Child {
       html("div", { class: "muted" }, laneList(lanes)),
     ),
   );
-  return items.length > 0 && section("To decide", [html("ol", { class: "callout warn decisions" }, items)]);
+  return items.length > 0 && section("To decide", [html("ul", { class: "callout warn decisions" }, items)]);
 }
 
 /** The evidence behind the decisions. */

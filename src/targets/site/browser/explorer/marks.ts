@@ -1,7 +1,7 @@
 import { unique } from "../../../../model/collections.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice } from "./choices.ts";
-import { formatNumber, platformOf } from "./labels.ts";
+import { formatNumber, labelOf, platformOf } from "./labels.ts";
 import type { Mark } from "./plot.ts";
 import { paretoFrontier } from "./plot-math.ts";
 
@@ -39,7 +39,7 @@ export function marksOf(catalog: Catalog, choices: Choice[]): Mark[] {
 }
 
 export function markTitle(catalog: Catalog, choice: Choice): string {
-  return `${platformOf(catalog, choice)} · ${choice.point.deployment} · concurrency ${choice.conc}`;
+  return `${platformOf(catalog, choice)} · ${labelOf(catalog, choice, "deployment")} · concurrency ${choice.conc}`;
 }
 
 export function markFigures({ x, y, optimal }: Pick<Mark, "x" | "y" | "optimal">): string {

@@ -31,9 +31,11 @@ export function scopeNamed(name: string | undefined): Scope {
 
 export function plotCard(card: PlotCard): Child {
   const { catalog, current, width } = card;
-  const marks = marksIn(card, card.scope);
+  const launches = launchesIn(card, card.scope);
+  const marks = marksOf(catalog, launches);
   const title = html("h2", {}, "Throughput against interactivity");
-  if (marksIn(card, "all").length === 0) return [html("header", {}, title), nothingMeasured(current)];
+  if (marksOf(catalog, launchesIn(card, "all")).length === 0)
+    return [html("header", {}, title), nothingMeasured(current)];
   const header = html("header", {}, title, scopeButtons(card));
   if (marks.length === 0) return [header, html("p", { class: "empty" }, "No measured point is in this scope.")];
 
@@ -47,12 +49,12 @@ export function plotCard(card: PlotCard): Child {
   );
   const click = (): void => document.getElementById("launch")?.focus();
   const jump = html("button", { type: "button", class: "button jump", click }, "Commands ↓");
-  return [header, figure, legend(catalog, marks), html("footer", {}, readout, jump)];
+  return [header, figure, legend(catalog, marks, launches.length - marks.length), html("footer", {}, readout, jump)];
 }
 
-function marksIn({ catalog, choices, current }: PlotCard, scope: Scope): Mark[] {
-  const inScope = choices.filter(({ path }) => SCOPES[scope].every((facet) => path[facet] === current.path[facet]));
-  return marksOf(catalog, inScope);
+function launchesIn({ choices, current }: PlotCard, scope: Scope): Choice[] {
+  const submitted = choices.filter(({ set }) => !set.derived);
+  return submitted.filter(({ path }) => SCOPES[scope].every((facet) => path[facet] === current.path[facet]));
 }
 
 function nothingMeasured({ page }: Choice): HTMLElement {

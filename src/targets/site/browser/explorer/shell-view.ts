@@ -7,7 +7,6 @@ const TOKENS = [
   /(?<=^ *)(?<flag>--?[a-z][\w.-]*)/,
   /(?<=^ *)(?<variable>[A-Za-z_]\w*)(?==)/,
   /(?<placeholder>\$[A-Z][A-Z0-9_]*)/,
-  /(?<reordering>[\u202a-\u202e\u2066-\u2069])/,
   /(?<continuation> \\$)/,
 ];
 

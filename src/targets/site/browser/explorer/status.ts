@@ -74,8 +74,8 @@ function linkLabel(label: string, { provenance }: CommandSet): string {
 /** Reasons not to take the status at face value. */
 export function warnings({ set, page }: Choice, imageProblem: string | undefined): Child {
   return [
-    set.held !== undefined && callout("warn", "Held at its last good data.", prose(set.held)),
-    page.frozen !== undefined && callout("info", "This page is frozen.", prose(page.frozen)),
+    set.held !== undefined && callout("warn", "Held at its last good data:", prose(set.held)),
+    page.frozen !== undefined && callout("info", "This page is frozen:", prose(page.frozen)),
     set.provenance.approximate && callout("warn", "Approximate.", "The run's own commit is gone; this is its merge."),
     imageProblem && callout("warn", "Check the image.", imageProblem),
   ];
