@@ -10,7 +10,7 @@ import type { Entry, Env, LaneJob, ReadEntry, ScriptLaunch } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
 import type { Attempt } from "./shell/attempt.ts";
 import { attemptsForRow } from "./shell/row.ts";
-import type { Start } from "./shell/run.ts";
+import type { RunSetup, Start } from "./shell/run.ts";
 import { CONCURRENCY } from "./shell/split.ts";
 import { trim } from "./shell/trim.ts";
 
@@ -36,6 +36,7 @@ export async function evaluateLane(
     points.push({ label, inputs: env, start: await launcher(env) });
   }
 
+  const setup: RunSetup = { job, read, phase: "script", needed: new Set() };
   const sources = new Map<string, string>();
   const launches = new Map<Started, ScriptLaunch>();
   const rows = groupBy(points, ({ start }) => JSON.stringify({ ...start, env: { ...start.env, [CONCURRENCY]: "" } }));
@@ -45,7 +46,7 @@ export async function evaluateLane(
     const source = remember(sources, start.script, () =>
       trim(entry && "text" in entry ? entry.text : "", start.script, job.rules),
     );
-    const attemptAt = attemptsForRow({ job, read, phase: "script" }, start, source, unique(row.map(concOf)));
+    const attemptAt = attemptsForRow(setup, start, source, unique(row.map(concOf)));
     for (const point of row) {
       onPoint(point.label);
       const launch = await evaluatePoint({ job, ...point }, attemptAt(concOf(point))).catch((error) => {
@@ -74,5 +75,5 @@ async function evaluatePoint(given: Omit<Captured, "trace">, attempt: Attempt): 
   const base = await findRun(attempt);
   const variations = await findVariations(base, attempt);
   const alternatives = variations.map(({ trace, probe }) => ({ probe, launch: launchOf({ ...given, trace }) }));
-  return reconcile(launchOf({ ...given, trace: base }), alternatives, base.asked);
+  return reconcile(launchOf({ ...given, trace: base }), alternatives, base);
 }

@@ -61,7 +61,9 @@ async function runLauncher(
     ? [runner.launcher, launcher.text]
     : ["job", `${settings.join("")}bash ${quoteLiteral(runner.launcher)}\n`];
   const env = { ...inputs, RUNNER_NAME: runner.name, GITHUB_WORKSPACE: WORKSPACE, USER: "runner" };
-  const trace = await findRun(attemptsAt({ job, read, phase: "launcher" }, { root: WORKSPACE, script, env }, step));
+  const trace = await findRun(
+    attemptsAt({ job, read, phase: "launcher", needed: new Set() }, { root: WORKSPACE, script, env }, step),
+  );
   const start = trace.container;
   const entry = start && !start.script.startsWith("..") ? await read(start.script) : undefined;
   if (!start || !entry || !("text" in entry)) throw new LaneError(`it runs ${start?.script}, which does not exist`);

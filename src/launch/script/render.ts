@@ -60,13 +60,19 @@ function sharedPool(): EvaluateInWorker {
 
 /** The workflow starts `runners/launch_<x>.sh`, where x is the runner's name up to its first underscore. */
 function runnersOf(tree: Tree, root: string, cluster: Cluster): LaneJob["runners"] {
-  const names = cluster.runnerNames.length > 0 ? cluster.runnerNames : [`${cluster.id}_0`];
+  const names = cluster.runnerNames.length > 0 ? cluster.runnerNames : runnersNamedLike(tree, root, cluster.id);
   const byLauncher = groupBy(names, (name) => `runners/launch_${name.split("_")[0]}.sh`);
   const runners = [...byLauncher].map(([launcher, [name]]) => ({ name, launcher }));
   const present = runners.filter(({ launcher }) => tree.blobId(root + launcher));
   if (present.length > 0) return present;
   const launchers = [...byLauncher.keys()].map((launcher) => root + launcher).join(" or ");
   throw new LaneError(`its rows name no recipe, and there is no launcher ${launchers} to pick a script`);
+}
+
+/** A label may exist on GitHub alone. Its runners are then named like it. */
+function runnersNamedLike(tree: Tree, root: string, label: string): string[] {
+  const launchers = tree.list(`${root}runners`).flatMap((path) => /\/launch_([^/_]+)\.sh$/.exec(path)?.[1] ?? []);
+  return [label, ...launchers.filter((name) => name.startsWith(`${label}-`))].map((name) => `${name}_0`);
 }
 
 async function entryAt(tree: Tree, path: string): Promise<Entry> {

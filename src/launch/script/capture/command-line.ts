@@ -13,6 +13,11 @@ function isFlag(word: string): boolean {
   return /^--?[A-Za-z]\S*(=|$)/.test(word);
 }
 
+/** gflags reads `--x false` as `--x`, so a switch that was written with `=` needs its other spelling. */
+export function asGflag(word: string): string {
+  return word.replace(/^--(\w+)=true$/, "--$1").replace(/^--(\w+)=false$/, "--no$1");
+}
+
 /** Splits a command at the first flag of the program, which starts at `programAt`. */
 export function splitCommandLine(argv: string[], programAt: number): CommandLine {
   const isPython = /^python[\d.]*$/.test(argv[programAt] ?? "");

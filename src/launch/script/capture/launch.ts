@@ -7,7 +7,7 @@ import type { LaneJob } from "../job.ts";
 import { SERVICE_PORT } from "../launcher.ts";
 import type { Call } from "../shell/run.ts";
 import type { Captured } from "./captured.ts";
-import { type CommandLine, splitCommandLine } from "./command-line.ts";
+import { asGflag, type CommandLine, splitCommandLine } from "./command-line.ts";
 import { processEnv } from "./environment.ts";
 import { Portable } from "./portable.ts";
 import { engineProgramAt, programName } from "./programs.ts";
@@ -71,7 +71,7 @@ function parseCall(job: LaneJob, call: Call, kind: string): Started {
   const argv = call.argv.map((word, index) =>
     index <= at && /\/bin\/[^/]+$/.test(word) ? posix.basename(word) : word,
   );
-  const line = splitCommandLine(argv, at);
+  const line = splitCommandLine(argv[0]?.startsWith("mooncake_") ? argv.map(asGflag) : argv, at);
   const flag = kind === "worker" ? job.engine.port.flag : "--port";
   return { ...line, call, kind, port: line.args.findLast(([name]) => name === flag)?.[1] };
 }

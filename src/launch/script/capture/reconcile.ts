@@ -1,22 +1,18 @@
-import { canonicalJson, unique } from "../../../model/collections.ts";
+import { unique } from "../../../model/collections.ts";
 import { LaneError } from "../../../model/errors.ts";
-import type { Process, RawLaunch, SetupStep } from "../../../model/launch.ts";
-import { type Probe, UNKNOWN } from "../shell/probes.ts";
-
-/** The launch when the host answers one probe differently. */
-export interface Alternative {
-  probe: Probe;
-  launch: RawLaunch;
-}
+import type { Process, RawLaunch } from "../../../model/launch.ts";
+import { UNKNOWN } from "../shell/probes.ts";
+import type { Trace } from "../shell/run.ts";
+import type { Alternative } from "./captured.ts";
+import { withConditionalSteps } from "./conditional-steps.ts";
 
 const RDMA_DEVICES = /\b(?:mlx5_(?:bond_)?|rdma|ionic_|bnxt_re)\d+(?:,(?:mlx5_(?:bond_)?|rdma|ionic_|bnxt_re)\d+)*\b/g;
-const LARGEST_EXACT_INTEGER = String(Number.MAX_SAFE_INTEGER);
 
 /**
  * The launch that holds whatever the host answered. A variable that depends on the host is a stated removal, an RDMA
  * device becomes a placeholder, and a step is marked as conditional. Any other difference refuses the lane.
  */
-export function reconcile(base: RawLaunch, alternatives: Alternative[], asked: Probe[]): RawLaunch {
+export function reconcile(base: RawLaunch, alternatives: Alternative[], { asked, words }: Trace): RawLaunch {
   let launch = base;
   for (const alternative of alternatives)
     launch = withoutHostVariables(withCommonShape(launch, alternative), alternative);
@@ -28,8 +24,10 @@ export function reconcile(base: RawLaunch, alternatives: Alternative[], asked: P
     const name = differingPart(launch, JSON.parse(JSON.stringify(launch).replaceAll(UNKNOWN, ""))) ?? "a variable";
     throw hostDependent(name, asked.findLast(({ kind }) => kind === "output")?.question ?? "another program");
   }
-  if (text.includes(LARGEST_EXACT_INTEGER))
-    throw new LaneError("it computes a number beyond 2^53, which the sandboxed shell cannot");
+  const isRounded = (digits: string): boolean => Number(digits) >= Number.MAX_SAFE_INTEGER && !words.has(digits);
+  if (text.match(/\b\d{16,}\b/g)?.some(isRounded)) {
+    throw new LaneError("it computes a number beyond 2^53, which the sandboxed shell would round");
+  }
   return launch;
 }
 
@@ -92,32 +90,4 @@ function exportedBy(line: string): string {
 
 function variablesOf({ env, preamble = [] }: Process): Map<string, string> {
   return new Map([...Object.entries(env), ...preamble.map((line) => [exportedBy(line), line] as const)]);
-}
-
-function stepsOf({ install, setup }: RawLaunch): SetupStep[] {
-  return [...install.map((command) => ({ command, reason: "Ran before the launch." })), ...setup];
-}
-
-/** A step that some answers skip is disclosed with what it depends on, and is no longer an install line. */
-function withConditionalSteps(launch: RawLaunch, alternatives: Alternative[]): RawLaunch {
-  const conditional = new Map<string, SetupStep>();
-  for (const { probe, launch: other } of alternatives) {
-    const [mine, theirs] = [stepsOf(launch), stepsOf(other)];
-    const lacks = (steps: SetupStep[], step: SetupStep): boolean =>
-      !steps.some((each) => canonicalJson(each) === canonicalJson(step));
-    // Another output only changes a step's words, which would list it once per answer.
-    const added =
-      probe.kind === "status" || theirs.length > mine.length ? theirs.filter((step) => lacks(mine, step)) : [];
-    const skipped =
-      probe.kind === "status" || theirs.length < mine.length ? mine.filter((step) => lacks(theirs, step)) : [];
-    for (const step of [...skipped, ...added]) {
-      const key = canonicalJson(step);
-      if (!conditional.has(key))
-        conditional.set(key, { ...step, reason: `${step.reason} Whether it did depends on ${probe.question}.` });
-    }
-  }
-  const isCertain = (step: SetupStep): boolean => !conditional.has(canonicalJson(step));
-  const install = launch.install.filter((command) => isCertain({ command, reason: "Ran before the launch." }));
-  const setup = new Map([...launch.setup.map((step) => [canonicalJson(step), step] as const), ...conditional]);
-  return { ...launch, install, setup: [...setup.values()] };
 }

@@ -9,6 +9,8 @@ import type { Captured } from "./captured.ts";
 import type { Portable } from "./portable.ts";
 import { programWords } from "./programs.ts";
 
+export const RAN_BEFORE = "Ran before the launch.";
+
 const PYTHON_EFFECT =
   /\.write|open\([^)]*["'][wa]b?\+?["']|json\.dump\(|shutil|subprocess|os\.(system|re(name|place|move)|symlink)/;
 const INSPECTION =
@@ -31,7 +33,7 @@ export function setupOf(captured: Captured, worker: Call, portable: Portable): P
     else setup.push(...stepsOf(call, command, captured));
   }
   for (const path of trace.written) {
-    if (!IMAGE_FOLDER.test(path) && !path.includes(UNKNOWN)) continue;
+    if (path.endsWith(".lock") || !(IMAGE_FOLDER.test(path) || path.includes(UNKNOWN))) continue;
     setup.push({ script: start.script, reason: `Writes ${path.replaceAll(UNKNOWN, "…")} in the container.` });
   }
   return { install: unique(install), setup };
@@ -58,13 +60,8 @@ function stepsOf({ argv, cwd, stdin }: Call, command: string, { start, trace }: 
   if (command.includes(UNKNOWN)) {
     return [{ command: command.replaceAll(UNKNOWN, "…"), reason: "Ran before the launch; … is a value of that host." }];
   }
-  return [
-    {
-      command,
-      reason:
-        program === "curl" && /127\.0\.0\.1/.test(command) ? "Sent to the running server." : "Ran before the launch.",
-    },
-  ];
+  const isRequest = program === "curl" && command.includes("127.0.0.1");
+  return [{ command, reason: isRequest ? "Sent to the running server." : RAN_BEFORE }];
 }
 
 /** The call as shell text, with its folder and the variables that were set for it alone. */

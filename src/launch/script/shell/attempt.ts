@@ -14,18 +14,12 @@ const CONTAINER_ENV = { HOME: "/root", PATH: "/usr/bin:/bin", LD_LIBRARY_PATH: I
 
 export type Attempt = (answers: Answers) => Promise<Outcome>;
 
-export type Setup = Omit<RunSetup, "prune">;
-
 /** Runs a script from a clean state each time, with the given answers from the host. */
-export function attemptsAt(setup: Setup, start: Start, source: string): Attempt {
-  let prune = true;
+export function attemptsAt(setup: RunSetup, start: Start, source: string): Attempt {
   return async function attempt(answers) {
-    const run = new Run({ ...setup, prune }, start.root, answers);
+    const run = new Run(setup, start.root, answers);
     const result = await startShell(run, start, (shell, path) => statementsOf(shell.load(source, path), path));
-    if (run.needsWholeFiles && prune) {
-      prune = false;
-      return attempt(answers);
-    }
+    if (run.isIncomplete) return attempt(answers);
     if (run.refusal) throw new LaneError(run.refusal);
     return run.reached && !run.fault ? run.reached : failureOf(run, result);
   };

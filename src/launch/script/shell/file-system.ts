@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type FileContent, type FsStat, InMemoryFs } from "just-bash";
 import type { ReadEntry } from "../job.ts";
+import { UNKNOWN } from "./probes.ts";
 
 /** Where the repository is mounted, unless the launcher says otherwise. */
 export const WORKSPACE = "/workspace";
@@ -29,7 +30,8 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** The path from the repository's root, for a path that lies in the repository and not in a clone within it. */
 export function upstreamPath(path: string, root: string, clones: string[]): string | undefined {
-  const isUpstream = isWithin(root, path) && !clones.some((folder) => isWithin(folder, path));
+  const isUpstream =
+    isWithin(root, path) && !path.includes(UNKNOWN) && !clones.some((folder) => isWithin(folder, path));
   return isUpstream ? path.slice(root.length + 1) : undefined;
 }
 

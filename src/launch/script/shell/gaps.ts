@@ -123,7 +123,7 @@ function bridgeGuardedArray(word: Word, edits: Edits): Closing {
 /** Shifts are 32 bits wide. */
 function bridgeShift(node: ArithmeticBinary, edits: Edits): Closing {
   if (node.operator !== "<<" && node.operator !== ">>") return undefined;
-  edits.insert(node.pos, "((");
+  edits.insert(node.pos, " ( (");
   edits.replace({ pos: node.left.end, end: node.right.pos }, node.operator === "<<" ? ")*2**(" : ")/2**(");
-  return "))";
+  return ") ) ";
 }

@@ -3,19 +3,15 @@ import { decodeBytesToUtf8, type ExecResult, type ResolvedCommandContext } from 
 import { commandText } from "../../../model/shell-quote.ts";
 import { namedFiles } from "../capture/named-files.ts";
 import { programName, serviceKind, unwrap } from "../capture/programs.ts";
-import { downloadCheckpoint } from "./checkpoints.ts";
+import { runScript } from "./child-script.ts";
 import { runOnCluster } from "./cluster.ts";
+import { runFamiliar } from "./familiar.ts";
 import type { Shell } from "./interpreter.ts";
+import { printing } from "./printing.ts";
 import { UNKNOWN, WEIGHTS_CHECK } from "./probes.ts";
-import type { Call, Run } from "./run.ts";
+import type { Call } from "./run.ts";
 
-const LOOPBACK = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]/;
 const MAX_CALLS = 500;
-
-/** A command's result: one line, or nothing. */
-export function printing(line: string, exitCode = 0): ExecResult {
-  return { stdout: line && `${line}\n`, stderr: "", exitCode };
-}
 
 export function callOf(argv: string[], context: ResolvedCommandContext): Call {
   const env = Object.entries(context.exportedEnv ?? {}).filter(([name]) => /^(?!__)[A-Za-z_]\w*$/.test(name));
@@ -27,7 +23,7 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   const { run } = shell;
   const call = unwrap(wrapped);
   const background = Boolean(context.env.get("__background"));
-  run.needsWholeFiles ||= run.trace.pruned.has(call.argv[0] ?? "");
+  run.need(call.argv[0] ?? "");
   if (background && call === wrapped && shell.functions.has(call.argv[0] ?? "")) {
     run.refuse(`it starts the function ${call.argv[0]} in the background by a computed name`);
   }
@@ -36,11 +32,12 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   const known =
     (await runScript(shell, call, { background, replaces: Boolean(context.env.get("__replaces")) })) ??
     (run.setup.phase === "launcher" ? await runOnCluster(shell, call) : undefined) ??
-    runFamiliar(shell, call);
+    runFamiliar(run, call);
   if (known) return known;
 
   const kind = serviceKind(call.argv, run.setup.job, background);
   if (kind) {
+    if (programName(call.argv).startsWith("python") && call.stdin) run.refuse("it keeps inline Python running");
     run.trace.calls.push({ ...call, kind, files: await namedFiles(call, run) });
     return printing("");
   }
@@ -50,10 +47,12 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   return printing(UNKNOWN);
 }
 
-function describe({ argv, stdin }: Call): string {
-  const isInline = programName(argv).startsWith("python") && !argv.slice(1).some((word) => word.endsWith(".py"));
-  if (isInline) return stdin.includes(".safetensors") ? WEIGHTS_CHECK : "inline Python";
-  const text = commandText([posix.basename(argv[0] ?? ""), ...argv.slice(1)]);
+/** Names a call in a sentence. */
+export function describe({ argv, stdin }: Pick<Call, "argv" | "stdin">): string {
+  if (programName(argv).startsWith("python") && stdin) {
+    return stdin.includes(".safetensors") ? WEIGHTS_CHECK : "inline Python";
+  }
+  const text = commandText([posix.basename(argv[0] ?? ""), ...argv.slice(1)].map((word) => word.replace(/\s+/g, " ")));
   return `\`${text.length > 80 ? `${text.slice(0, 79)}…` : text}\``;
 }
 
@@ -63,78 +62,4 @@ async function forgetFilesNamedBy({ run }: Shell, { argv, stdin }: Call): Promis
   for (const path of [...run.trace.written]) {
     if (text.includes(posix.basename(path))) await run.files.appendFile(path, `\n# ${UNKNOWN}\n`);
   }
-}
-
-/** Runs a shell script that takes part in the launch. Any other, such as a patch, is left to be disclosed. */
-async function runScript(
-  { run, spawn }: Shell,
-  { argv, env, cwd, stdin }: Call,
-  { background, replaces }: { background: boolean; replaces: boolean },
-): Promise<ExecResult | undefined> {
-  const isShell = ["bash", "sh"].includes(posix.basename(argv[0] ?? ""));
-  const start = isShell ? argv.findIndex((word, index) => index > 0 && !/^[-+]|^pipefail$/.test(word)) : 0;
-  const [file = "", ...args] = start < 0 ? [] : argv.slice(start);
-  if (isShell && argv.slice(0, start).some((word) => /^-[a-z]*c/.test(word))) {
-    return spawn(file, { path: args[0] ?? "bash", args: args.slice(1), env, cwd, background });
-  }
-  if (!isShell && !(file.includes("/") && file.endsWith(".sh"))) return undefined;
-  const path = posix.resolve(cwd, file || "bash");
-  const source = file ? await run.files.textAt(path) : stdin;
-  if (source === undefined || source.includes(UNKNOWN)) return undefined;
-  const code = source.replace(/^[ \t]*#.*$/gm, "");
-  const serves = [
-    ...run.setup.job.engine.programs.map(({ entry }) => entry),
-    ...Object.keys(run.setup.job.rules.services),
-  ].some((entry) => new RegExp(`^[^#\\n'"]*\\b${entry.replaceAll(".", "\\.")}\\s+[-\\\\"$]`, "m").test(code));
-  if (!(serves || replaces || background || run.setup.phase === "launcher")) return undefined;
-  return spawn(source, { path, args, env, cwd, background });
-}
-
-/** Programs whose effect on a launch is known. */
-function runFamiliar({ run }: Shell, call: Call): ExecResult | undefined {
-  const [, ...args] = call.argv;
-  switch (programName(call.argv)) {
-    case "":
-    case "printenv": {
-      const [name] = args;
-      if (name) return printing(call.env[name] ?? "", name in call.env ? 0 : 1);
-      return printing(
-        Object.entries(call.env)
-          .map((entry) => entry.join("="))
-          .join("\n"),
-      );
-    }
-    case "hf":
-    case "huggingface-cli":
-      return args[0] === "download" ? printing(downloadCheckpoint(run, call)) : undefined;
-    case "curl":
-      // Scripts poll the servers that they have started.
-      if (!args.some((arg) => LOOPBACK.test(arg))) return undefined;
-      if (args.some((arg) => /^(-d|--data.*|--json|POST|PUT)$/.test(arg))) run.trace.calls.push(call);
-      return printing(args.some((arg) => arg.includes("%{http_code}")) ? "200" : "");
-    case "mktemp": {
-      const path = `/tmp/temporary-${run.trace.written.size}-${run.trace.calls.length}`;
-      if (args.includes("-d")) run.files.mkdirSync(path, { recursive: true });
-      else run.files.place(path, "");
-      run.trace.written.add(path);
-      return printing(path);
-    }
-    case "realpath":
-      return printing(posix.resolve(call.cwd, args.at(-1) ?? ""));
-    case "git":
-      if (args.includes("clone")) stageClone(run, call);
-      return undefined;
-    case "pip":
-      return args.includes("--help") ? printing("") : undefined;
-    default:
-      return undefined;
-  }
-}
-
-function stageClone(run: Run, { argv, cwd }: Call): void {
-  const at = argv.findIndex((word) => /^(https?:\/\/|git@)/.test(word));
-  const [url = "", next] = argv.slice(at);
-  const folder = posix.resolve(cwd, next && !next.startsWith("-") ? next : posix.basename(url, ".git"));
-  run.files.mkdirSync(folder, { recursive: true });
-  run.trace.clones.push(folder);
 }

@@ -103,8 +103,8 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
     },
     load(source, path, sourced = false) {
       const { words, pruned } = run.trace;
-      const program = programOf(source, path, harness, sourced && run.setup.prune ? words : undefined);
-      for (const name of pruned) run.needsWholeFiles ||= program.words.has(name) && !program.pruned.has(name);
+      const program = programOf(source, path, harness, sourced ? [words, run.setup.needed] : undefined);
+      for (const name of pruned) if (program.words.has(name)) run.need(name);
       for (const name of program.pruned) pruned.add(name);
       for (const name of program.functions) shell.functions.add(name);
       for (const word of program.words) words.add(word);

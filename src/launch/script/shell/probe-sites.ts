@@ -65,7 +65,7 @@ export class ProbeSites {
     // A substitution would export and unset names for the shell around it, which a subshell does not.
     const leaks = someNode(node, (each) => ["export", "unset"].includes(commandName(each) ?? ""));
     const close = leaks ? "\n) )" : ")";
-    this.edits.insert(start, `set +e; /bin/__enter ${site}; __output=$( ${leaks ? "( " : prefix}`);
+    this.edits.insert(start, `set +e; __background=; /bin/__enter ${site}; __output=$( ${leaks ? "( " : prefix}`);
     if (use.printed) return `${close}; /bin/__printed ${site} $? "$__output"`;
     const literals = this.literalsComparedWith(node, use.variable).map(quoteLiteral);
     return `${close}; /bin/__captured ${site} $? "$__output" ${literals.join(" ")}`;

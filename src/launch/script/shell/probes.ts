@@ -1,8 +1,11 @@
 /** Stands for what the host would have said. It is a number, so that arithmetic carries it along. */
 export const UNKNOWN = "730190427";
 
-/** Its status only decides whether a checkpoint is downloaded again, so no other answer needs to be tried. */
 export const WEIGHTS_CHECK = "a check of the checkpoint's files";
+export const LOCAL_REQUEST = "a request to a local server";
+
+/** These must succeed sooner or later for a benchmark to start, so no other status needs to be tried. */
+const ROUTINE_CHECKS = [WEIGHTS_CHECK, LOCAL_REQUEST];
 
 /** A place where the script used something that only the real host knows. */
 export interface Probe {
@@ -45,10 +48,10 @@ export class Probes {
     return this.questions.length > (this.entered.get(site) ?? Number.POSITIVE_INFINITY);
   }
 
-  /** Forgets what the site asked, if that was only whether the weights are complete. */
-  dismissWeightsCheck(site: string): void {
+  /** Forgets what the site asked, if those were routine checks. */
+  dismissRoutineChecks(site: string): void {
     const from = this.entered.get(site) ?? 0;
-    if (this.questions.slice(from).every((question) => question === WEIGHTS_CHECK)) this.questions.splice(from);
+    if (this.questions.slice(from).every((question) => ROUTINE_CHECKS.includes(question))) this.questions.splice(from);
   }
 
   /** Settles what the site asked, so that the sites around it see a known result. */

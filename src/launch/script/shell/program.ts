@@ -40,11 +40,11 @@ const outlines = new Map<string, Outline>();
  * Prepares a file once, however many points run it. Its harness functions are left out, and so are those that cannot
  * be reached from `callers`, the words of the files that ran before it.
  */
-export function programOf(source: string, path: string, harness: string[], callers?: Set<string>): Program {
+export function programOf(source: string, path: string, harness: string[], callers?: Set<string>[]): Program {
   if (outlines.size > MAX_OUTLINES) outlines.clear();
   const outline = remember(outlines, `${path}\n${source}`, () => outlineOf(source, path));
   const own = outline.functions.filter(({ name }) => !harness.includes(name));
-  const kept = callers ? reachable(own, [callers, outline.words]) : own;
+  const kept = callers ? reachable(own, [...callers, outline.words]) : own;
   const dropped = outline.functions.filter((each) => !kept.includes(each));
   return remember(outline.programs, dropped.map(({ name }) => name).join(" "), () => {
     const edits = new Edits(source);

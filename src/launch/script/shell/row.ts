@@ -1,12 +1,12 @@
 import { parse, type StatementNode } from "just-bash";
 import { canonicalJson, remember } from "../../../model/collections.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
-import { type Attempt, attemptsAt, failureOf, type Setup, startShell } from "./attempt.ts";
-import { printing } from "./host.ts";
+import { type Attempt, attemptsAt, failureOf, startShell } from "./attempt.ts";
 import type { Shell } from "./interpreter.ts";
+import { printing } from "./printing.ts";
 import { type Answers, UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
-import { copyOf, type Outcome, Run, type Start, type Trace } from "./run.ts";
+import { copyOf, type Outcome, Run, type RunSetup, type Start, type Trace } from "./run.ts";
 import { CONCURRENCY, splitAtConcurrency } from "./split.ts";
 
 /** A point that fails must not end the shell, so `set -e` holds only within the subshells. */
@@ -16,7 +16,12 @@ const FORK = "if [[ $- == *e* ]]; then __errexit=-e; else __errexit=+e; fi; set 
  * The attempts at each concurrency of a row. The script's head runs once, and its tail once per concurrency: in a
  * subshell, with the files and the trace put back. A point for which that shortcut fails is run whole, by itself.
  */
-export function attemptsForRow(setup: Setup, start: Start, source: string, concs: string[]): (conc: string) => Attempt {
+export function attemptsForRow(
+  setup: RunSetup,
+  start: Start,
+  source: string,
+  concs: string[],
+): (conc: string) => Attempt {
   const shared = new Map<string, Promise<Map<string, Outcome>>>();
   return (conc) => {
     const alone = attemptsAt(setup, { ...start, env: { ...start.env, [CONCURRENCY]: conc } }, source);
@@ -31,13 +36,13 @@ export function attemptsForRow(setup: Setup, start: Start, source: string, concs
 }
 
 async function runRow(
-  setup: Setup,
+  setup: RunSetup,
   start: Start,
   source: string,
   concs: string[],
   answers: Answers,
 ): Promise<Map<string, Outcome>> {
-  const run = new Run({ ...setup, prune: true }, start.root, answers);
+  const run = new Run(setup, start.root, answers);
   const outcomes = new Map<string, Outcome>();
   let head: Trace | undefined;
   let restoreFiles: (() => Promise<void>) | undefined;
@@ -61,8 +66,9 @@ async function runRow(
   }
 
   const result = await startShell(run, { ...start, env: { ...start.env, [CONCURRENCY]: UNKNOWN } }, build);
+  if (run.isIncomplete) return runRow(setup, start, source, concs, answers);
   const isHeadShared = !(head ?? run.trace).words.has(CONCURRENCY);
-  if (run.refusal || run.fault || run.needsWholeFiles || !isHeadShared) return new Map();
+  if (run.refusal || run.fault || !isHeadShared) return new Map();
   return head || run.reached ? outcomes : new Map(concs.map((conc) => [conc, failureOf(run, result)]));
 }
 

@@ -1,5 +1,7 @@
+import { setMaxListeners } from "node:events";
 import { posix } from "node:path";
-import type { Env, LaneJob, ReadEntry } from "../job.ts";
+import { messageOf } from "../../../model/errors.ts";
+import type { Entry, Env, LaneJob, ReadEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
 import { type Answers, type Probe, Probes } from "./probes.ts";
 
@@ -53,8 +55,8 @@ export interface RunSetup {
   job: LaneJob;
   read: ReadEntry;
   phase: "launcher" | "script";
-  /** Whether sourced files may lose the functions that nothing names. */
-  prune: boolean;
+  /** Functions of sourced files that an earlier try left out, and then needed. */
+  needed: Set<string>;
 }
 
 export function copyOf(trace: Trace): Trace {
@@ -84,11 +86,13 @@ export class Run {
   refusal?: string;
   /** An error of the shell that bash would not have had, or would have stopped at. */
   fault?: string;
-  /** A pruned function was wanted after all. */
-  needsWholeFiles = false;
+  /** A function that was left out was needed after all, so the run has to be repeated. */
+  isIncomplete = false;
 
   constructor(setup: RunSetup, root: string, answers: Answers) {
     this.setup = setup;
+    // Every shell of the run listens, and a warning would reach the terminal.
+    setMaxListeners(0, this.stopper.signal);
     this.trace = {
       calls: [],
       answers,
@@ -102,7 +106,7 @@ export class Run {
       shells: 0,
     };
     this.probes = new Probes(() => this.trace);
-    this.files = new Files(root, setup.read, {
+    this.files = new Files(root, (path) => this.read(path), {
       trace: () => this.trace,
       onMissing: (path) => {
         // Whether a checkpoint is already on disk changes where it is read from, and never which one it is.
@@ -114,6 +118,22 @@ export class Run {
           this.probes.ask(`the checkpoint's ${posix.basename(path)}`);
       },
     });
+  }
+
+  /** The shell would take an error for a missing file. */
+  private async read(path: string): Promise<Entry> {
+    try {
+      return await this.setup.read(path);
+    } catch (error) {
+      this.refuse(messageOf(error));
+      return undefined;
+    }
+  }
+
+  need(name: string): void {
+    if (!this.trace.pruned.has(name) || this.setup.needed.has(name)) return;
+    this.setup.needed.add(name);
+    this.isIncomplete = true;
   }
 
   finish(): void {

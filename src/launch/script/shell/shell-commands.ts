@@ -2,16 +2,17 @@ import { posix } from "node:path";
 import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
 import { unique } from "../../../model/collections.ts";
 import { messageOf } from "../../../model/errors.ts";
-import { callOf, printing, runOnHost } from "./host.ts";
+import { callOf, describe, runOnHost } from "./host.ts";
 import type { Shell } from "./interpreter.ts";
 import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
+import { printing } from "./printing.ts";
 import { UNKNOWN } from "./probes.ts";
+import { statementsOf } from "./program.ts";
 
 type Handler = (args: string[], context: ResolvedCommandContext) => ExecResult | Promise<ExecResult>;
 
 /** Programs that every image has, so that looking for one is no question to the host. */
 const CERTAIN = new Set([...EMULATED, "python", "python3", "pip", "bash", "hf"]);
-const UNSUPPORTED = /(?:unrecognized|invalid|unknown|unsupported) (?:option|predicate)|not (?:found|supported)/i;
 const EDITORS = new Set(["cp", "mv", "ln", "sed"]);
 
 /** The commands that the rewritten text calls, and the ones that stand in for the host's. */
@@ -50,7 +51,7 @@ function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
       return printing("");
     },
     __tested([site = "", kind, status = "0"]) {
-      probes.dismissWeightsCheck(site);
+      if (status === "0") probes.dismissRoutineChecks(site);
       if (!probes.isOpen(site)) return passOn(status, "");
       // A loop that polls the host ends at once.
       const ending = kind === "while" ? "1" : "0";
@@ -80,9 +81,12 @@ function fileHandlers({ run, load }: Shell): Record<string, Handler> {
       if (source?.includes(UNKNOWN)) run.refuse(`it sources ${posix.basename(path)}, which the host wrote`);
       if (source === undefined) {
         run.probes.ask(`the file ${path}`);
-        run.trace.calls.push(callOf(["source", path], context));
+        if (!path.startsWith("/etc/")) run.trace.calls.push(callOf(["source", path], context));
       }
-      run.files.place(`/.shell${path}`, load(source ?? "", path, true).text);
+      const program = load(source ?? "", path, true);
+      // Refuses what the shell cannot parse, which `source` would only report.
+      statementsOf(program, path);
+      run.files.place(`/.shell${path}`, program.text);
       return printing(`/.shell${path}`);
     },
     __rewrite(words) {
@@ -120,8 +124,8 @@ async function emulate({ run }: Shell, argv: string[], context: ResolvedCommandC
   const before = run.probes.count;
   const result = (await context.origCommand?.(args)) ?? printing("", 127);
   if (result.exitCode === 0 || !result.stderr) return result;
-  if (run.probes.count === before && !UNSUPPORTED.test(result.stderr)) return result;
-  if (run.probes.count === before) run.probes.ask(`\`${argv.join(" ")}\``);
+  if (run.probes.count === before && result.stderr.includes("No such file")) return result;
+  run.probes.ask(describe({ argv, stdin: "" }));
   const edits = EDITORS.has(name) && (name !== "sed" || args.some((arg) => /^(-[a-zE]*i|--in-place)/.test(arg)));
   if (edits) run.trace.calls.push(callOf(argv, context));
   return printing(UNKNOWN);

@@ -32,7 +32,7 @@ export function trim(source: string, path: string, rules: ScriptRules): string {
     for (const [index, statement] of statements.entries()) {
       const { command, background } = statement;
       const previous = statements[index - 1];
-      if (background) continue;
+      if (background || commandName(statements[index + 1]?.command ?? command) === "exit") continue;
       if (isIdle(command, idle)) {
         const canVanish = (isTop || index > 0) && /^[ \t]*[\n#]/.test(source.slice(command.end, command.end + 80));
         edits.replace(command, canVanish ? "" : ":");

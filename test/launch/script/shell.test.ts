@@ -1,0 +1,95 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are bash
+import { execFileSync } from "node:child_process";
+import { describe, expect, it } from "vitest";
+import { aRow, flagOf, LIBRARY, render, SERVE, workerOf } from "./support.ts";
+
+// Each snippet, written for this test, fills the array `out`. Real bash says what it should hold.
+const SNIPPETS = {
+  "k=v in an array": 'out=(a k=v j+=w "q"=1); out+=(z=1)',
+  "a guarded array": 'set -u; a=(1 "2 3"); e=(); out=(${a[@]+"${a[@]}"} "${e[@]+"${e[@]}"}" "${a[@]:+${a[@]}}")',
+  "a local array":
+    'f() { local -a q=("$@") r=(x "y z"); local n=1 s=("${q[@]}"); out=("${s[@]}" "${r[@]}" $n); }; f 1 "2 3"',
+  "wide shifts": "n=3; out=($((1 << 40)) $((n << 30 + 2)) $((2 ** 41 >> n)) $(( (1 << 4) + 1 )))",
+  "a computed command": 'c=(printf "%s-" a "b c"); w="echo x y"; out=("$("${c[@]}")" "$($w)")',
+  "set -e in a tested function": "set -e; f() { false; out=(went on); }; f || out=(failed)",
+  "set -e in a substitution": "set -e; out=($(false; echo kept))",
+  "the status of a tested command": "f() { return 3; }; f || out=($?)",
+  "a background job": "out=(a); { out=(b); } & wait",
+  "backticks and eval": "x=`echo a b`; eval 'out=($x k=v)'",
+  "a here-document in a substitution": 'out=("$(cat <<EOF\n{"a": $((1 + 1)), "b": ")"}\nEOF\n)")',
+  "process substitution": "mapfile -t out < <(seq 2 2 6 | sort -r)",
+  "runs of literals": "out=(a b 1.5 x:y # note\n c \\\n d 1..3 e); set -- p q; out+=($2 $(echo r s t))",
+  "joined exports":
+    'export A=1\n# note\nexport B=2\nexport C="$A$B"\nif true; then echo x; export A=3; export B=4; fi; out=($A $B $C)',
+  "an echo with an effect": 'echo "${A:=1}" $((B = 2)) >/dev/null; printf -v C 3; out=($A $B $C)',
+  "a case pattern": 'case "x y" in x\\ *|z) out=(hit);; *) out=(miss);; esac',
+};
+
+describe("the sandboxed shell", () => {
+  it.each(Object.entries(SNIPPETS))("agrees with bash on %s", async (_, snippet) => {
+    const printed = execFileSync("bash", ["-c", `{ ${snippet}\n} >/dev/null\nprintf '%s\\0' "\${out[@]}"`], {
+      encoding: "utf8",
+    });
+    const { args } = await workerOf(`${snippet}\n${SERVE} --out "\${out[@]}" &`);
+    expect(args.at(-1)).toEqual(["--out", ...printed.split("\0").slice(0, -1)]);
+  });
+
+  it("keeps a substitution's exports within it", async () => {
+    const { env } = await workerOf(`export A=1; x=$(unset A; export B=1); B=2\n${SERVE} &`);
+    expect(env).toEqual({ A: "1" });
+  });
+
+  it.each([
+    ["n=$((1 | 2))", /bit operator \|/],
+    ["n=$RANDOM", /uses RANDOM/],
+    ["n=$((2 ** 60))", /beyond 2\^53/],
+    ["n=$((1 / 0))", /division by 0/],
+  ])("refuses %s", async (line, reason) => {
+    await expect(render(`${line}\n${SERVE} --n $n &`)).rejects.toThrow(reason);
+  });
+
+  it("does not refuse a construct that is never reached", async () => {
+    expect((await workerOf(`if false; then n=$RANDOM; fi\n${SERVE} &`)).gpus).toBe(4);
+  });
+
+  it("finds a library's functions, however they are named", async () => {
+    const files = {
+      [LIBRARY]:
+        'HERE=$(dirname "${BASH_SOURCE[0]}")\nsize_of_b() { echo 2; }\nlate() { echo 3; }\ninner() { echo 1; }\nouter() { inner; }\n',
+      "benchmarks/more.sh": "LATE=$(late)",
+    };
+    const body = `source ${LIBRARY}; source "$HERE/more.sh"; k=b\n${SERVE} --n "$(outer)$(size_of_$k)$LATE" &`;
+    expect(flagOf(await workerOf(body, { files }), "--n")).toBe("123");
+  });
+});
+
+describe("the points of a row", () => {
+  const lane = { rows: [aRow({ concs: [1, 2, 3] })] };
+  const flags = (points) => points.map(({ launch }) => flagOf(launch.processes[0], "--n"));
+
+  it("share nothing that one of them changes", async () => {
+    const points = await render(
+      `echo head > kept; list=(a); f() { echo old; }
+      n="$CONC $(cat kept) $(ls | grep -c new) \${list[*]} $(f) \${SEEN:-no}"
+      ${SERVE} --n "$n" &
+      echo tail >> kept; touch new; list+=(b); f() { echo new; }; export SEEN=yes; rm kept`,
+      { lane },
+    );
+    expect(flags(points)).toEqual([1, 2, 3].map((conc) => `${conc} head 0 a old no`));
+    expect(points.map(({ launch }) => launch.processes.length)).toEqual([1, 1, 1]);
+  });
+
+  it("each see their concurrency in a sourced file", async () => {
+    const files = { [LIBRARY]: "if (( CONC > 1 )); then N=many; else N=one; fi" };
+    expect(flags(await render(`source ${LIBRARY}\n${SERVE} --n $N &`, { lane, files }))).toEqual([
+      "one",
+      "many",
+      "many",
+    ]);
+  });
+
+  it("fail with the reason of the one that failed", async () => {
+    const body = `set -e\n[ $CONC != 2 ]\n${SERVE} &`;
+    await expect(render(body, { lane })).rejects.toThrow(/concurrency 2: it ends with status 1/);
+  });
+});
