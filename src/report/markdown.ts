@@ -12,7 +12,7 @@ import { headline } from "./wording.ts";
 export function reportMarkdown(report: Report): string {
   const decisions = decisionsOf(report).map((decision) => decisionItem(decision, report));
   const parts = [
-    `## AgentX sync: ${headline(report.diff).replace(/^N/, "n")}`,
+    `## ${reportTitle(report)}`,
     section("To decide", bullets(decisions) || "Nothing."),
     section("Pin", pinText(report), bullets(report.remarks.map(escapeText))),
     overlaysSection(report),
@@ -26,14 +26,19 @@ export function reportMarkdown(report: Report): string {
   return `${blocks(...parts)}\n`;
 }
 
-function decisionItem({ pull, text, lanes, isNew }: Decision, { base }: Report): string {
-  return [
-    isNew && base.pin !== null && "**New:**",
-    pull && link(`PR ${pull.pr}`, pull.url),
-    lanes.length > 0 ? `${escapeText(text)} (${few(lanes.map(code), 3)}).` : escapeText(sentence(text)),
-  ]
-    .filter(Boolean)
-    .join(" ");
+export function reportTitle({ diff }: Report): string {
+  return `AgentX sync: ${headline(diff).replace(/^N/, "n")}`;
+}
+
+export function decisionMarkdown({ pull, text, lanes }: Decision): string {
+  const subject = pull ? `${link(`PR ${pull.pr}`, pull.url)} ` : "";
+  return (
+    subject + (lanes.length > 0 ? `${escapeText(text)} (${few(lanes.map(code), 3)}).` : escapeText(sentence(text)))
+  );
+}
+
+function decisionItem(decision: Decision, { base }: Report): string {
+  return `${decision.isNew && base.pin !== null ? "**New:** " : ""}${decisionMarkdown(decision)}`;
 }
 
 function pinText({ repoUrl, pin, base, gitOnly }: Report): string {

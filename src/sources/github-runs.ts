@@ -5,7 +5,7 @@ import { commitIdSchema, type PullRequest } from "./github-pulls.ts";
 const PAGE_SIZE = 100;
 /** GitHub lists at most 250 commits of a pull request. */
 const COMMIT_PAGES = [1, 2, 3];
-const FORK_TITLE = /^e2e Test - External PR #(\d+) @ ([0-9a-f]{7,40})$/;
+const FORK_TITLE = /^e2e Test - External PR #(\d+) @ ([0-9a-f]{7,40})\b/;
 
 export const SWEEP_WORKFLOW = "run-sweep.yml";
 

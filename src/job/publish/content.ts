@@ -4,8 +4,7 @@ import { DATA_FOLDER } from "../../model/data-file-format.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Report } from "../../model/report.ts";
 import type { Workspace } from "../../model/workspace.ts";
-import { reportMarkdown } from "../../report/markdown.ts";
-import { headline } from "../../report/wording.ts";
+import { reportMarkdown, reportTitle } from "../../report/markdown.ts";
 import { readExportRecord } from "../../targets/export-record.ts";
 import { readReport } from "../../workspace/read-output.ts";
 
@@ -45,8 +44,7 @@ export function workspaceContent(workspace: Workspace): Content {
 
   const all = [...filesBelow(root, output), ...filesBelow(root, snapshots)];
   const files = all.filter((path) => owns(path) && isRegularFile(join(root, path))).sort();
-  const title = `AgentX sync: ${headline(data.diff).replace(/^N/, "n")}`;
-  return { folder: root, files, owns, title, body: reportMarkdown(data), report: { data, stem } };
+  return { folder: root, files, owns, title: reportTitle(data), body: reportMarkdown(data), report: { data, stem } };
 }
 
 export function exportContent(workspace: Workspace, target: string, folder: string): Content {

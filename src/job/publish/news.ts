@@ -1,7 +1,7 @@
 import { type Report, reportSchema } from "../../model/report.ts";
 import { concernDigests, findingDigest } from "../../report/concerns.ts";
-import { decisionsOf, sentence } from "../../report/decisions.ts";
-import { code, escapeText, few, link } from "../../report/markdown-text.ts";
+import { decisionsOf } from "../../report/decisions.ts";
+import { decisionMarkdown } from "../../report/markdown.ts";
 import { parseJson } from "../../sources/http-reply.ts";
 
 /** The findings, held lanes and refused overlays that the last published report lacked, each as Markdown. */
@@ -11,9 +11,5 @@ export function newsSince(publishedJson: string | undefined, report: Report): st
   const findings = report.findings.map((finding) => ({ ...finding, new: !known.includes(findingDigest(finding)) }));
   return decisionsOf({ ...report, findings, base: { ...report.base, known } })
     .filter(({ isNew }) => isNew)
-    .map(({ pull, text, lanes }) =>
-      [pull && link(`PR ${pull.pr}`, pull.url), escapeText(sentence(text)), few(lanes.map(code), 3)]
-        .filter(Boolean)
-        .join(" "),
-    );
+    .map(decisionMarkdown);
 }
