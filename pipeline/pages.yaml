@@ -1,18 +1,17 @@
 # One page per `model-prefix`. A model that is not listed still gets a page, titled after its checkpoint.
-# `dashboardModel` is the dashboard's display name, used when its own table of models cannot be read.
 pages:
-  dsv4: { title: DeepSeek-V4, dashboardModel: DeepSeek-V4-Pro }
-  dsv41flash: { title: DeepSeek-V4.1-Flash, dashboardModel: DeepSeek-V4.1-Flash }
-  glm5.2: { title: GLM-5.2, dashboardModel: GLM-5.2 }
-  glm5.3: { title: GLM-5.3, dashboardModel: GLM-5.2 }
-  glm5.3flash: { title: GLM-5.3-Flash, dashboardModel: GLM-5.3-Flash }
-  kimik3: { title: Kimi-K3, dashboardModel: Kimi-K3 }
-  kimik3.1: { title: Kimi-K3.1-Pro, dashboardModel: Kimi-K3.1-Pro }
-  minimaxm3: { title: MiniMax-M3, dashboardModel: MiniMax-M3 }
-  minimaxm31flash: { title: MiniMax-M3.1-Flash, dashboardModel: MiniMax-M3.1-Flash }
-  musespark: { title: Muse-Spark-Open, dashboardModel: Muse-Spark-Open }
-  qwen3.5: { title: Qwen3.5, dashboardModel: Qwen-3.5-397B-A17B }
-  qwen3.8next: { title: Qwen3.8-Flash-Next, dashboardModel: Qwen3.8-Flash-Next }
+  dsv4: { title: DeepSeek-V4 }
+  dsv41flash: { title: DeepSeek-V4.1-Flash }
+  glm5.2: { title: GLM-5.2 }
+  glm5.3: { title: GLM-5.3 }
+  glm5.3flash: { title: GLM-5.3-Flash }
+  kimik3: { title: Kimi-K3 }
+  kimik3.1: { title: Kimi-K3.1-Pro }
+  minimaxm3: { title: MiniMax-M3 }
+  minimaxm31flash: { title: MiniMax-M3.1-Flash }
+  musespark: { title: Muse-Spark-Open }
+  qwen3.5: { title: Qwen3.5 }
+  qwen3.8next: { title: Qwen3.8-Flash-Next }
 
 # Labels, in display order. Other hardware follows, in upper case.
 hardware:

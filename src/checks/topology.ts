@@ -45,7 +45,7 @@ export function topologyFindings(lane: string, points: DeclaredPoint[], engine: 
 function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): string[] {
   const workers = workersOf(launch);
   const [stated, launched] = [Object.keys(declared), workers.map(({ role }) => role)].map((roles) =>
-    roles.join(" and "),
+    roles.toSorted().join(" and "),
   );
   if (stated !== launched) return [`declares ${stated} workers, but the command launches ${launched}`];
   return workers.flatMap((worker) => {

@@ -23,6 +23,7 @@
               - "Give the KV cache more memory"
             pr-link: https://github.com/example/invented-inferencex/pull/4590
 
+
 # Open, with a /use run. Its head has moved on since that run.
 - name: pr-4668-measured
   date: 2026-12-03T09:00:00Z
@@ -242,8 +243,8 @@
     benchmarks/single_node/srt-slurm-recipes/heron/sglang/b200-fp4-mtp/agentic.yaml:
       - find: "[8, 16]"
         put: "[8, 16, 32]"
-      - find: '["4", "8"]'
-        put: '["4", "8", "16"]'
+      - find: "[\"4\", \"8\"]"
+        put: "[\"4\", \"8\", \"16\"]"
     perf-changelog.yaml:
       - find: ""
         put: |2
@@ -284,6 +285,7 @@
               - search-space:
                 - { tp: 4, ep: 4, spec-decoding: mtp, kv-offloading: none, conc-list: [4, 8], srt-recipe: agentic.yaml }
 
+
 # Open and in progress: it changes a verified lane, and has no run yet.
 - name: pr-4673
   date: 2026-12-14T09:00:00Z
@@ -302,14 +304,14 @@
       - find: "conc-list: [16, 24]"
         put: "conc-list: [16, 24, 32]"
     benchmarks/single_node/srt-slurm-recipes/heron/sglang/b300-fp4-mtp/agentic.yaml:
-      - find: '"num_threads":4'
-        put: '"num_threads":8'
+      - find: "\"num_threads\":4"
+        put: "\"num_threads\":8"
       - find: "hicache-ratio: 2"
         put: "hicache-ratio: 3"
       - find: "[32, 48]"
         put: "[32, 48, 64]"
-      - find: '["16", "24"]'
-        put: '["16", "24", "32"]'
+      - find: "[\"16\", \"24\"]"
+        put: "[\"16\", \"24\", \"32\"]"
       - find: |2
                   SGLANG_TIMEOUT_KEEP_ALIVE: "900"
 
@@ -326,3 +328,4 @@
             description:
               - "Move to SGLang v0.5.22, and enlarge the host cache"
             pr-link: https://github.com/example/invented-inferencex/pull/4673
+

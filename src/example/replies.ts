@@ -25,6 +25,7 @@ export function recordedFetch(commits: Map<string, string>, isBaseline: boolean)
       .find(
         ({ url, asks = [] }) => matchesWildcard(`*${url}`, request.url) && asks.every((part) => body.includes(part)),
       );
-    return found ? Response.json(found.reply) : Response.json({ error: "Not found" }, { status: 404 });
+    if (!found) return Response.json({ error: "Not found" }, { status: 404 });
+    return typeof found.reply === "string" ? new Response(found.reply) : Response.json(found.reply);
   };
 }

@@ -9,6 +9,6 @@ heron-fp4-mi355x-sglang-agentic:
   multinode: false
   scenarios:
     agentic-coding:
-      - search-space:
-          - { tp: 4, spec-decoding: none, kv-offloading: none, conc-list: [2, 8] }
-          - { tp: 4, spec-decoding: none, kv-offloading: dram, kv-offload-backend: { name: hicache }, conc-list: [16] }
+    - search-space:
+      - { tp: 4, spec-decoding: none, kv-offloading: none, conc-list: [2, 8] }
+      - { tp: 4, spec-decoding: none, kv-offloading: dram, kv-offload-backend: { name: hicache }, conc-list: [16] }
