@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Dashboard } from "../sources/dashboard.ts";
-import { factCache } from "../sources/fact-cache.ts";
+import { factCache } from "../sources/disk-cache.ts";
 import type { OnlineInput } from "./check.ts";
 import { fingerprintEnv, fingerprintRole, type RunRecord, stepsInLog } from "./real-run-log.ts";
 

@@ -1,7 +1,7 @@
 import { remember, unique } from "../model/collections.ts";
 import type { EngineSourceSettings } from "../model/pipeline/images.ts";
+import { factCache } from "./disk-cache.ts";
 import { declaredFlags, importedModules } from "./engine-source-flags.ts";
-import { factCache } from "./fact-cache.ts";
 import { type Http, ServiceError } from "./http.ts";
 
 /** The flags that an engine declares, or why they could not be read. */

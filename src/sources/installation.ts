@@ -19,6 +19,14 @@ export function toolVersion(): string {
   return JSON.parse(readFileSync(packagedPath("package.json"), "utf8")).version;
 }
 
+let ownBuildId: string | undefined;
+
+/** Changes whenever the bundled code does. */
+export function buildId(): string {
+  ownBuildId ??= readFileSync(packagedPath("dist", "build-id"), "utf8").slice(0, 16);
+  return ownBuildId;
+}
+
 /** A path in the tool's cache. Everything there can be deleted at any time. */
 export function cachePath(...segments: string[]): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "agentx-mirror", ...segments);

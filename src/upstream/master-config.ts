@@ -1,6 +1,8 @@
 import { remember } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
+import { digestOf } from "../sources/digest.ts";
+import { buildCache } from "../sources/disk-cache.ts";
 import { parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python-yaml.ts";
@@ -20,6 +22,8 @@ interface Entry {
   vendor: string;
   /** Whether it has rows in the scenario, or may have. */
   isLane: boolean;
+  /** Equal sources give equal values. */
+  source: string;
   value(): unknown;
 }
 
@@ -57,7 +61,10 @@ function laneOf(entries: Entry[], key: string, scenario: Scenario): LaneConfig {
   const [entry, twin] = entries.filter((each) => each.key === key);
   if (!entry) throw new LaneError(`the master configs have no ${scenario} key ${key}`);
   if (twin) throw new LaneError(`the key is in both ${entry.path} and ${twin.path}`);
-  return parseLaneConfig(entry.value(), { key, masterConfig: entry.path, vendor: entry.vendor }, scenario);
+  const place = { key, masterConfig: entry.path, vendor: entry.vendor };
+  return buildCache<LaneConfig>("lane").remember([entry.source, place, scenario], () =>
+    parseLaneConfig(entry.value(), place, scenario),
+  );
 }
 
 type FileEntry = Omit<Entry, "path" | "vendor">;
@@ -65,6 +72,7 @@ type FileEntry = Omit<Entry, "path" | "vendor">;
 /** Undefined where the keys cannot be read one by one: an alias, or a top-level line that is not a plain key. */
 function slicedEntries(text: string, path: string, scenario: Scenario): FileEntry[] | undefined {
   const entries: FileEntry[] = [];
+  const listOfScenario = new RegExp(`^ +${scenario}:\\s+- `, "m");
   for (const slice of text.split(TOP_LEVEL_LINE)) {
     const code = slice.replace(COMMENT, "");
     if (code.trim() === "") continue;
@@ -72,8 +80,13 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
     if (!key || ALIAS.test(code)) return undefined;
     const value = (): unknown =>
       remember(parsedSlices, slice, () => onlyValue(parsePythonYaml(slice, `${key} in ${path}`)));
-    const opensList = new RegExp(`^ +scenarios:\\s*\\n(?:.*\\r?\\n)*? +${scenario}:\\s*\\n *- `, "m").test(code);
-    entries.push({ key, value, isLane: opensList || (code.includes(scenario) && mayHaveRows(value, scenario)) });
+    const opensList = code.includes("scenarios:") && listOfScenario.test(code);
+    entries.push({
+      key,
+      source: slice,
+      value,
+      isLane: opensList || (code.includes(scenario) && mayHaveRows(value, scenario)),
+    });
   }
   return entries;
 }
@@ -81,7 +94,13 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
 function wholeEntries(text: string, path: string, scenario: Scenario): FileEntry[] {
   const all = parsePythonYaml(text, path) ?? {};
   if (!isMap(all)) throw new LaneError(`${path} is not a map of keys`);
-  return Object.entries(all).map(([key, value]) => ({ key, value: () => value, isLane: hasRows(value, scenario) }));
+  const source = digestOf(text);
+  return Object.entries(all).map(([key, value]) => ({
+    key,
+    source,
+    value: () => value,
+    isLane: hasRows(value, scenario),
+  }));
 }
 
 function onlyValue(map: unknown): unknown {

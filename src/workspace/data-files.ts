@@ -4,6 +4,7 @@ import { DATA_FOLDER, DATA_FORMAT, INDEX_PATH } from "../model/data-file-format.
 import type { Output, Page } from "../model/page.ts";
 import { reportSchema } from "../model/report.ts";
 import { digestOf } from "../sources/digest.ts";
+import { buildCache } from "../sources/disk-cache.ts";
 import { encodeLane } from "./format/encode-lane.ts";
 import { jsonText, spread } from "./format/json-text.ts";
 
@@ -35,8 +36,14 @@ export function encodeDataFiles({ pages, ...output }: Output): Map<string, strin
   return files;
 }
 
+/** Finding a page's compact form takes several times as long as seeing that it is the page of last time. */
 function pageText(page: Page): string {
-  return fileText("page", { ...page, lanes: page.lanes.map(encodeLane) });
+  const cache = buildCache<{ digest: string; text: string }>("page");
+  const [digest, last] = [digestOf({ ...page, lanes: page.lanes.map(digestOf) }), cache.get(page.id)];
+  if (last?.digest === digest) return last.text;
+  const text = fileText("page", { ...page, lanes: page.lanes.map(encodeLane) });
+  cache.set(page.id, { digest, text });
+  return text;
 }
 
 function fileText(schema: keyof typeof SCHEMAS, fields: object): string {

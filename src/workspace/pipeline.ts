@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { remember } from "../model/collections.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { type Pipeline, pipelineSchemas } from "../model/pipeline/index.ts";
 import { nearestWord } from "../model/suggest.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { buildCache } from "../sources/disk-cache.ts";
 import { packagedPath } from "../sources/installation.ts";
 import { checkSettings } from "./pipeline-check.ts";
 import { mergeSettings, type Setting } from "./pipeline-tree.ts";
@@ -44,22 +44,16 @@ function filesIn(folder: string): Map<string, string> {
   return files;
 }
 
-const packagedFiles = new Map<string, { text: string; settings: Setting | undefined }>();
+interface SettingsFile {
+  path: string;
+  text: string;
+}
 
 /** The packaged file, with each of the others merged over it in turn. */
-function settingsOf(name: string, layers: (string | undefined)[]): Setting {
-  const file = packagedPath("pipeline", `${name}.yaml`);
-  const packaged = remember(packagedFiles, file, () => {
-    const text = readText(file);
-    return { text, settings: parseSettings(text, file) };
-  });
-  let merged: Setting = packaged.settings ?? { file, line: 1, kind: "map", entries: new Map(), replace: false };
-  for (const layer of layers.filter((each) => each !== undefined)) {
-    const text = readText(layer);
-    const own = text === packaged.text ? undefined : parseSettings(text, layer);
-    if (own) merged = mergeSettings(merged, own);
-  }
-  return merged;
+function settingsOf(packaged: SettingsFile, layers: SettingsFile[]): Setting {
+  const empty: Setting = { file: packaged.path, line: 1, kind: "map", entries: new Map(), replace: false };
+  const [first = empty, ...others] = [packaged, ...layers].map(({ text, path }) => parseSettings(text, path));
+  return others.reduce((merged: Setting, own) => (own ? mergeSettings(merged, own) : merged), first);
 }
 
 /** The packaged defaults, extended by the example's files where it is in use, and then by the workspace's. */
@@ -67,8 +61,14 @@ export function loadPipeline(workspace?: Pick<Workspace, "pipelineDir" | "exampl
   const folders = [workspace?.example && packagedPath("src", "example", "pipeline"), workspace?.pipelineDir];
   const layers = folders.flatMap((folder) => (folder ? [filesIn(folder)] : []));
   const sections = Object.entries(pipelineSchemas).map(([name, schema]) => {
-    const files = layers.map((layer) => layer.get(name));
-    return [name, checkSettings(schema, settingsOf(name, files))];
+    const fileAt = (path: string): SettingsFile => ({ path, text: readText(path) });
+    const packaged = fileAt(packagedPath("pipeline", `${name}.yaml`));
+    const own = layers
+      .flatMap((layer) => layer.get(name) ?? [])
+      .map(fileAt)
+      .filter(({ text }) => text !== packaged.text);
+    const key = [name, ...[packaged, ...own].map(({ text }) => text)];
+    return [name, buildCache("pipeline").remember(key, () => checkSettings(schema, settingsOf(packaged, own)))];
   });
   return Object.fromEntries(sections);
 }

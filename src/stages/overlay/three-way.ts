@@ -15,6 +15,8 @@ export interface ThreeWay {
   alreadyOnMain: string[];
 }
 
+const MAX_NEW_LANES = 200;
+
 type Verdict = Exclude<keyof ThreeWay, "base">;
 
 /** Throws a LaneError where the commit has no merge base or no readable master config. */
@@ -27,6 +29,9 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
     reader.masterAt(head),
     reader.masterAt(pin),
   ]);
+
+  if (atHead.keys.length - atBase.keys.length > MAX_NEW_LANES)
+    throw new LaneError(`it adds over ${MAX_NEW_LANES} lanes`);
 
   const judge = async (key: string): Promise<Verdict[]> => {
     if (await isSameLane(upstream, key, base, head)) return [];

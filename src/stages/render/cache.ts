@@ -1,9 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { LaneError, TransientLaneError } from "../../model/errors.ts";
 import type { RawPoint, Tree } from "../../model/upstream.ts";
 import { digestOf } from "../../sources/digest.ts";
-import { cachePath, packagedPath } from "../../sources/installation.ts";
+import { buildCache } from "../../sources/disk-cache.ts";
 
 /** What a render asked its tree, and the answers. The same answers give the same result at any commit. */
 interface Questions {
@@ -25,14 +23,13 @@ export type RenderCache = (
 
 /** Keeps raw lanes on disk, before rules apply, so that editing a rule renders nothing again. */
 export function openRenderCache(): RenderCache {
-  const folder = cachePath("renders", readFileSync(packagedPath("dist", "build-id"), "utf8").slice(0, 16));
   const running = new Map<string, Promise<unknown>>();
   return async (tree, key, render) => {
-    const file = join(folder, digestOf(key));
+    const id = digestOf(key);
     // One lane at two commits often reads the same blobs: the second waits for the first's entry.
-    const turn = (running.get(file) ?? Promise.resolve()).then(() => resultFor(file, tree, render));
+    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(id, tree, render));
     running.set(
-      file,
+      id,
       turn.catch(() => undefined),
     );
     const result = await turn;
@@ -41,8 +38,9 @@ export function openRenderCache(): RenderCache {
   };
 }
 
-async function resultFor(file: string, tree: Tree, render: (tree: Tree) => Promise<RawPoint[]>): Promise<Result> {
-  const entries = readEntries(file);
+async function resultFor(id: string, tree: Tree, render: (tree: Tree) => Promise<RawPoint[]>): Promise<Result> {
+  const cache = buildCache<Entry[]>("render");
+  const entries = cache.get(id) ?? [];
   const known = entries.find((entry) => givesSameAnswers(tree, entry));
   if (known) return known.result;
   const watch = watched(tree);
@@ -53,8 +51,7 @@ async function resultFor(file: string, tree: Tree, render: (tree: Tree) => Promi
       return { error: error.message };
     },
   );
-  const text = JSON.stringify([{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
-  writeEntries(file, text);
+  cache.set(id, [{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
   // Through JSON, so that a cold result has exactly the form of a warm one.
   return JSON.parse(JSON.stringify(result));
 }
@@ -98,29 +95,4 @@ function watched(tree: Tree): { tree: Tree; questions(): Questions } {
       };
     },
   };
-}
-
-function readEntries(file: string): Entry[] {
-  try {
-    const [checksum, text = ""] = readFileSync(file, "utf8").split("\n");
-    return checksum === digestOf(text) ? JSON.parse(text) : [];
-  } catch {
-    return [];
-  }
-}
-
-function writeEntries(file: string, text: string): void {
-  const folder = dirname(file);
-  try {
-    if (mkdirSync(folder, { recursive: true })) removeOtherBuilds(folder);
-    writeFileSync(`${file}.${process.pid}`, `${digestOf(text)}\n${text}`);
-    renameSync(`${file}.${process.pid}`, file);
-  } catch {
-    // A cache that cannot be written only costs time.
-  }
-}
-
-function removeOtherBuilds(folder: string): void {
-  const builds = readdirSync(dirname(folder)).map((name) => join(dirname(folder), name));
-  for (const build of builds.filter((each) => each !== folder)) rmSync(build, { recursive: true, force: true });
 }

@@ -1,0 +1,75 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { digestOf } from "./digest.ts";
+import { buildId, cachePath, toolVersion } from "./installation.ts";
+
+/** JSON values on disk. An entry that is corrupt, or cannot be written, only costs time. */
+export interface DiskCache<T> {
+  get(key: unknown): T | undefined;
+  set(key: unknown, value: T): void;
+  /** Gives the value as the cache holds it, so that a cold result has exactly the form of a warm one. */
+  remember(key: unknown, compute: () => T): T;
+  /** Nothing is kept if the lookup fails, or gives undefined. */
+  lookUp<Found extends T | undefined>(key: unknown, find: () => Promise<Found>): Promise<T | Found>;
+}
+
+/** For facts about the world that never change, such as what an image digest holds. */
+export function factCache<T>(name: string): DiskCache<T> {
+  const version = toolVersion();
+  return diskCache((key) => cachePath("facts", name, digestOf([version, key])));
+}
+
+/** For what this build of the tool computes. Its first entry clears away those of other builds. */
+export function buildCache<T>(name: string): DiskCache<T> {
+  const folder = cachePath("builds", buildId());
+  return diskCache(
+    (key) => join(folder, `${name}-${digestOf(key)}`),
+    () => removeSiblings(folder),
+  );
+}
+
+function diskCache<T>(fileOf: (key: unknown) => string, onNewFolder?: () => void): DiskCache<T> {
+  const cache: DiskCache<T> = {
+    get: (key) => read(fileOf(key)),
+    set: (key, value) => write(fileOf(key), JSON.stringify(value), onNewFolder),
+    remember(key, compute) {
+      const known = cache.get(key);
+      if (known !== undefined) return known;
+      const value = compute();
+      cache.set(key, value);
+      return JSON.parse(JSON.stringify(value));
+    },
+    async lookUp(key, find) {
+      const known = cache.get(key);
+      if (known !== undefined) return known;
+      const found = await find();
+      if (found !== undefined) cache.set(key, found);
+      return found;
+    },
+  };
+  return cache;
+}
+
+function read<T>(file: string): T | undefined {
+  try {
+    const [checksum, text = ""] = readFileSync(file, "utf8").split("\n");
+    return checksum === digestOf(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function write(file: string, text: string, onNewFolder?: () => void): void {
+  try {
+    if (mkdirSync(dirname(file), { recursive: true })) onNewFolder?.();
+    writeFileSync(`${file}.${process.pid}`, `${digestOf(text)}\n${text}`);
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // The value is computed again next time.
+  }
+}
+
+function removeSiblings(folder: string): void {
+  const others = readdirSync(dirname(folder)).filter((name) => name !== basename(folder));
+  for (const name of others) rmSync(join(dirname(folder), name), { recursive: true, force: true });
+}
