@@ -77,7 +77,8 @@ test("filters by page, lane and kind, and the link keeps the filters", async () 
 test("the site leads from a change to its commands, and keeps the selection across views", async () => {
   const page = await open(siteUrl);
   await pick(page, "model", "markup");
-  await page.getByRole("link", { name: "Changes" }).click();
+  await page.getByRole("link", { name: "Changes" }).press("Enter");
+  expect(await page.textContent("[aria-current]:focus")).toBe("Changes");
   await page.getByRole("link", { name: "Explorer" }).click();
   await expect.poll(() => selection(page)).toMatchObject({ model: "markup" });
   await page.goBack();

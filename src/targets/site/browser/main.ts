@@ -35,7 +35,9 @@ function start(): void {
 }
 
 function viewLink(label: string, href: string, current: boolean): HTMLElement {
-  return html("a", { id: `view-${label}`, href: !current && href, "aria-current": current && "page" }, label);
+  // The current one leads nowhere, but keeps the focus that it had as a link.
+  const state = current ? { "aria-current": "page", tabindex: -1 } : { href };
+  return html("a", { id: `view-${label}`, ...state }, label);
 }
 
 function masthead({ repoUrl, pin, example }: Payload, navigation: Child): HTMLElement {
