@@ -54,6 +54,39 @@ describe("the launcher", () => {
     expect((await workerOf(`${SERVE} &`, { files })).env).toEqual({ NCCL_IB_DISABLE: "1", SGLANG_TIMEOUT: "9" });
   });
 
+  it("may share a library with the script, hand over to another launcher, and check its host", async () => {
+    const files = {
+      [LIBRARY]: `check_env_vars() { for name in "$@"; do [[ -n "\${!name:-}" ]] || exit 1; done; }
+job_of() { sed -n 's/.*allocation \\([0-9]*\\)$/\\1/p'; }
+if [[ "\${1-}" == --checks-only ]]; then return 0; fi
+ROOT="$(
+  cd "$(dirname "\${BASH_SOURCE[0]}")/.." && pwd
+)"
+select_available_server_port() { PORT=$(python3 -c 'print(free_port())'); }
+quieten_engine() {
+  local file="$(python3 -c 'print(engine_folder())')/executor.py"
+  grep -Fq metrics "$file" || return 1
+  sed -i s/metrics/nothing/ "$file"
+}
+`,
+      "runners/runtime_settings.sh": `source "$(dirname "\${BASH_SOURCE[0]}")/../${LIBRARY}" --checks-only
+check_env_vars RUNNER_NAME HOME; export CACHE=/cache`,
+      [LAUNCHER]: 'exec bash "$(dirname "${BASH_SOURCE[0]}")/older.sh"',
+      "runners/older.sh": `set -eo pipefail; source ${LIBRARY} --checks-only || exit 1; check_env_vars CACHE
+test -r /images/x.sqsh || exit 1
+JOB=$(set -o pipefail; LC_ALL=C salloc 2>&1 | tee /dev/stderr | job_of) || exit 1
+[[ $JOB =~ ^[0-9]+$ ]] || exit 1
+srun --jobid="$JOB" test -r /models/config.json || exit 1
+export MODEL_PATH=/models/staged RESULT_DIR=/ix/results
+srun --container-image=x --container-workdir=/ix --export=ALL bash ${SCRIPT}`,
+    };
+    const body = `set -e; source "$(dirname "$0")/../../benchmark_lib.sh"; select_available_server_port; quieten_engine
+${SERVE} --n "$(basename "$ROOT")-$CONC" &`;
+    const [, { launch }] = await render(body, { files, lane: { rows: [aRow({ concs: [1, 2] })] } });
+    expect(flagOf(launch.processes[0], "--n")).toBe("ix-2");
+    expect(launch.setup.map(({ command }) => command)).toEqual(["sed -i s/metrics/nothing/ …/executor.py"]);
+  });
+
   it("gives a Docker container only the variables that it names", async () => {
     const files = { [LAUNCHER]: `docker run -w /ix -e MODEL -e TP -e X=1 --entrypoint=/bin/bash "$IMAGE" ${SCRIPT}` };
     const worker = await workerOf(`MODEL_PATH=$MODEL\n${SERVE} --n "$X-$FRAMEWORK-$(basename $PWD)" &`, { files });

@@ -10,6 +10,7 @@ const SNIPPETS = {
   "a local array":
     'f() { local -a q=("$@") r=(x "y z"); local n=1 s=("${q[@]}"); out=("${s[@]}" "${r[@]}" $n); }; f 1 "2 3"',
   "wide shifts": "n=3; out=($((1 << 40)) $((n << 30 + 2)) $((2 ** 41 >> n)) $(( (1 << 4) + 1 )))",
+  "nested brackets": "n=3; out=($(( ((n+1)*2+63)/64*64 )) $((2*((n+1)*(2+n)))))",
   "a computed command": 'c=(printf "%s-" a "b c"); w="echo x y"; out=("$("${c[@]}")" "$($w)")',
   "set -e in a tested function": "set -e; f() { false; out=(went on); }; f || out=(failed)",
   "set -e in a substitution": "set -e; out=($(false; echo kept))",

@@ -59,7 +59,11 @@ function withCommonShape(launch: RawLaunch, { probe, launch: other }: Alternativ
     JSON.parse(JSON.stringify(each).replace(RDMA_DEVICES, "$$IB_DEVICES")),
   );
   if (differingPart(mine, theirs)) throw hostDependent(part, probe.question);
-  const text = `Upstream's script picks the RDMA devices for ${part} by looking at its host. Set IB_DEVICES to yours.`;
+  const isOne = JSON.stringify(launch)
+    .match(RDMA_DEVICES)
+    ?.every((devices) => !devices.includes(","));
+  const [picked, yours] = isOne ? ["a single RDMA device", "one of yours"] : ["the RDMA devices", "yours"];
+  const text = `Upstream's script picks ${picked} for ${part} by looking at its host. Set IB_DEVICES to ${yours}.`;
   const notes = [...launch.notes.filter((note) => note.text !== text), { code: "host-probe", text }];
   return { ...mine, notes };
 }

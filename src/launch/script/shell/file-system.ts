@@ -40,7 +40,7 @@ export class Files extends InMemoryFs {
   private readonly root: string;
   private readonly readEntry: ReadEntry;
   private readonly watcher: FileWatcher;
-  private readonly programs = new Set<string>();
+  private programs = new Set<string>();
   private removals = 0;
   private fetched = new Set<string>();
 
@@ -67,6 +67,15 @@ export class Files extends InMemoryFs {
     const relative = this.fetched.has(path) ? undefined : this.upstreamPath(path);
     const entry = relative ? await this.readEntry(relative) : undefined;
     return entry && "text" in entry ? entry.text : undefined;
+  }
+
+  /** Each shell registers its own commands, and must not find another's. Gives a function that ends its turn. */
+  enterShell(): () => void {
+    const outer = this.programs;
+    this.programs = new Set();
+    return () => {
+      this.programs = outer;
+    };
   }
 
   /** Gives a function that puts everything back as it is now. */

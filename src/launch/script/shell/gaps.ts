@@ -53,6 +53,10 @@ export function bridgeGap(node: SyntaxNode, edits: Edits, path: string, inBackgr
       return bridgeExpansion(node, edits, path);
     case "Word":
       return bridgeGuardedArray(node, edits);
+    case "ArithmeticGroup":
+      // Two opening brackets in a row would be taken for another expression.
+      edits.insert(node.pos, " ");
+      return " ";
     case "ArithmeticBinary":
       return bridgeShift(node, edits);
     default:

@@ -67,6 +67,7 @@ export async function runShell(
 ): Promise<ExecResult> {
   if (++run.trace.shells > MAX_SHELLS) throw new LaneError(`it starts more than ${MAX_SHELLS} shells`);
   const harness = run.setup.phase === "script" ? run.setup.job.rules.harness : {};
+  const leaveShell = run.files.enterShell();
   const bash = new Bash({
     fs: run.files,
     cwd,
@@ -83,7 +84,7 @@ export async function runShell(
   });
   const opening = `set -- ${args.map(quoteLiteral).join(" ")}; __background=${background ? 1 : ""}`;
   const options = { env: { 0: path }, rawScript: true, signal: run.stopper.signal };
-  const { stdout, stderr, exitCode } = await bash.exec(opening, options);
+  const { stdout, stderr, exitCode } = await bash.exec(opening, options).finally(leaveShell);
 
   // just-bash goes on after some errors of its own, which a faithful run never has.
   run.fault ??= SHELL_FAULT.exec(stderr)?.[0];
