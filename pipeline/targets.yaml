@@ -18,3 +18,17 @@ sglang-cookbook:
 vllm-recipes:
   include: { engine: [vllm] }
   exclude: {}
+  # Recipe files by page, below models/. Only needed where several recipes serve one checkpoint.
+  files: {}
+  # One node of each GPU, as in taxonomy.yaml of vllm-project/recipes. The baseline command depends on these, and a
+  # lane on other hardware is refused.
+  profiles:
+    h100: { brand: nvidia, generation: hopper, arch: sm90, gpus: 8, vramGb: 640 }
+    h200: { brand: nvidia, generation: hopper, arch: sm90, gpus: 8, vramGb: 1128 }
+    b200: { brand: nvidia, generation: blackwell, arch: sm100, gpus: 8, vramGb: 1440 }
+    b300: { brand: nvidia, generation: blackwell, arch: sm103, gpus: 8, vramGb: 2144 }
+    gb200: { brand: nvidia, generation: blackwell, arch: sm100, gpus: 4, vramGb: 768 }
+    gb300: { brand: nvidia, generation: blackwell, arch: sm103, gpus: 4, vramGb: 1152 }
+    mi300x: { brand: amd, generation: amd, arch: gfx942, gpus: 8, vramGb: 1536 }
+    mi325x: { brand: amd, generation: amd, arch: gfx942, gpus: 8, vramGb: 2048 }
+    mi355x: { brand: amd, generation: amd, arch: gfx950, gpus: 8, vramGb: 2304 }

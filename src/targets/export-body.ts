@@ -27,7 +27,7 @@ export function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, 
     section(
       "Validators",
       "The export does not run these:",
-      bullets(target.validators.map((each) => `[ ] ${code(each)}`)),
+      bullets(plan.validators.map((each) => `[ ] ${code(each)}`)),
     ),
   );
   const title = `Update the AgentX launches to InferenceX ${shortPin}`;

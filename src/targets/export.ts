@@ -35,13 +35,14 @@ function refusalLines(refused: Refusal[]): string[] {
 async function prepare(workspace: Workspace, target: Target, options: ExportOptions): Promise<Export> {
   const checkout = filesOf(options.to);
   const settings = settingsOf(loadPipeline(workspace), target.id);
-  const { output, refused } = refuseUnattributed(selectLanes(requireOutput(workspace), settings));
+  const unfiltered = requireOutput(workspace);
+  const { output, refused } = refuseUnattributed(selectLanes(unfiltered, settings));
   if (output.pages.length === 0) {
     const none = [`No lane passes the filters of ${target.id}. Check them in pipeline/targets.yaml.`];
     throw new UsageError(["There is nothing to export.", ...(refused[0] ? refusalLines(refused) : none)].join("\n"));
   }
   const plan = await withCommittedFiles(options.to, (committed) =>
-    target.plan({ output, refused, settings, checkout, committed, options }),
+    target.plan({ output, refused, unfiltered, example: workspace.example, settings, checkout, committed, options }),
   );
   const outdated = new Map<string, string>();
   for (const [path, text] of plan.files) if ((await checkout.read(path)) !== text) outdated.set(path, text);
@@ -85,6 +86,6 @@ export async function runExport(
   }
   await withWorkspaceLock(workspace, () => write(prepared));
   print([...fileLines(prepared, "Wrote"), `Pull request body: ${recordPaths(workspace, target.id).body}`].join("\n"));
-  print([`Validate it in ${options.to} with:`, ...target.validators.map((command) => `  ${command}`)].join("\n"));
+  print([`Validate it in ${options.to} with:`, ...plan.validators.map((command) => `  ${command}`)].join("\n"));
   return plan.refused.length > 0 ? 1 : 0;
 }

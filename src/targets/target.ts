@@ -20,6 +20,10 @@ export interface ExportRequest {
   output: Output;
   /** Taken out of `output` already. What the checkout holds of these lanes must stay. */
   refused: Refusal[];
+  /** Every lane of the workspace, to tell a retired lane from one that is filtered out. */
+  unfiltered: Output;
+  /** Whether the output is the packaged example's. */
+  example: boolean;
   settings: TargetSettings;
   checkout: Files;
   /** The checkout at git `HEAD`, or as it is without git. A pull request's body compares with this. */
@@ -40,6 +44,8 @@ export interface ExportPlan {
   remarks: string[];
   /** The pull request's body in Markdown. The command adds its opening, the refusals and the validators. */
   body: string;
+  /** The target's own checks, as shell commands to run in the checkout. */
+  validators: string[];
 }
 
 /** Docs that lanes are exported to. It is loaded at start-up, so `plan` imports its work. */
@@ -47,8 +53,6 @@ export interface Target {
   id: string;
   description: string;
   options: { flags: string; description: string }[];
-  /** The target's own checks, as shell commands to run in the checkout. */
-  validators: string[];
   /** Reads and computes, and writes nothing. A malformed file in the checkout is a UsageError. */
   plan(request: ExportRequest): Promise<ExportPlan>;
 }

@@ -27,5 +27,6 @@ export async function planCookbook(request: ExportRequest): Promise<ExportPlan> 
       ...(await mdxAdvice(newPaths, checkout)),
     ],
     body: reviewMarkdown(review, output.repoUrl),
+    validators: ["(cd docs && mint validate)", "node docs/scripts/check_cookbook_configs.mjs"],
   };
 }

@@ -1,0 +1,51 @@
+import type { JsonObject } from "../../../model/json-value.ts";
+import type { Role } from "../../../model/launch.ts";
+
+// Upstream's `presets`, as far as they are written here. Its schema rejects unknown keys.
+
+export type Env = Record<string, string>;
+export type PoolMode = "tp" | "tep" | "dep";
+
+export type Edits = {
+  args?: string[];
+  env?: Env;
+  remove_args?: string[];
+  json_args?: Record<string, JsonObject>;
+};
+
+export type Pool = { nodes?: number; parallelism?: PoolMode };
+
+export type Select = {
+  nodes?: number;
+  pd_router?: "vllm" | "dynamo";
+  frontend?: "python" | "rust";
+  /** On, off, or on in a mode. */
+  features?: Record<string, boolean | string>;
+  dcp?: number;
+  kv_offload?: false;
+};
+
+/** What a preset or a point chooses in the command builder. */
+export type Choices = { image?: string; tp?: number; select?: Select; roles?: Partial<Record<Role, Pool>> };
+
+export type Delta = Edits & Omit<Choices, "roles"> & { roles?: Partial<Record<Role, Pool & Edits>> };
+
+export type PresetPoint = Delta & { label: string; concurrency: number; description?: string };
+
+export type Preset = Delta & {
+  label: string;
+  hardware: string;
+  strategy: string;
+  variants: string[];
+  workload: string;
+  description: string;
+  source: { label: string; href: string; key: string; revision: string };
+  points: Record<string, PresetPoint>;
+  runbook: string;
+};
+
+/** The flags of a worker's first node, as a flat list, and its variables. */
+export interface Command {
+  args: string[];
+  env: Env;
+}

@@ -1,0 +1,73 @@
+import { posix } from "node:path";
+import { unique } from "../../model/collections.ts";
+import { LaneError } from "../../model/errors.ts";
+import type { Lane, Page } from "../../model/page.ts";
+import type { ExportPlan, ExportRequest } from "../target.ts";
+import { type Recipes, readRecipes, recipeOf } from "./checkout.ts";
+import type { RecipeFile } from "./file/recipe-file.ts";
+import { planFile } from "./file-plan.ts";
+import { attempt } from "./presets/fit.ts";
+import { type LanePresets, presetsOfLane } from "./presets/presets.ts";
+import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
+
+const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
+
+type Placed = LanePresets & { file: RecipeFile };
+
+function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): Placed {
+  const file = recipeOf(lane, recipes, settings.files?.[page.id]);
+  const profile = settings.profiles?.[lane.hardware];
+  if (!profile) {
+    throw new LaneError(
+      `The builder's profile of ${lane.hardware} is unknown. Add it to \`profiles\` in pipeline/targets.yaml.`,
+    );
+  }
+  return { ...presetsOfLane(lane, file.recipe, { id: lane.hardware, ...profile }, output.repoUrl), file };
+}
+
+/** A lane without a preset is refused, though the guide, which can say anything, still describes it. */
+function refusalOf(result: Placed | LaneError): string | undefined {
+  if (result instanceof LaneError) return result.message;
+  if (result.presets.length > 0) return undefined;
+  const reasons = unique(result.omitted.map(({ reason }) => reason));
+  return `No preset in ${result.file.path} can give its commands: ${reasons.join("; ")}.`;
+}
+
+function validatorsFor({ folder }: Recipes): string[] {
+  const command = `node "$RECIPES/scripts/validate-source.mjs" --source vllm --dir ${posix.dirname(folder)}`;
+  return [`${command}  # RECIPES is a checkout of vllm-project/recipes`];
+}
+
+export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
+  const recipes = await readRecipes(request);
+  const results = request.output.pages.flatMap((page) =>
+    page.lanes.map((lane) => ({
+      page: page.id,
+      lane: lane.key,
+      result: attempt(() => placeLane(lane, page, recipes, request)),
+    })),
+  );
+  const placed = results.flatMap(({ result }) => (result instanceof LaneError ? [] : [result]));
+  const exported = placed.map(({ lane }) => lane.key);
+  const plans = recipes.files.flatMap((file) => {
+    const own = placed.filter((each) => each.file === file);
+    const plan = planFile(file, own, exported, request);
+    return own.length > 0 || plan.file !== file ? [plan] : [];
+  });
+  const review = await reviewOf(
+    plans,
+    placed.filter(({ presets }) => presets.length > 0),
+    request.committed,
+  );
+  return {
+    files: new Map(plans.map(({ file }) => [file.path, file.text])),
+    conflicts: plans.flatMap(({ conflicts }) => conflicts),
+    refused: results.flatMap(({ result, ...lane }) => {
+      const reason = refusalOf(result);
+      return reason ? [{ ...lane, reason }] : [];
+    }),
+    remarks: [...(recipes.isSeeded ? [SEEDED] : []), ...reviewParagraphs(review)],
+    body: reviewMarkdown(review),
+    validators: validatorsFor(recipes),
+  };
+}

@@ -1,0 +1,63 @@
+import { withoutFlags, workersOf } from "../../../model/args.ts";
+import { LaneError } from "../../../model/errors.ts";
+import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
+import type { Launch, Process, Role } from "../../../model/launch.ts";
+import type { Point } from "../../../model/page.ts";
+import { commandText } from "../../../model/shell-quote.ts";
+import type { Command } from "../builder/preset.ts";
+
+/** A worker as a preset must reproduce it. */
+export interface Worker extends Command {
+  role: Role;
+  nodes: number;
+  image: string;
+}
+
+const DYNAMO_WORKER = "python3 -m dynamo.vllm";
+
+export function isDisaggregated(launch: Launch): boolean {
+  return workersOf(launch).some(({ role }) => role !== "agg");
+}
+
+/** The builder knows Dynamo only for disaggregated serving. Elsewhere the derived `vllm serve` stands in. */
+export function launchFor({ launch, variants }: Point): Launch {
+  if (launch.router !== "dynamo" || isDisaggregated(launch)) return launch;
+  const native = variants.find(({ router, kv }) => router !== "dynamo" && kv === launch.kv);
+  if (native) return native;
+  throw new LaneError("the builder has no aggregated Dynamo worker, and no `vllm serve` could be derived");
+}
+
+/** The builder's clients and routers expect its own ports. Only a router that it does not show needs ours. */
+function addressFlags(launch: Launch): string[] {
+  const hasOwnRouter = !isDisaggregated(launch) && launch.processes.some(({ kind }) => kind === "router");
+  return hasOwnRouter ? [] : ["--host", "--port"];
+}
+
+/** Scripts spread JSON over several lines. */
+function onOneLine(value: string): string {
+  const json = value.includes("\n") ? parseJsonObject(value) : undefined;
+  return json ? jsonObjectText(json) : value;
+}
+
+function workerOf(process: Process, launch: Launch, { checkpoint, image }: Point): Worker {
+  const { cmd, args, env, otherRanks, role = "agg", nodes = 1 } = process;
+  const isDynamo = launch.router === "dynamo";
+  const program = isDynamo ? DYNAMO_WORKER : commandText(["vllm", "serve", checkpoint]);
+  const namesModel = !isDynamo || args.some(([flag, value]) => flag === "--model" && value === checkpoint);
+  if (cmd !== program || !namesModel) throw new LaneError(`the builder cannot start a worker as \`${cmd}\``);
+  if (otherRanks?.add.some(([flag]) => flag !== "--headless")) {
+    throw new LaneError("a preset cannot give the other nodes of a worker flags of their own");
+  }
+  const kept = withoutFlags(args, ...addressFlags(launch), ...(isDynamo ? ["--model"] : []));
+  return { role, nodes, image: process.image ?? image, args: kept.flat().map(onOneLine), env };
+}
+
+export function workersFor(launch: Launch, point: Point): [Worker, ...Worker[]] {
+  const [first, ...others] = workersOf(launch).map((process) => workerOf(process, launch, point));
+  const roles = [first, ...others].map((worker) => worker?.role).sort();
+  if (!first || !["agg", "decode,prefill"].includes(roles.join())) {
+    throw new LaneError("a preset holds one aggregated worker, or one kind of prefill and one of decode worker");
+  }
+  if (others.some(({ image }) => image !== first.image)) throw new LaneError("a preset has one image for both roles");
+  return [first, ...others];
+}

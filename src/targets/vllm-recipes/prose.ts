@@ -1,0 +1,119 @@
+import { fileText } from "../../launch/shell/file-text.ts";
+import { processText } from "../../launch/shell-text.ts";
+import { processTitle, workersOf } from "../../model/args.ts";
+import { groupBy, unique } from "../../model/collections.ts";
+import { STATUS_LABELS } from "../../model/command-set.ts";
+import type { Launch } from "../../model/launch.ts";
+import { pullUrl, runUrl } from "../../model/links.ts";
+import type { Point } from "../../model/page.ts";
+import { placeholdersIn } from "../../model/placeholders.ts";
+import { counted, printable } from "../../model/plain-text.ts";
+import { blocks, bullets, code, escapeText, link } from "../../report/markdown-text.ts";
+import { configUrl, isMeasured, pointNames } from "./wording.ts";
+
+// Markdown that a preset's runbook and the guide share.
+
+/** A point with the launch that is shown for it. */
+export interface Shown {
+  point: Point;
+  launch: Launch;
+}
+
+export function fenced(lines: string): string {
+  const longest = (lines.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return [`${fence}bash`, ...lines.split("\n").map((line) => line.split("\t").map(printable).join("\t")), fence].join(
+    "\n",
+  );
+}
+
+export function titled(title: string, body: string): string {
+  return body && blocks(`**${title}**`, body);
+}
+
+/** Each text once, with the points that it is about unless it is about all. */
+function scoped<T extends Shown>(items: T[], textsOf: (item: T) => string[]): { scope: string; text: string }[] {
+  const pairs = items.flatMap((item) => unique(textsOf(item)).map((text) => ({ text, point: item.point })));
+  return [...groupBy(pairs, ({ text }) => text)].map(([text, group]) => ({
+    scope: group.length === items.length ? "" : escapeText(pointNames(group.map(({ point }) => point))),
+    text,
+  }));
+}
+
+export function scopedBullets<T extends Shown>(items: T[], textsOf: (item: T) => string[]): string {
+  return bullets(scoped(items, textsOf).map(({ scope, text }) => (scope ? `${scope}: ${text}` : text)));
+}
+
+export function evidence({ status, provenance }: Point, repoUrl: string, measured: boolean): string {
+  const { run, attempt, pr, date, commit, reason, approximate } = provenance;
+  const links = [
+    measured && run && link(`run ${escapeText(run)}`, runUrl(repoUrl, run, attempt)),
+    pr && link(`InferenceX pull request ${pr}`, pullUrl(repoUrl, pr)),
+    link(`config at ${code(commit.slice(0, 8))}`, configUrl(repoUrl, provenance)),
+  ];
+  const remark = approximate ? "The run's own commit is gone; this is its merge into main." : (reason ?? "");
+  const day = measured && date ? ` (${escapeText(date)})` : "";
+  return `${STATUS_LABELS[status]}${day}: ${links.filter(Boolean).join(", ")}. ${escapeText(remark)}`.trimEnd();
+}
+
+export function evidenceBullets(items: Shown[], repoUrl: string): string {
+  return scopedBullets(items, ({ point }) => [evidence(point, repoUrl, isMeasured(point))]);
+}
+
+export function workerCounts(launch: Launch): string {
+  const kinds = workersOf(launch).map(({ count, role, gpus = 0, nodes = 1 }) => {
+    const size = `${counted(gpus, "GPU")} on ${counted(nodes, "node")}`;
+    return `${counted(count, role === "agg" ? "worker" : `${role} worker`)} (${count > 1 ? "each " : ""}${size})`;
+  });
+  return kinds.join(" and ");
+}
+
+/** Everything but the workers: what is installed, the files that they read and the other processes. */
+function serviceTexts({ install, files, processes }: Launch): string[] {
+  const services = processes
+    .filter(({ kind }) => kind !== "worker")
+    .map((process) => {
+      const where = [processTitle(process), process.count > 1 && `${process.count} of them`, process.placement];
+      return `# ${printable(where.filter(Boolean).join(", "))}\n${processText(process)}`;
+    });
+  return [...install.map(printable), ...files.map(fileText), ...services];
+}
+
+export function services(items: Shown[]): string {
+  const groups = groupBy(
+    scoped(items, ({ launch }) => serviceTexts(launch)),
+    ({ scope }) => scope,
+  );
+  return blocks(
+    ...[...groups].flatMap(([scope, group]) => [
+      scope && `${scope}:`,
+      fenced(group.map(({ text }) => text).join("\n\n")),
+    ]),
+  );
+}
+
+export function disclosures({ notes, setup, processes, syntheticAcceptance }: Launch): string[] {
+  const isTold = syntheticAcceptance === undefined || notes.some((note) => note.code === "synthetic-acceptance");
+  const forced = `The benchmark forced an acceptance length of ${syntheticAcceptance}. This command does not.`;
+  const shell = workersOf({ processes }).flatMap(({ rawShell = [] }) => rawShell);
+  return [
+    ...(isTold ? [] : [forced]),
+    ...notes.map(({ text }) => escapeText(text)),
+    ...setup.map(({ script, command, reason }) => `Setup ${code(script ?? command ?? "")}: ${escapeText(reason)}`),
+    ...shell.map((line) => `The benchmark also ran ${code(line)} before the worker. Review it before use.`),
+  ];
+}
+
+/** What the benchmark ran with and the mirror strips, by reason. */
+export function leftOut(items: Shown[]): string {
+  const removals = items.flatMap(({ launch }) => workersOf(launch).flatMap(({ removed }) => removed));
+  const reasons = [...groupBy(removals, ({ reason }) => reason)].map(
+    ([reason, group]) => `${unique(group.map(({ name }) => code(name))).join(", ")} (${escapeText(reason)})`,
+  );
+  return reasons.length > 0 ? `Left out of the benchmark's workers: ${reasons.join("; ")}.` : "";
+}
+
+export function placeholders(text: string): string {
+  const meanings = [...placeholdersIn(text)].map(([name, meaning]) => `${code(`$${name}`)}: ${meaning}`);
+  return titled("Placeholders", bullets(meanings.sort()));
+}
