@@ -8,6 +8,7 @@ import { inScope } from "../model/pipeline/scope.ts";
 import type { LaneConfig, RawPoint } from "../model/upstream.ts";
 import { applyRules } from "./sanitize/apply-rules.ts";
 import { judgeFor } from "./sanitize/judge.ts";
+import { checkpointFindings } from "./sanitize/leaks.ts";
 import { rulebookFor, scopeFactsOf } from "./sanitize/rulebook.ts";
 
 export interface Sanitized {
@@ -63,7 +64,10 @@ export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipe
     newSettings: [...tally.unknown]
       .filter(([name]) => !facts.some(({ env }) => Object.hasOwn(env, name)))
       .map(([name, value]) => ({ name, value })),
-    findings: tally.findings.map((finding) => ({ ...finding, lane: lane.key })),
+    findings: [...tally.findings, ...checkpointFindings(lane.checkpoint)].map((finding) => ({
+      ...finding,
+      lane: lane.key,
+    })),
     rulesUsed: [...tally.used, ...facts].map(({ id }) => id),
   };
 }

@@ -15,6 +15,7 @@ const PRIVATE_ADDRESS =
   /(?<![\w.-])(?:10\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))(?:\.\d{1,3}){2}(?![\w.])/;
 const DEVICE =
   /(?<![\w./-])(?:(?:mlx[45]_(?:bond_)?|ionic_|bnxt_re|rdmap?|rocep|ibp?|eth|bond|en[ops]|enP)\d\w*|@fabric\.[\w-]+)/;
+const HUGGING_FACE_ID = /^\w[\w.-]*\/[\w.-]+$/;
 
 const RULE_FIX = "Add a rule to pipeline/settings.yaml that removes the setting or gives it a placeholder.";
 
@@ -36,6 +37,18 @@ export function leakFinding({ kind, text }: Leak, where: string): LaneFinding {
     message: `${where} still holds the ${kind} ${text}, which readers will not have.`,
     fix: kind === "path" ? `${RULE_FIX} If the path is in the image, add it to portablePaths.` : RULE_FIX,
   };
+}
+
+/** A cluster finds a staged checkpoint by its bare name, so upstream never notices that the name is no id. */
+export function checkpointFindings(checkpoint: string): LaneFinding[] {
+  if (HUGGING_FACE_ID.test(checkpoint)) return [];
+  return [
+    {
+      code: "cluster-checkpoint",
+      message: `The master config's model is ${checkpoint}, which is no Hugging Face id, so readers cannot download it.`,
+      fix: "Ask the submitter to write the key's model as OWNER/NAME.",
+    },
+  ];
 }
 
 export function rawShellFinding(process: Process): LaneFinding {
