@@ -17,6 +17,8 @@ export const realRunCheck: OnlineCheck = {
   run: checkRealRuns,
 };
 
+const WRAPPED = "in sidecar mode the launcher logs a shell program around the worker's command, which is not read";
+
 /** A point, and what its run left behind. */
 interface Case {
   lane: Lane;
@@ -34,7 +36,8 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
   const inspect = imageInspector(input.http, input.pipeline.images);
   let done = 0;
   const verdicts = points.map(async ({ lane, point }): Promise<Verdict> => {
-    const record = given ?? (await storedRecord(point, input));
+    const hasSidecars = point.launch.processes.some(({ kind }) => kind === "sidecar");
+    const record = hasSidecars ? WRAPPED : (given ?? (await storedRecord(point, input)));
     input.progress?.("Comparing with real runs", ++done, points.length);
     if (typeof record === "string") return { subject: lane.key, reason: record };
     const needsImage = input.images && Object.keys(record.fingerprints).length > 0;

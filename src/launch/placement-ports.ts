@@ -13,6 +13,7 @@ export const LOCAL = {
   notifyPort: "$LOCAL_NOTIFY_PORT",
   rpcPort: "$LOCAL_RPC_PORT",
   enginePort: "$LOCAL_ENGINE_PORT",
+  grpcPort: "$LOCAL_GRPC_PORT",
   devices: "$LOCAL_DEVICES",
 };
 
@@ -28,6 +29,7 @@ const PORTS = new Map<string, { first: number; step?: number }>([
   [LOCAL.notifyPort, { first: 6100, step: 16 }],
   [LOCAL.rpcPort, { first: 8400, step: 1 }],
   [LOCAL.enginePort, { first: 20000, step: 50 }],
+  [LOCAL.grpcPort, { first: 19000, step: 1 }],
 ]);
 
 interface Binding {
@@ -35,6 +37,8 @@ interface Binding {
   dataRanks?: number;
   /** The variable that masks GPUs, unless the command names its devices itself. */
   maskVariable?: string;
+  /** False for a process that only accompanies a worker. */
+  usesGpus?: boolean;
 }
 
 /** The port that a `LOCAL` value has at a local rank. Any other text is given back. */
@@ -45,13 +49,13 @@ export function localPort(value: string, localRank: number, dataRanks = 1): stri
 
 /** Gives `LOCAL` values as literals where all of a role's workers agree, and otherwise sets them in a preamble. */
 export function bindLocalValues(worker: Process, binding: Binding = {}): Process {
-  const { dataRanks = 1, maskVariable = "CUDA_VISIBLE_DEVICES" } = binding;
+  const { dataRanks = 1, maskVariable = "CUDA_VISIBLE_DEVICES", usesGpus = true } = binding;
   const used = new Set([...worker.args.flat(), ...Object.values(worker.env)].flatMap(splitAtPlaceholders));
   const devices = new Map(worker.instances?.map((each) => [each.localRank, each.devices]));
-  const needsMask = devices.size > 0 && !used.has(LOCAL.devices);
+  const needsMask = usesGpus && devices.size > 0 && !used.has(LOCAL.devices);
   if (devices.size > 1) {
     const mask = needsMask ? [`export ${maskVariable}=${LOCAL.devices}`] : [];
-    const lines = [deviceChoice(devices), ...mask, ...portLines(used, dataRanks)];
+    const lines = [...(usesGpus ? [deviceChoice(devices)] : []), ...mask, ...portLines(used, dataRanks)];
     return withKvEventsVariable(withPreamble(worker, lines));
   }
   const [[rank, ids] = [0, ""]] = devices;

@@ -20,6 +20,7 @@ const PLACEHOLDERS: [pattern: string, meaning: string][] = [
   ["SOCKET_IFNAME", "the network interface that connects the nodes"],
   ["MODEL_DIR", "a local copy of the checkpoint"],
   ["DRAFT_MODEL_DIR", "a local copy of the draft model"],
+  ["RUN_DIR", "a writable folder that the containers of one node share"],
 ];
 
 /** Variables that a process's own preamble sets, so the reader is not asked for them. */

@@ -41,6 +41,8 @@ const role = section({
   env,
   kv_events: z.union([z.boolean(), values]).default(false),
   sidecar: z.boolean().default(false),
+  numa_cpu_bind: z.boolean().optional(),
+  numa_memory_bind: z.union([z.boolean(), z.string()]).optional(),
   ...ignored("srun_options", "critical"),
 });
 
@@ -81,7 +83,9 @@ const dynamo = section({
   request_plane: z.enum(["tcp", "nats", "http"]).default("tcp"),
   event_plane: z.enum(["nats", "zmq"]).optional(),
   sidecar: z.boolean().default(false),
-  ...ignored("sidecar_port", "sidecar_binary", "sidecar_startup_timeout", "sidecar_context_length", "sidecar_args"),
+  sidecar_binary: z.string().optional(),
+  sidecar_args: words,
+  ...ignored("sidecar_port", "sidecar_startup_timeout", "sidecar_context_length"),
 });
 
 export const serviceSchema = section({
@@ -128,7 +132,9 @@ export const recipeSchema = section({
   observability: z.looseObject({ enabled: z.boolean().nullish() }).prefault({}),
   profiling: z.looseObject({ type: z.string().default("none") }).prefault({}),
   benchmark: z.looseObject({ env: values.nullish() }).prefault({}),
-  ...ignored("name", "slurm", "sbatch_directives", "srun_options", "container_mounts", "extra_mount"),
+  container_mounts: values.default({}),
+  extra_mount: words,
+  ...ignored("name", "slurm", "sbatch_directives", "srun_options"),
   ...ignored("telemetry", "output", "reporting", "post_eval", "enable_config_dump"),
 });
 

@@ -79,7 +79,9 @@ function tierSettings(worker: Process): Settings {
 
 function hostMemory({ args, env }: Settings): HostMemory {
   const segment = env.MOONCAKE_GLOBAL_SEGMENT_SIZE;
-  if (env.MOONCAKE_STANDALONE_STORAGE === "1" || Number.parseFloat(segment ?? "") === 0) return { per: "store" };
+  const isStandalone = env.MOONCAKE_STANDALONE_STORAGE === "1" || Number.parseFloat(segment ?? "") === 0;
+  // With a storage backend, HiCache's own host memory may be no more than a staging buffer.
+  if (isStandalone || hasFlag(args, "--hicache-storage-backend")) return { per: "store" };
   if (!hasFlag(args, "--enable-hierarchical-cache"))
     return segment ? { per: "gpu", amount: segment } : { per: "worker" };
   if (flagNumber(args, "--hicache-size")) return { per: "gpu", amount: `${flagValue(args, "--hicache-size")} GB` };

@@ -116,9 +116,11 @@ function kvTier(launch: RawLaunch): string {
 function constraints(values: Values, row: DeclaredWorker): Constraints {
   const args = workerArgs(values);
   const attentionRanks = sizeFlag(args, "--attn-dp-size");
+  const dataRanks = Math.max(sizeFlag(args, ...DATA), attentionRanks);
   return {
     "tensor-parallel-size": [sizeFlag(args, ...TENSOR), row.tp],
-    "data-parallel-size": [Math.max(sizeFlag(args, ...DATA), attentionRanks) > 1, row.dpAttention],
+    "data-parallel-size": [dataRanks > 1, row.dpAttention],
+    "data-parallel ranks": [dataRanks, row.dpAttention ? row.tp : 1, "preferred"],
     "expert-parallel-size": [sizeFlag(args, ...EXPERT), row.ep],
     // Older master configs could not declare it.
     "dcp-size": [sizeFlag(args, ...DECODE_CONTEXT), row.dcp, "preferred"],

@@ -18,13 +18,9 @@ const MPI_NOTE: Note = {
   code: "mpi-launch",
   text: "A TensorRT-LLM worker on several nodes is one MPI job with a rank per GPU. Run its srun command once, in a Slurm allocation, and add your cluster's options for the container image and its mounts.",
 };
-const CPU_NOTE: Note = {
-  code: "numa-bind",
-  text: "The benchmark pinned each rank to the CPUs of its GPU's NUMA node, with srt-slurm's configs/numa_cpu_bind.sh.",
-};
 
 export function trtllmWorker(plan: WorkerPlan): Command {
-  const { recipe, role, settings, knobs, nodes } = plan;
+  const { recipe, role, settings, nodes } = plan;
   if (settings.args.dwdp_config) throw new LaneError("TensorRT-LLM DWDP groups (dwdp_config) are not modelled");
   const name = `trtllm_config_${role}.yaml`;
   const defaults = recipe.schema === 2 ? { enable_iter_perf_stats: recipe.observability.enabled === true } : {};
@@ -35,8 +31,7 @@ export function trtllmWorker(plan: WorkerPlan): Command {
     env: launcherEnv(plan),
     bookkeeping: ["TRTLLM_EPLB_SHM_NAME"],
     files: [{ name, content: yamlText({ ...defaults, ...settings.args }) }],
-
-    notes: [...(nodes > 1 ? [MPI_NOTE] : []), ...(knobs.numa_cpu_bind ? [CPU_NOTE] : [])],
+    notes: nodes > 1 ? [MPI_NOTE] : [],
   };
 }
 

@@ -34,14 +34,7 @@ export const trtllm: Engine = {
   ],
   port: { flag: "--port", value: WORKER_PORT },
   recipe: {
-    knobs: [
-      "served_model_name",
-      "publish_metrics",
-      "publish_events_and_metrics",
-      "sequential_node_start",
-      "numa_memory_bind",
-      "numa_cpu_bind",
-    ],
+    knobs: ["served_model_name", "publish_metrics", "publish_events_and_metrics", "sequential_node_start"],
     frontends: { dynamo: "dynamo", trtllm_serve: "router" },
     worker: trtllmWorker,
     router: trtllmRouter,

@@ -1,5 +1,4 @@
 import { withArg, withoutFlags } from "../../model/args.ts";
-
 import type { Arg, LaunchFile } from "../../model/launch.ts";
 import { isMap } from "../../upstream/python-yaml.ts";
 import { mapAt } from "../../upstream/recipe-values.ts";
@@ -7,6 +6,7 @@ import { LOCAL } from "../placement-ports.ts";
 import { hyphenated, oneOfEach, workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { MOONCAKE_MASTER, mooncakeMasterOf } from "../recipe/mooncake.ts";
+import { usesSidecars } from "../recipe/sidecar.ts";
 import type { Command, Values, WorkerPlan } from "../recipe/support.ts";
 import {
   kvEventsArgs,
@@ -18,14 +18,14 @@ import {
 } from "../recipe/worker-flags.ts";
 import { TRANSFER_FLAG } from "../variants/vllm-connectors.ts";
 import { textOf } from "./flags.ts";
-import { layoutOf } from "./vllm-layout.ts";
+import { type Layout, layoutOf } from "./vllm-layout.ts";
+import { withSidecar } from "./vllm-sidecar.ts";
 import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./vllm-transfer.ts";
 
 const STORE_CONFIG = "mooncake_store_config.json";
 
 /** The launcher sets these on every worker. They are kept where a connector or a shared node needs them. */
-const PLACEMENT = [
-  "--device-ids",
+const PORT_VARIABLES = [
   "DYN_VLLM_KV_EVENT_PORT",
   "VLLM_NIXL_SIDE_CHANNEL_HOST",
   "VLLM_NIXL_SIDE_CHANNEL_PORT",
@@ -45,29 +45,36 @@ export function statedArgs({ connector: _, ...values }: Values): Arg[] {
 export function vllmWorker(plan: WorkerPlan): Command {
   const stated = withOwnKvEventsPort(plan, statedArgs(plan.settings.args));
   const transfer = transferConfig(plan, stated);
-  const { replaces, ...layout } = layoutOf(plan, stated);
-  const args = oneOfEach([
-    ...(usesDynamo(plan) ? dynamoArgs(plan) : serveArgs(plan)),
-    ...when(plan.sharesNode && plan.knobs.set_visible_devices !== true, ["--device-ids", LOCAL.devices]),
-    ...layout.args,
-    ...withoutFlags(
-      transfer ? withArg(stated, [TRANSFER_FLAG, transfer]) : stated,
-      "--model",
-      "--host",
-      "--port",
-      ...replaces,
-    ),
-  ]);
-  const program = textOf(plan.knobs.vllm_serve_binary) ?? "vllm";
+  const layout = layoutOf(plan, stated);
+  const placed = ["--model", "--host", "--port", ...layout.replaces];
+  const engineArgs = withoutFlags(transfer ? withArg(stated, [TRANSFER_FLAG, transfer]) : stated, ...placed);
+  const {
+    env,
+    bookkeeping = [],
+    ...command
+  } = (usesSidecars(plan.recipe) ? withSidecar : singleProgram)(plan, layout, engineArgs);
   const files = storeConfig(plan);
   return {
     ...layout,
-    words: usesDynamo(plan) ? ["python3", "-m", "dynamo.vllm"] : [program, "serve", plan.checkpoint],
-    args,
-    env: { ...portEnv(plan, args), ...(files.length > 0 && { MOONCAKE_CONFIG_PATH: STORE_CONFIG }) },
+    ...command,
+    env: { ...env, ...portEnv(plan, command.args), ...(files.length > 0 && { MOONCAKE_CONFIG_PATH: STORE_CONFIG }) },
     files,
-    bookkeeping: [...PLACEMENT, ...(usesDynamo(plan) ? ["--dump-config-to"] : [])],
+    bookkeeping: [...bookkeeping, ...PORT_VARIABLES],
     ...(connectorOf(plan) === "lmcache-mp" && { service: "lmcache-server" }),
+  };
+}
+
+function singleProgram(plan: WorkerPlan, layout: Layout, engineArgs: Arg[]): Command {
+  const program = textOf(plan.knobs.vllm_serve_binary) ?? "vllm";
+  return {
+    words: usesDynamo(plan) ? ["python3", "-m", "dynamo.vllm"] : [program, "serve", plan.checkpoint],
+    args: oneOfEach([
+      ...(usesDynamo(plan) ? dynamoArgs(plan) : serveArgs(plan)),
+      ...when(plan.sharesNode && plan.knobs.set_visible_devices !== true, ["--device-ids", LOCAL.devices]),
+      ...layout.args,
+      ...engineArgs,
+    ]),
+    bookkeeping: ["--device-ids", ...(usesDynamo(plan) ? ["--dump-config-to"] : [])],
   };
 }
 

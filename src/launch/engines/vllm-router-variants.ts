@@ -58,6 +58,7 @@ export function dynamoWorker(worker: Process, translation: Translation): Process
 }
 
 export function nativeWorker(worker: Process, translation: Translation): Process {
+  if (hasFlag(worker.args, "--grpc-port")) throw new Underivable("The workers are set up for Dynamo's sidecars.");
   const model = flagValue(worker.args, "--model");
   if (!model || !DYNAMO_ENTRY.test(worker.cmd)) throw new Underivable(`vLLM has no counterpart of "${worker.cmd}".`);
   if (hasFlag(worker.args, "--data-parallel-rank")) {

@@ -46,6 +46,7 @@ export const vllm: Engine = {
       "allow_prefill_decode_colocation_across_nodes",
     ],
     frontends: { dynamo: "dynamo", "vllm-router": "router", vllm: "none" },
+    sidecars: true,
     worker: vllmWorker,
     router: vllmRouter,
     drafting: (values) => drafting(statedArgs(values)),

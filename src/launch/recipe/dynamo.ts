@@ -60,5 +60,5 @@ function installLines({ install, top_of_tree, source }: Recipe["dynamo"]): strin
   }
   const version = source.wheel ?? source.pypi ?? DEFAULT_VERSION;
   const packages = ["ai-dynamo-runtime", "ai-dynamo"].map((name) => quoteLiteral(`${name}==${version}`));
-  return [`pip install --extra-index-url ${NVIDIA_INDEX} ${packages.join(" ")}`];
+  return [`pip install ${source.wheel ? "--pre " : ""}--extra-index-url ${NVIDIA_INDEX} ${packages.join(" ")}`];
 }

@@ -10,6 +10,7 @@ import {
   setupScriptFile,
   sharedBlockPath,
 } from "../../upstream/recipe-files.ts";
+import { runtimeSettingsPath } from "./job-env.ts";
 
 const SETUP_SCRIPT = /\bsetup_script: *\[?["']?([\w./+-]+)/g;
 
@@ -23,6 +24,7 @@ export async function recipeInputs(tree: Tree, lane: LaneConfig): Promise<LaneIn
     own: unique([...recipes, ...named.flat()]),
     shared: unique([
       `${layoutOf(tree).configDir}/runners.yaml`,
+      runtimeSettingsPath(tree),
       ...lane.rows.flatMap((row) => sharedBlockPath(tree, lane, row) ?? []),
       ...goldenFolders(tree).flatMap((folder) => tree.list(folder).filter((path) => path.endsWith(".yaml"))),
     ]),

@@ -1,19 +1,22 @@
 import { LaneError } from "../../model/errors.ts";
 import type { RecipeRole } from "../../upstream/recipe-schema.ts";
 import type { Job } from "./job.ts";
+import { NUMA_KNOBS } from "./numa.ts";
+import { usesSidecars } from "./sidecar.ts";
 
 /** Refuses the launcher features that would change a command in ways that are not modelled. */
 export function refuseUnmodelled(job: Job): void {
   const { recipe, engine } = job;
-  const { frontend, dynamo, profiling } = recipe;
+  const { frontend, profiling } = recipe;
   const roles = Object.values(recipe.roles).filter((role): role is RecipeRole => Boolean(role?.workers));
-  if (dynamo.sidecar || roles.some(({ sidecar }) => sidecar)) refuse("Dynamo's sidecar mode");
+  if (usesSidecars(recipe) && !engine.recipe.sidecars) refuse(`Dynamo's sidecar mode for ${engine.title}`);
   if (profiling.type !== "none") refuse(`profiling with ${profiling.type}`);
 
+  const modelled = [...engine.recipe.knobs, ...NUMA_KNOBS];
   for (const role of roles) {
     const { type, ...knobs } = role.engine ?? recipe.engine ?? { type: "sglang" };
     if (type !== engine.id) refuse(`a ${type} worker in a ${engine.title} lane`);
-    const unknown = Object.keys(knobs).find((knob) => !engine.recipe.knobs.includes(knob) && isSet(knobs[knob]));
+    const unknown = Object.keys(knobs).find((knob) => !modelled.includes(knob) && isSet(knobs[knob]));
     if (unknown) refuse(`the launcher setting engine.${unknown}`);
   }
   if (!Object.hasOwn(engine.recipe.frontends, frontend.type))

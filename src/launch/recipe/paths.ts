@@ -12,7 +12,7 @@ const MAX_SHIPPED_CHARACTERS = 32_768;
 const DATA_FILE = /\.(json|ya?ml|toml|jinja2?|txt|csv|conf)$/;
 const LAUNCHER_FILES = "https://github.com/NVIDIA/srt-slurm/tree/main/configs";
 
-/** Replaces the paths that only InferenceX's containers have: the checkpoint, draft models and mounted files. */
+/** Replaces the paths that only InferenceX's containers have: the checkpoint, draft models, logs and mounted files. */
 export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; part: Part }> {
   const { roles, frontend, environment, services } = job.recipe;
   // A preamble is shown as upstream wrote it.
@@ -43,6 +43,7 @@ function portableText(text: string, models: Map<string, string>, { lane }: Job):
     .reduce((each, [path, id]) => (each === path ? id : each.replaceAll(`"${path}"`, () => `"${id}"`)), text)
     .replace(/(?<=^|")\/model\/?(?=$|")/g, () => lane.checkpoint)
     .replace(/(?<=^|["=])\/model\//g, () => "$MODEL_DIR/")
+    .replace(/(?<=^|["=]|:\/\/)\/logs(?=\/|$)/g, () => "$RUN_DIR")
     .replace(MOUNTED_FILE, (path) => posix.basename(path));
 }
 
@@ -76,9 +77,10 @@ function modelId(path: string, known: string): string | undefined {
 
 function modelNote([path, id]: [string, string]): Note {
   const name = posix.basename(path);
+  const revision = /\/snapshots\/([0-9a-f]{7,40})\/?$/.exec(path)?.[1];
   const text = id.startsWith("$")
     ? `The benchmark loaded a local folder named ${name}, whose source the recipe does not give. Set ${id.slice(1)} to yours.`
-    : `The benchmark loaded ${id} from a local copy. A setup script, if one is listed, may have changed that copy.`;
+    : `The benchmark loaded ${id}${revision ? ` at revision ${revision}` : ""} from a local copy. A setup script, if one is listed, may have changed that copy.`;
   return { code: "local-model", text };
 }
 

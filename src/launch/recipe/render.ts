@@ -12,6 +12,7 @@ import { allocate } from "./allocation.ts";
 import { buildDynamo } from "./dynamo.ts";
 import { buildFrontends } from "./frontends.ts";
 import { type Job, joinParts } from "./job.ts";
+import { jobEnv, readRuntimeSettings } from "./job-env.ts";
 import { refuseUnmodelled } from "./limits.ts";
 import { matchVariant, onlyVariant } from "./match.ts";
 import { withPortablePaths } from "./paths.ts";
@@ -33,9 +34,12 @@ export async function renderRecipeLane(
   const recipes = Promise.allSettled(
     lane.rows.map(async (row) => readYaml(tree, recipeReference(tree, lane, row).path)),
   );
-  const [cluster] = await Promise.all([readCluster(tree, lane), recipes]);
+  const [facts, runtime] = await Promise.all([readCluster(tree, lane), readRuntimeSettings(tree), recipes]);
   const points: RawPoint[] = [];
-  for (const row of lane.rows) points.push(...(await renderRow({ tree, lane, row, cluster, engine, pipeline })));
+  for (const row of lane.rows) {
+    const cluster = { ...facts, env: jobEnv(runtime, facts, row, engine) };
+    points.push(...(await renderRow({ tree, lane, row, cluster, engine, pipeline })));
+  }
   return points;
 }
 
@@ -70,6 +74,7 @@ async function buildLaunch(submitted: Job): Promise<RawLaunch> {
     frontends.early,
     services.early,
     workers,
+    { processes: workers.sidecars },
     frontends.late,
     services.late,
     paths.part,

@@ -15,7 +15,7 @@ export interface WorkerPlan {
   recipe: Recipe;
   role: Role;
   settings: RecipeRole;
-  /** The keys of the role's `engine` map. */
+  /** The keys of the role's `engine` map, and the role's own NUMA settings. */
   knobs: Values;
   checkpoint: string;
   servedName: string;
@@ -34,6 +34,12 @@ export interface RouterPlan {
   dataRanks: number;
 }
 
+/** A Dynamo process that runs beside a worker's own server. */
+export interface SidecarCommand extends Pick<Command, "words" | "args"> {
+  /** How many nodes of each worker run one. */
+  nodes: number;
+}
+
 /** What an engine contributes to a process. Ports that differ on one node are written as in `LOCAL`. */
 export interface Command extends Pick<Process, "preamble" | "otherRanks" | "placement"> {
   /** The program and its positional arguments. */
@@ -47,6 +53,7 @@ export interface Command extends Pick<Process, "preamble" | "otherRanks" | "plac
   bookkeeping?: string[];
   /** A type of service that the worker needs on its node. It starts even if the recipe does not declare it. */
   service?: string;
+  sidecar?: SidecarCommand;
 }
 
 /** How srt-slurm starts one engine. */
@@ -55,6 +62,8 @@ export interface RecipeSupport {
   knobs: string[];
   /** The modelled values of `frontend.type`, by what stands in front of the workers. */
   frontends: Record<string, "dynamo" | "router" | "none">;
+  /** Whether Dynamo's sidecar mode is modelled. */
+  sidecars?: boolean;
   worker(plan: WorkerPlan): Command;
   /** Asked where the frontend type is a `router`. Undefined where a lone worker serves by itself. */
   router(plan: RouterPlan): Command | undefined;

@@ -10,11 +10,15 @@ import type { Allocation } from "./allocation.ts";
 import { discoveryEnv } from "./dynamo.ts";
 import { type Job, joinParts, ownImage, type Part } from "./job.ts";
 import { mooncakeEnv } from "./mooncake.ts";
+import { NUMA_KNOBS, numaNotes } from "./numa.ts";
+import { sidecarOf } from "./sidecar.ts";
+import type { WorkerPlan } from "./support.ts";
 
 const DYNAMO_BOOKKEEPING = ["DYN_SYSTEM_PORT", "DYN_LOG", "DYN_SKIP_SGLANG_LOG_FORMATTING"];
 
 export interface Workers extends Part {
   processes: Process[];
+  sidecars: Process[];
   dataRanks: number;
   /** The types of service that roles need on their nodes. */
   needs: { type: string; role: Role }[];
@@ -23,68 +27,70 @@ export interface Workers extends Part {
 export function buildWorkers(job: Job, { roles }: Allocation): Workers {
   const parts = roles.flatMap((placed) => {
     const settings = job.recipe.roles[placed.role];
-    return settings ? [buildWorker(job, placed, settings)] : [];
+    return settings ? [buildWorker(job, placed, planOf(job, placed, settings))] : [];
   });
   const launch = joinParts(...parts);
   const sharing = launch.processes.filter(({ instances }) => instances);
   const dataRanks = Math.max(1, ...sharing.map((worker) => job.engine.topology(worker, launch.files).dp));
   const maskVariable = job.lane.vendor === "amd" ? "ROCR_VISIBLE_DEVICES" : undefined;
-  const processes = launch.processes.map((worker) => bindLocalValues(worker, { dataRanks, maskVariable }));
-  return { ...launch, processes, dataRanks, needs: parts.flatMap(({ needs }) => needs) };
+  return {
+    ...launch,
+    processes: launch.processes.map((worker) => bindLocalValues(worker, { dataRanks, maskVariable })),
+    sidecars: parts.flatMap(({ sidecars }) => sidecars),
+    dataRanks,
+    needs: parts.flatMap(({ needs }) => needs),
+  };
 }
 
-function buildWorker(job: Job, placed: PlacedRole, settings: RecipeRole): Omit<Workers, "dataRanks"> {
-  const { recipe, lane, engine } = job;
-  const { role, workers, gpus, nodesPerWorker, instances } = placed;
-  const {
-    words,
-    args,
-    env,
-    preamble,
-    otherRanks,
-    placement,
-    bookkeeping = [],
-    service,
-    ...part
-  } = engine.recipe.worker({
+function planOf(job: Job, { role, gpus, nodesPerWorker, instances }: PlacedRole, settings: RecipeRole): WorkerPlan {
+  const { recipe, lane } = job;
+  const ownNuma = Object.entries(settings).filter(([key]) => NUMA_KNOBS.includes(key));
+  return {
     recipe,
     role,
     settings,
-    knobs: settings.engine ?? recipe.engine ?? {},
+    knobs: { ...(settings.engine ?? recipe.engine), ...Object.fromEntries(ownNuma) },
     checkpoint: lane.checkpoint,
     servedName: servedName(job),
     nodes: nodesPerWorker,
     gpus,
     sharesNode: instances !== undefined,
-  });
+  };
+}
+
+function buildWorker(job: Job, placed: PlacedRole, plan: WorkerPlan): Omit<Workers, "dataRanks"> {
+  const { recipe, role, settings, nodes, gpus } = plan;
+  const command = job.engine.recipe.worker(plan);
+  const { preamble, otherRanks, placement = placed.placement, bookkeeping = [], service, sidecar } = command;
   const { MOONCAKE_LOCAL_HOSTNAME, ...mooncake } = mooncakeEnv(recipe);
-  const where = placement ?? placed.placement;
+  const statedEnv = {
+    ...discoveryEnv(recipe),
+    ...(MOONCAKE_LOCAL_HOSTNAME && { MOONCAKE_LOCAL_HOSTNAME }),
+    ...mapStrings({ ...settings.env, ...recipe.environment }, fillTemplate),
+  };
   const worker: Process = {
     kind: "worker",
     role,
-    count: workers,
-    nodes: nodesPerWorker,
+    count: placed.workers,
+    nodes,
     gpus,
     ...ownImage(job, settings.container ?? recipe.model.container),
-    ...(where && { placement: where }),
+    ...(placement && { placement }),
     ...(preamble && { preamble }),
-    cmd: commandText(words),
-    args,
-    env: {
-      ...discoveryEnv(recipe),
-      ...(MOONCAKE_LOCAL_HOSTNAME && { MOONCAKE_LOCAL_HOSTNAME }),
-      ...mapStrings({ ...settings.env, ...recipe.environment }, fillTemplate),
-      ...env,
-      ...mooncake,
-    },
+    cmd: commandText(command.words),
+    args: command.args,
+    env: { ...statedEnv, ...command.env, ...mooncake },
     ...(otherRanks && { otherRanks }),
-    ...(instances && { instances }),
+    ...(placed.instances && { instances: placed.instances }),
     removed: [],
   };
   const names = ["HEAD_NODE_IP", ...bookkeeping, ...(recipe.frontend.type === "dynamo" ? DYNAMO_BOOKKEEPING : [])];
   return {
-    ...part,
     processes: [{ ...worker, removed: leftOut(names, worker) }],
+    sidecars: sidecar ? [sidecarOf(worker, sidecar, statedEnv)] : [],
+    files: command.files,
+    install: command.install,
+    notes: [...(command.notes ?? []), ...numaNotes(role, plan.knobs)],
     needs: service ? [{ type: service, role }] : [],
   };
 }

@@ -210,7 +210,7 @@ describe("what is not modelled", () => {
     [{ frontend: { type: "constructor" } }, "the frontend constructor"],
     [{ engine: "tilert" }, "a tilert worker in a SGLang lane"],
     [{ engine: { type: "sglang", failover: {} } }, "engine.failover is not modelled"],
-    [{ dynamo: { sidecar: true } }, "sidecar mode is not modelled"],
+    [{ frontend: {}, dynamo: { sidecar: true } }, "sidecar mode for SGLang is not modelled"],
     [{ profiling: { type: "nsys" } }, "profiling with nsys"],
     [{ services: [{ name: "r", type: "ray" }] }, "the service type ray is not modelled"],
     [{ services: [{ name: "r", source: {} }] }, "services.0.source is not modelled"],
