@@ -54,10 +54,12 @@ function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): stri
     const { tp, ep, dp } = engine.topology(worker, launch.files);
     // Where the command states the tensor size of one data-parallel rank, a row may too, and may count ranks as workers.
     const isPerRank = row.tp * dp === tp && row.tp === flagNumber(worker.args, "--tensor-parallel-size");
+    // An engine may divide its tensor ranks for context parallelism, which a row counts apart.
+    const sameTp = isPerRank || row.tp * row.pcp === tp;
     const countsRanks = isPerRank && row.workers === worker.count * dp;
     const attention = (isOn: boolean): string => (isOn ? "DP attention" : "no DP attention");
     const pairs = [
-      [`TP${row.tp}`, `TP${isPerRank ? row.tp : tp}`],
+      [`TP${row.tp}`, `TP${sameTp ? row.tp : tp}`],
       [`EP${row.ep}`, `EP${ep}`],
       [attention(row.dpAttention), attention(countsRanks ? row.dpAttention : dp > 1)],
       [counted(row.workers, "worker"), counted(countsRanks ? row.workers : worker.count, "worker")],

@@ -18,6 +18,7 @@ describe("the topology check", () => {
     ["sglang", "--tp 4", {}, undefined],
     ["sglang", "--tp 4 --moe-a2a-backend deepep", { ep: 4 }, undefined],
     ["sglang", "--tp 4", { ep: 4 }, /declares EP4.*launches EP1/],
+    ["sglang", "--tp 8 --attn-cp-size 8", { tp: 1, pcp: 8 }, undefined],
     ["sglang", "--tp 8", {}, /declares TP4.*launches TP8/],
     ["sglang", "--tp 4 --dp 4 --enable-dp-attention", {}, /declares no DP attention/],
     ["sglang", "--tp 4", { workers: 2 }, /declares 2 workers.*launches 1 worker/],
