@@ -14,14 +14,14 @@ engines:
       hicache:
         title: HiCache
         flag: --enable-hierarchical-cache
-        companions: [--page-size, SGLANG_ENABLE_UNIFIED_RADIX_TREE]
-        conflicts: [--disable-radix-cache]
+        companions: [--page-size, SGLANG_ENABLE_UNIFIED_RADIX_TREE, SGLANG_HICACHE_MAMBA_HOST_RATIO, RUSTUP_TOOLCHAIN]
+        conflicts: &radix-conflicts [--disable-radix-cache, --enable-amd-monokernel]
       mooncake:
         title: Mooncake
         donor: dsv4-fp4-gb200-dynamo-sglang-agentic-disagg # pinned in upstream.yaml
         flag: --enable-unified-cache-external-linker
         since: { version: 0.5.20, nightly: 2026-09-08 }
-        conflicts: [--disable-radix-cache]
+        conflicts: *radix-conflicts
         renamed:
           --unified-cache-external-linker-config: --hicache-storage-backend-extra-config
     dynamo:
@@ -87,6 +87,11 @@ parsers:
       dynamo: { tool: minimax_m3, reasoning: minimax_m3 }
       sglang: { tool: minimax-m3, reasoning: minimax-m3 }
       vllm: { tool: minimax_m3, reasoning: minimax_m3 }
+  muse:
+    models: [musespark*]
+    names:
+      dynamo: { tool: muse, reasoning: muse }
+      sglang: { tool: muse, reasoning: muse }
   qwen3:
     models: [qwen3*]
     names:

@@ -8,7 +8,14 @@ import { aLaunch, aProcess, aWorker } from "../support/builders.ts";
 
 // All lanes and launches here are invented.
 const defaults = loadPipeline();
-const HERON = { key: "heron-h200", modelPrefix: "heron", framework: "sglang", hardware: "h200", runner: "cluster:a" };
+const HERON = {
+  key: "heron-h200",
+  checkpoint: "acme/heron",
+  modelPrefix: "heron",
+  framework: "sglang",
+  hardware: "h200",
+  runner: "cluster:a",
+};
 
 function run(launch, { lane = {}, engine = "sglang", kind = "recipe", rules = [] } = {}) {
   const pipeline = { ...defaults, settings: { ...defaults.settings, rules: [...rules, ...defaults.settings.rules] } };
@@ -53,6 +60,19 @@ describe("rules", () => {
   ])("gives %s=%s as %s", (name, value, expected) => {
     const { worker, newSettings, findings } = runWorker({ env: { [name]: value } });
     expect([worker.env, newSettings, findings]).toEqual([{ [name]: expected }, [], []]);
+  });
+
+  it("asks for a traffic class only where the launch has several nodes", () => {
+    const envOf = (multinode) => runWorker({ env: { MORI_RDMA_TC: "96" } }, { lane: { multinode } }).worker.env;
+    expect([envOf(true), envOf(false)]).toEqual([{ MORI_RDMA_TC: "$IB_TRAFFIC_CLASS" }, {}]);
+  });
+
+  it("keeps the metrics ports that tell Mooncake masters apart", () => {
+    const processes = ["8702", "9100"].map((port) => aProcess({ args: [["--metrics_port", port]] }));
+    expect(run({ processes }).launch.processes.map(({ args }) => args.flat())).toEqual([
+      [],
+      ["--metrics_port", "9100"],
+    ]);
   });
 
   it("discloses the chat template on the model that the rule names, and drops its file", () => {
@@ -178,6 +198,14 @@ describe("findings", () => {
     expect(findings.map(({ code }) => code)).toEqual(codes);
     for (const finding of findings)
       expect(finding).toMatchObject({ lane: HERON.key, message: expect.stringMatching(/^--extra of the agg worker/) });
+  });
+
+  it.each([
+    ["acme/Heron-2.5_FP4", []],
+    ["Heron-FP4", ["cluster-checkpoint"]],
+    ["/raid/heron", ["cluster-checkpoint"]],
+  ])("in the checkpoint %s: %j", (checkpoint, codes) => {
+    expect(runWorker({}, { lane: { checkpoint } }).findings.map(({ code }) => code)).toEqual(codes);
   });
 
   it("looks into files, and flags raw shell", () => {

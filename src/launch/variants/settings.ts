@@ -8,11 +8,12 @@ export const OTHER_TIER = "belongs to the measured KV tier";
 /** The flags and variables through which any engine's processes talk to Dynamo. */
 export const DYNAMO_SETTINGS = new RegExp(
   "^(--(dyn-.*|(no-)?router-.*|(request|event)-plane|kv-events-config|discovery-backend|store-kv|endpoint|namespace|" +
-    "migration-limit|frontend-decoding)|DYN_.*|DYNAMO_.*|ETCD_.*|NATS_SERVER)$",
+    "migration-limit|frontend-decoding|active-(decode|prefill)-.*-threshold.*)|DYN_.*|DYNAMO_.*|ETCD_.*|NATS_SERVER)$",
 );
 
-/** The variables that attach a worker to a Mooncake store. Others also serve prefill and decode transfer. */
-export const STORE_VARIABLES = /^MOONCAKE_(MASTER|TE_META_DATA_SERVER|GLOBAL_SEGMENT_SIZE|STANDALONE_STORAGE)$/;
+/** The variables that attach a worker to a KV store. Others of Mooncake's also serve prefill and decode transfer. */
+export const STORE_VARIABLES =
+  /^(MOONCAKE_(MASTER|TE_META_DATA_SERVER|GLOBAL_SEGMENT_SIZE|STANDALONE_STORAGE)|UMBP_.*)$/;
 
 export function namesOf({ args, env }: Settings): string[] {
   return args.map((arg) => arg[0]).concat(Object.keys(env));

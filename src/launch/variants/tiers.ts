@@ -22,9 +22,11 @@ export interface Loan {
 }
 
 const NO_SETTINGS: Settings = { args: [], env: {} };
+const CACHE_PROGRAM = /\b(mooncake_(master|client|store)|lmcache|umbp)/;
 
-function isCacheService({ kind }: Process): boolean {
-  return /^(mooncake|lmcache)/.test(kind);
+/** A recipe may start a cache server as a generic service. */
+function isCacheService({ kind, cmd }: Process): boolean {
+  return /^(mooncake|lmcache)/.test(kind) || (kind === "service" && CACHE_PROGRAM.test(cmd));
 }
 
 export function cachingWorker(launch: Launch): Process | undefined {

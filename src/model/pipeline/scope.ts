@@ -17,6 +17,7 @@ export const scopeSchema = z.strictObject({
   hardware: wordsSchema.optional(),
   runner: wordsSchema.optional(),
   source: wordsSchema.pipe(z.array(z.enum(["recipe", "script"]))).optional(),
+  nodes: wordsSchema.pipe(z.array(z.enum(["single", "multi"]))).optional(),
 });
 export type Scope = z.infer<typeof scopeSchema>;
 export type ScopeFacts = Record<keyof Scope, string>;

@@ -77,5 +77,6 @@ export function rulebookFor(settings: Pipeline["settings"], facts: ScopeFacts): 
 
 export function scopeFactsOf(lane: LaneConfig, engine: string, source: RawPoint["source"]["kind"]): ScopeFacts {
   const { key, modelPrefix, framework, hardware, runner } = lane;
-  return { lane: key, model: modelPrefix, engine, framework, hardware, runner, source };
+  const nodes = lane.multinode ? "multi" : "single";
+  return { lane: key, model: modelPrefix, engine, framework, hardware, runner, source, nodes };
 }

@@ -243,6 +243,31 @@ describe("Mooncake", () => {
   });
 });
 
+it("takes a cache server that ran as a generic service away with its tier", () => {
+  const processes = [
+    service("service", { cmd: "/opt/umbp_standalone_server" }),
+    service("service", { cmd: "watchdog" }),
+    worker("--enable-unified-cache-external-linker", { env: { UMBP_STANDALONE_ADDRESS: "a", OTHER: "1" } }),
+  ];
+  const launch = derived(laneOf("pool", pointOf(processes, { kv: "mori" }))).variant("sglang", "none");
+  expect(launch.processes.map(({ cmd }) => cmd)).toEqual(["watchdog", processes[2].cmd]);
+  expect(processOf(launch, "agg")).toMatchObject({ args: [], env: { OTHER: "1" } });
+  expect(processOf(launch, "agg").env).not.toHaveProperty("UMBP_STANDALONE_ADDRESS");
+});
+
+it("does not borrow a HiCache that only stages for a storage backend", () => {
+  const donors = [hicache("staged", "--tp 4 --hicache-size 8 --hicache-storage-backend mooncake")];
+  expect(derived(plain(), { donors }).reason("hicache")).toContain("standalone stores");
+});
+
+it("leaves Dynamo's load thresholds off SGLang's own server", () => {
+  const dynamo = worker("--port 30000 --active-prefill-tokens-threshold-frac None", {
+    cmd: "python3 -m dynamo.sglang",
+  });
+  const launch = derived(laneOf("busy", pointOf([dynamo], { router: "dynamo" }))).variant("sglang", "none");
+  expect(processOf(launch, "agg").args).toEqual(flags("--port 30000"));
+});
+
 it("leaves its input as it was, and engines without variants alone", () => {
   const [lane, donors] = [disaggregated(), [hicache("donor", "--tp 2 --page-size 64")]];
   const before = structuredClone([lane, donors]);
