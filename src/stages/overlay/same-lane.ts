@@ -1,12 +1,20 @@
+import { JOB_WORKFLOW, readWorkflow } from "../../launch/script/workflow.ts";
 import { canonicalJson, compareText } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Launch } from "../../model/launch.ts";
 import { sameData } from "../../model/same-data.ts";
-import type { LaneConfig } from "../../model/upstream.ts";
+import type { LaneConfig, Tree } from "../../model/upstream.ts";
+import { readCluster } from "../../upstream/runners.ts";
 import { laneInputs, orLaneError, type RenderedLane } from "../lane-reader.ts";
 import type { Upstream } from "../pin.ts";
 
 type Source = Pick<Upstream, "repository" | "reader">;
+
+interface Inputs {
+  tree: Tree;
+  config: LaneConfig;
+  paths: string[];
+}
 
 /** Whether a lane has the same key and files at two commits: all that it reads, or only its own. */
 export async function hasSameInputs(
@@ -21,8 +29,8 @@ export async function hasSameInputs(
   if (!configA || !configB) return configA === configB;
   if (configA instanceof LaneError || configB instanceof LaneError) return String(configA) === String(configB);
   if (!sameData({ ...configA, masterConfig: "" }, { ...configB, masterConfig: "" })) return false;
-  const [blobsA, blobsB] = await Promise.all([blobsOf(source, a, configA, files), blobsOf(source, b, configB, files)]);
-  return blobsA === blobsB;
+  const [atA, atB] = await Promise.all([inputsAt(source, a, configA, files), inputsAt(source, b, configB, files)]);
+  return blobsOf(atA) === blobsOf(atB) || (await contentsOf(atA)) === (await contentsOf(atB));
 }
 
 /** Whether a lane gives the same points, launches and image at two commits. Absent from both counts as the same. */
@@ -59,16 +67,30 @@ async function configAt({ reader }: Source, commit: string, key: string): Promis
   return master.keys.includes(key) ? orLaneError(() => master.lane(key)) : undefined;
 }
 
-async function blobsOf(
+async function inputsAt(
   { repository }: Source,
   commit: string,
   config: LaneConfig,
   files: "all" | "own",
-): Promise<string> {
+): Promise<Inputs> {
   const tree = await repository.tree(commit);
   const { own, shared } = await laneInputs(tree, config);
-  return (files === "own" ? own : [...own, ...shared])
-    .map((path) => tree.blobId(path))
-    .sort()
-    .join();
+  return { tree, config, paths: files === "own" ? own : [...own, ...shared] };
+}
+
+function blobsOf({ tree, paths }: Inputs): string {
+  return String(paths.map((path) => tree.blobId(path)).sort());
+}
+
+/** Most edits to the runner table and the workflow concern other lanes, and are not worth two renders of this one. */
+async function contentsOf({ tree, config, paths }: Inputs): Promise<string> {
+  const contentOf = async (path: string): Promise<unknown> => {
+    if (path === JOB_WORKFLOW) return readWorkflow(tree);
+    return path.endsWith("/runners.yaml") ? readCluster(tree, config) : tree.blobId(path);
+  };
+  const contents = paths.map(async (path) => {
+    const content = await orLaneError(() => contentOf(path));
+    return canonicalJson((content instanceof LaneError ? tree.blobId(path) : content) ?? null);
+  });
+  return String((await Promise.all(contents)).sort());
 }
