@@ -14,6 +14,7 @@ const PLACEHOLDERS: [pattern: string, meaning: string][] = [
   ["FRONTEND_\\d+_IP", "the IP address of the frontend or router with this number, from 0"],
   ["IB_DEVICES", "the node's RDMA devices, separated by commas"],
   ["IB_DEVICE_PORTS", "the node's RDMA devices with their ports, as device:port separated by commas"],
+  ["IB_DEVICE_MAPPING", "the node's RDMA devices, as device:port:GPU count separated by commas"],
   ["IB_GID_INDEX", "the GID index of the RDMA network"],
   ["IB_TRAFFIC_CLASS", "the traffic class of the RDMA network"],
   ["EFA_DEVICES", "the node's EFA devices, separated by commas"],

@@ -53,6 +53,7 @@ describe("rules", () => {
     ["NCCL_IB_HCA", "$EFA_DEVICES", "$EFA_DEVICES"],
     ["UCX_NET_DEVICES", "mlx5_0:1", "$IB_DEVICE_PORTS"],
     ["UCX_NET_DEVICES", "all", "all"],
+    ["NVSHMEM_HCA_PE_MAPPING", "mlx5_0:1:2", "$IB_DEVICE_MAPPING"],
     ["MC_GID_INDEX", "3", "$IB_GID_INDEX"],
     ["GLOO_SOCKET_IFNAME", "eth0", "$SOCKET_IFNAME"],
     ["GLOO_SOCKET_IFNAME", "lo", "lo"],
