@@ -20,6 +20,10 @@ const SNIPPETS = {
   "a here-document in a substitution": 'out=("$(cat <<EOF\n{"a": $((1 + 1)), "b": ")"}\nEOF\n)")',
   "process substitution": "mapfile -t out < <(seq 2 2 6 | sort -r)",
   "runs of literals": "out=(a b 1.5 x:y # note\n c \\\n d 1..3 e); set -- p q; out+=($2 $(echo r s t))",
+  "runs with variables": `e=; s="a  b"; j='{"x":[1,2],"y":"*"}'; g="*"; out=(x "$e" "$s" "\${j}" "$g" "$e" "$unset"); out+=("$e" "$e")`,
+  tests: `t() { out+=($?); }; e=; w=none; n=7; m=-2; g="*"; c=$(printf "a\\nb\\n" | wc -l); out=()
+    [ "$e" -le 9 ] || out+=(empty); [ "$w" -le 9 ] || out+=(word); [ "$n" -gt "$m" ]; t; [ "$c" -eq 2 ]; t
+    [ "$w" = "$g" ]; t; [ "\${e:-x}" != x ]; t; [ -z "$e" ]; t; [ -n "$e" ]; t; [ 5 -ne "$n" ]; t`,
   "joined exports":
     'export A=1\n# note\nexport B=2\nexport C="$A$B"\nif true; then echo x; export A=3; export B=4; fi; out=($A $B $C)',
   "an echo with an effect": 'echo "${A:=1}" $((B = 2)) >/dev/null; printf -v C 3; out=($A $B $C)',
@@ -30,6 +34,7 @@ describe("the sandboxed shell", () => {
   it.each(Object.entries(SNIPPETS))("agrees with bash on %s", async (_, snippet) => {
     const printed = execFileSync("bash", ["-c", `{ ${snippet}\n} >/dev/null\nprintf '%s\\0' "\${out[@]}"`], {
       encoding: "utf8",
+      stdio: "pipe",
     });
     const { args } = await workerOf(`${snippet}\n${SERVE} --out "\${out[@]}" &`);
     expect(args.at(-1)).toEqual(["--out", ...printed.split("\0").slice(0, -1)]);

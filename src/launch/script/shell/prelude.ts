@@ -42,7 +42,7 @@ __call() {
 }
 __command() { if type -t "$1" >/dev/null; then command "$@"; else /bin/__run "$@"; fi; }
 __exec() { __replaces=1 __call "$@"; exit; }
-benchmark_starts() { /bin/__reached; exit 0; }
+benchmark_starts() { /bin/__reached; exit; }
 `;
 
 const preludes = new Map<string, { text: string }>();

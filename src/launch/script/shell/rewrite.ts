@@ -3,8 +3,8 @@ import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { commandName, Edits } from "./edits.ts";
 import { bridgeGap, unsoundConstruct } from "./gaps.ts";
-import { BUILTINS } from "./prelude.ts";
 import { ProbeSites } from "./probe-sites.ts";
+import { takeShortcut } from "./shortcuts.ts";
 
 type Test = Parameters<ProbeSites["condition"]>[1];
 
@@ -49,11 +49,10 @@ export function rewrite(source: string, path: string, script = parseShell(source
     const test = tested.get(node);
     const closeTest = test ? sites.condition(node, test) : "";
     const closeGap = bridgeGap(node, edits, path, outer.statement?.background && outer.statement.command === node);
-    if (node.type === "ArrayValue") joinLiterals(node.elements, edits);
-    if (node.type === "Command" && !BUILTINS.includes(commandName(node) ?? "")) joinLiterals(node.suffix, edits);
+    const isDone = takeShortcut(node, edits) || typeof closeGap === "object";
     const closeInside = openInside(node, outer);
     const place = placeWithin(node, outer);
-    if (typeof closeGap !== "object") forEachChild(node, (child) => visit(child, place));
+    if (!isDone) forEachChild(node, (child) => visit(child, place));
     closeInside?.();
     if (typeof closeGap === "string") edits.insert(node.end, closeGap);
     if (closeTest) edits.insert(node.end, closeTest);
@@ -80,23 +79,6 @@ export function rewrite(source: string, path: string, script = parseShell(source
 
   visit(script, { printed: false });
   return { text: edits.apply(), commands };
-}
-
-/** The shell expands `{a,b,c}` several times faster than it does three words. */
-function joinLiterals(words: readonly SyntaxNode[], edits: Edits): void {
-  const isLiteral = (word?: SyntaxNode): boolean =>
-    word?.type === "Word" && /^(?!\w+\+?=|.*\.\.)[\w./:=+-]+$/.test(word.text);
-  for (const [index, word] of words.entries()) {
-    const next = words[index + 1];
-    if (!isLiteral(word)) continue;
-    const continues = isLiteral(words[index - 1]);
-    if (!next || !isLiteral(next)) {
-      if (continues) edits.insert(word.end, "}");
-      continue;
-    }
-    if (!continues) edits.insert(word.pos, "{");
-    edits.replace({ pos: word.end, end: next.pos }, ",");
-  }
 }
 
 function placeWithin(node: SyntaxNode, outer: Place): Place {

@@ -69,7 +69,9 @@ async function runRow(
   if (run.isIncomplete) return runRow(setup, start, source, concs, answers);
   const isHeadShared = !(head ?? run.trace).words.has(CONCURRENCY);
   if (run.refusal || run.fault || !isHeadShared) return new Map();
-  return head || run.reached ? outcomes : new Map(concs.map((conc) => [conc, failureOf(run, result)]));
+  if (head) return outcomes;
+  // The script ended within its head, so alike for every point.
+  return new Map(concs.map((conc) => [conc, run.reached ?? failureOf(run, result)]));
 }
 
 function pointStatements(conc: string, tail: StatementNode[]): StatementNode[] {

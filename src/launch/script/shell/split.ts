@@ -29,6 +29,6 @@ function split(source: string, path: string): [string, string] {
   const start = commands
     .slice(0, first + 1)
     .findLast(({ pos }) => /(^|\n)[ \t]*$/.test(source.slice(Math.max(pos - 80, 0), pos)));
-  const at = start?.pos ?? 0;
+  const at = first < 0 ? source.length : (start?.pos ?? 0);
   return [source.slice(0, at), source.slice(at)];
 }

@@ -36,6 +36,8 @@ export function trim(source: string, path: string, rules: ScriptRules): string {
       if (isIdle(command, idle)) {
         const canVanish = (isTop || index > 0) && /^[ \t]*[\n#]/.test(source.slice(command.end, command.end + 80));
         edits.replace(command, canVanish ? "" : ":");
+      } else if (command.type === "Command" && ignoresArguments(command, rules)) {
+        edits.replace(command, command.name?.text ?? ":");
       } else if (previous && isLiteralExport(previous) && isLiteralExport(statement)) {
         edits.replace({ pos: previous.command.end, end: command.pos + "export".length }, "");
       } else for (const body of branchesOf(command)) trimList(body.commands, false);
@@ -43,6 +45,11 @@ export function trim(source: string, path: string, rules: ScriptRules): string {
   }
   trimList(script.commands, true);
   return edits.apply();
+}
+
+function ignoresArguments(command: Command, { harness }: ScriptRules): boolean {
+  const name = commandName(command) ?? "";
+  return Object.hasOwn(harness, name) && !harness[name]?.includes("$") && command.redirects.length === 0;
 }
 
 function branchesOf(node: SyntaxNode): { commands: readonly Statement[] }[] {
