@@ -14,7 +14,7 @@ import { configUrl, isMeasured, pointNames } from "./wording.ts";
 // Markdown that a preset's runbook and the guide share.
 
 /** A point with the launch that is shown for it. */
-export interface Shown {
+interface Shown {
   point: Point;
   launch: Launch;
 }
@@ -44,20 +44,26 @@ export function scopedBullets<T extends Shown>(items: T[], textsOf: (item: T) =>
   return bullets(scoped(items, textsOf).map(({ scope, text }) => (scope ? `${scope}: ${text}` : text)));
 }
 
-export function evidence({ status, provenance }: Point, repoUrl: string, measured: boolean): string {
-  const { run, attempt, pr, date, commit, reason, approximate } = provenance;
+function evidence(point: Point, repoUrl: string): string {
+  const { run, attempt, pr, date, commit, reason = "", approximate } = point.provenance;
   const links = [
-    measured && run && link(`run ${escapeText(run)}`, runUrl(repoUrl, run, attempt)),
+    isMeasured(point) && run && link(`run ${escapeText(run)}`, runUrl(repoUrl, run, attempt)),
     pr && link(`InferenceX pull request ${pr}`, pullUrl(repoUrl, pr)),
-    link(`config at ${code(commit.slice(0, 8))}`, configUrl(repoUrl, provenance)),
+    link(`config at ${code(commit.slice(0, 8))}`, configUrl(repoUrl, point.provenance)),
   ];
-  const remark = approximate ? "The run's own commit is gone; this is its merge into main." : (reason ?? "");
-  const day = measured && date ? ` (${escapeText(date)})` : "";
-  return `${STATUS_LABELS[status]}${day}: ${links.filter(Boolean).join(", ")}. ${escapeText(remark)}`.trimEnd();
+  const remark = approximate ? "The run's own commit is gone; this is its merge into main." : reason;
+  const day = isMeasured(point) && date ? ` (${escapeText(date)})` : "";
+  return `${STATUS_LABELS[point.status]}${day}: ${links.filter(Boolean).join(", ")}. ${escapeText(remark)}`.trimEnd();
+}
+
+export function isDerived({ point, launch }: Shown): boolean {
+  return launch !== point.launch;
 }
 
 export function evidenceBullets(items: Shown[], repoUrl: string): string {
-  return scopedBullets(items, ({ point }) => [evidence(point, repoUrl, isMeasured(point))]);
+  return scopedBullets(items, (item) => [
+    `${isDerived(item) ? `${STATUS_LABELS.derived}. The submitted launch: ` : ""}${evidence(item.point, repoUrl)}`,
+  ]);
 }
 
 export function workerCounts(launch: Launch): string {

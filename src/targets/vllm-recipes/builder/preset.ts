@@ -15,7 +15,7 @@ export type Edits = {
 
 export type Pool = { nodes?: number; parallelism?: PoolMode };
 
-export type Select = {
+type Select = {
   nodes?: number;
   pd_router?: "vllm" | "dynamo";
   frontend?: "python" | "rust";

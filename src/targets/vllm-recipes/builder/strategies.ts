@@ -8,6 +8,8 @@ import { DISAGGREGATED, type Scope } from "./scope.ts";
 /** Stands for an address, a port or a rank that the builder fills in for each node. */
 export const WIRED = "<wired>";
 
+export const ADDRESS_FLAGS = ["--host", "--port"];
+
 const EXPERTS = "--enable-expert-parallel";
 const ACROSS_NODES: Env = { GLOO_SOCKET_IFNAME: WIRED, NCCL_SOCKET_IFNAME: WIRED };
 const PREFILL_ENV: Env = {

@@ -66,7 +66,7 @@ export function indentOf(line = ""): string {
   return line.match(/^ */)?.[0] ?? "";
 }
 
-export function lineAt({ text }: RecipeFile, offset: number): number {
+function lineAt({ text }: RecipeFile, offset: number): number {
   return text.slice(0, offset).split("\n").length - 1;
 }
 
@@ -78,8 +78,8 @@ export function entriesOf(file: RecipeFile, map: YAMLMap, limit: number): Entry[
   return keys.map((entry, at) => {
     const indent = indentOf(file.lines[entry.start]);
     const below = file.lines.slice(entry.start + 1, keys[at + 1]?.start ?? limit);
-    const isOwn = (line: string): boolean =>
-      indentOf(line).length > indent.length ? line.trim() !== "" : !/^\s*(#|\.\.\.\s|$)/.test(line);
+    // Even a deeper line of spaces: left after a preset, it would become part of the runbook.
+    const isOwn = (line: string): boolean => indentOf(line).length > indent.length || !/^\s*(#|\.\.\.\s|$)/.test(line);
     return { ...entry, indent, end: entry.start + 2 + below.findLastIndex(isOwn) };
   });
 }

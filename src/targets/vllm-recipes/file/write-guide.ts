@@ -40,14 +40,14 @@ function placeOf(outline: Outline, subsection: Subsection): Marked | Section | u
 }
 
 /** At the end of their section. A new section goes before the references. */
-function addition(outline: Outline, siblings: [Subsection, ...Subsection[]]): Splice {
+function addition(file: RecipeFile, outline: Outline, siblings: [Subsection, ...Subsection[]]): Splice {
   const lines = siblings.flatMap((subsection) => ["", ...linesOf(subsection)]);
   const parent = parentOf(outline, siblings[0]);
   if (parent) return { start: parent.end, end: parent.end, lines };
   const section = [`## ${siblings[0].parent}`, ...lines];
   const references = outline.sections.find(({ level, title }) => level === 2 && title === "References");
-  if (references) return { start: references.start, end: references.start, lines: [...section, ""] };
-  return { start: outline.end, end: outline.end, lines: ["", ...section] };
+  const start = references?.start ?? outline.end;
+  return { start, end: start, lines: file.lines[start - 1]?.trim() === "" ? [...section, ""] : ["", ...section] };
 }
 
 /** With the blank line before it, and with our own section if that holds nothing else. */
@@ -78,7 +78,7 @@ function withSubsections(file: RecipeFile, subsections: Subsection[]): Written {
   );
   const splices = [
     ...replaced.map(({ old, lines }) => ({ start: old.start, end: old.end, lines })),
-    ...[...added.values()].map((siblings) => addition(outline, siblings)),
+    ...[...added.values()].map((siblings) => addition(file, outline, siblings)),
   ];
   return {
     file: spliced(
@@ -91,7 +91,9 @@ function withSubsections(file: RecipeFile, subsections: Subsection[]): Written {
 
 function requireWritten(before: RecipeFile, after: RecipeFile, subsections: Subsection[]): void {
   const written = outlineOf(after)?.marked ?? [];
-  const isComplete = subsections.every((each) => written.some((held) => isVersionOf(held, each)));
+  const isComplete = subsections.every((each) =>
+    written.some((held) => isVersionOf(held, each) && held.title === each.title),
+  );
   if (isComplete && sameData({ ...after.data, guide: "" }, { ...before.data, guide: "" })) return;
   throw unwritable(before.path, "its guide cannot take a subsection; a code fence may be open", "Fix the guide");
 }

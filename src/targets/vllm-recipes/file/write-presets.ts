@@ -90,9 +90,15 @@ export function writePresets(file: RecipeFile, presets: Map<string, Preset>, { g
   const wanted = new Map([...presets].map(([key, preset]) => [key, presetLines(key, preset, step)]));
   const touched = held.filter(({ key, fingerprint, lane }) => wanted.has(key) || (fingerprint && governs(lane)));
   const conflicts = touched
-    .filter((old) => !force && old.fingerprint !== fingerprint(old.lines))
+    .filter((old) => !force && (old.fingerprint !== fingerprint(old.lines) || !governs(old.lane)))
     .map((old) =>
-      conflictText(file.path, `the preset ${old.key}`, !!old.fingerprint, old.lines, wanted.get(old.key) ?? []),
+      conflictText(
+        file.path,
+        `the preset ${old.key}`,
+        !!old.fingerprint && governs(old.lane),
+        old.lines,
+        wanted.get(old.key) ?? [],
+      ),
     );
   const added = [...wanted].flatMap(([key, lines]) => (held.some((old) => old.key === key) ? [] : lines));
   const changed = spliced(file, [

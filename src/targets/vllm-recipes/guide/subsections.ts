@@ -78,7 +78,7 @@ function bodyOf(lane: Lane, points: Point[], repoUrl: string): string {
   const shown = points.map((point) => ({ point, launch: point.launch }));
   const { common, varying } = splitSettings(points);
   const hasKeys = varying.some(({ key }) => key !== undefined);
-  const lead = `These vary by point.${hasKeys ? " A name after a flag is a key of that flag's JSON." : ""}`;
+  const lead = `These vary by point.${hasKeys ? " A name after a dot is a key of that flag's JSON." : ""}`;
   const special = [...deploymentsOf(points)].map(([name, group]) =>
     [`**${escapeText(name)}**:`, ...deploymentNotes(group), ...ownSettings(group, points, varying)].join(" "),
   );

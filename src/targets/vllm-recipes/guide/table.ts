@@ -34,7 +34,7 @@ function concurrencyCell(deployment: Point[]): string {
 }
 
 export function settingName({ role, name, key }: Setting): string {
-  return [role, code(name), key !== undefined && code(key)].filter(Boolean).join(" ");
+  return [role, code(key === undefined ? name : `${name}.${key}`)].filter(Boolean).join(" ");
 }
 
 /** By name. Twins, which share a name and a concurrency, also carry their detail and their row. */

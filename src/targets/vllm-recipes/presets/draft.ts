@@ -3,7 +3,7 @@ import type { Role } from "../../../model/launch.ts";
 import { isRecord, sameData } from "../../../model/same-data.ts";
 import { editBetween, sameValues } from "../builder/json-edit.ts";
 import type { Choices, Command, Delta, Edits, Env, Pool } from "../builder/preset.ts";
-import { WIRED } from "../builder/strategies.ts";
+import { ADDRESS_FLAGS, WIRED } from "../builder/strategies.ts";
 import { type Flag, flagsOf } from "../builder/tokens.ts";
 
 /** Edits with every list as a map by flag, so that what several of them share can be told flag by flag. */
@@ -16,9 +16,9 @@ type DraftEdits = {
 
 export type Draft = DraftEdits & Omit<Choices, "roles"> & { roles?: Partial<Record<Role, Pool & DraftEdits>> };
 
-/** Ports are the builder's own, whether a strategy or the recipe states them. */
-export function isWiring({ name, values }: Flag): boolean {
-  return values[0] === WIRED || name === "--port" || name === "--host";
+/** The builder's own address stays, whether a strategy or the recipe states it, unless the worker has one. */
+export function isOwnAddress({ name }: Flag, wanted: Flag[]): boolean {
+  return ADDRESS_FLAGS.includes(name) && wanted.every((flag) => flag.name !== name);
 }
 
 export function agrees(shown: Flag, wanted: Flag): boolean {
@@ -39,7 +39,7 @@ export function editsBetween(baseline: Command, wanted: Command, toggled: string
   }
   for (const old of inherited) {
     const isRestated = old.token in edits.args || old.token in edits.json_args;
-    const isWanted = isRestated || flags.some((flag) => agrees(old, flag)) || ["--port", "--host"].includes(old.name);
+    const isWanted = isRestated || flags.some((flag) => agrees(old, flag)) || isOwnAddress(old, flags);
     if (!isWanted && old.token.startsWith("--")) edits.remove_args[old.token] = true;
   }
   const env = Object.entries(wanted.env).filter(

@@ -8,10 +8,11 @@ import { atPoint } from "../builder/build.ts";
 import type { Delta, Preset, PresetPoint } from "../builder/preset.ts";
 import type { Recipe } from "../builder/recipe.ts";
 import type { Gpu } from "../builder/scope.ts";
+import { isDerived } from "../prose.ts";
 import { claim, configUrl, isMeasured, laneWords, latestSource, slug, topologyOf } from "../wording.ts";
 import { deltaOf, factored } from "./draft.ts";
 import { attempt, type Fit, fitPoint } from "./fit.ts";
-import { differencesOf, isDerived, runbookOf } from "./runbook.ts";
+import { differencesOf, runbookOf } from "./runbook.ts";
 import { verify } from "./verify.ts";
 import { isDisaggregated } from "./workers.ts";
 

@@ -3,6 +3,7 @@ import { blocks, escapeText } from "../../../report/markdown-text.ts";
 import {
   disclosures,
   evidenceBullets,
+  isDerived,
   leftOut,
   placeholders,
   scopedBullets,
@@ -15,18 +16,14 @@ import type { Fit } from "./fit.ts";
 import { isDisaggregated } from "./workers.ts";
 
 const DERIVED =
-  "Derived, not run: the lane's worker is `dynamo.vllm`, which the builder offers only for disaggregated serving. " +
-  "The preset starts the same engine with `vllm serve`; the evidence is that of the Dynamo launch.";
+  "The lane's worker is `dynamo.vllm`, which the builder offers only for disaggregated serving. " +
+  "The preset starts the same engine with `vllm serve`, which was not run.";
 const ONE_OF_EACH = "The builder shows one worker of each kind. The lane runs more, as listed under Workers.";
 const OWN_ROUTER = "The builder shows its own router and addresses. The lane's are under Services.";
 const BEHIND_ROUTER = "The worker listens behind the router under Services, which the builder does not show.";
 
 function hasReplicas({ launch }: Fit): boolean {
   return workersOf(launch).some(({ count }) => count > 1);
-}
-
-export function isDerived({ point, launch }: Fit): boolean {
-  return launch !== point.launch;
 }
 
 /** Every way in which the builder's page differs from the lane's launch, as plain text. */

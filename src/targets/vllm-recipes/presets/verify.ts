@@ -6,7 +6,7 @@ import type { Command, Delta } from "../builder/preset.ts";
 import type { Scope } from "../builder/scope.ts";
 import { WIRED } from "../builder/strategies.ts";
 import { type Flag, flagsOf, isValue } from "../builder/tokens.ts";
-import { agrees, isWiring } from "./draft.ts";
+import { agrees, isOwnAddress } from "./draft.ts";
 import type { Worker } from "./workers.ts";
 
 const BARE = /^[\w@%+=:,./-]*$/;
@@ -37,12 +37,8 @@ function requireIntact(shown: Command, { args, env, image }: Worker): void {
 function requireSameFlags(shown: Flag[], wanted: Flag[]): void {
   const missing = wanted.find((flag) => !shown.some((each) => agrees(each, flag)));
   if (missing) throw new LaneError(`the builder would drop or change ${missing.token}`);
-  const extra = shown.find((flag) => !wanted.some((each) => agrees(flag, each)) && !isAddress(flag, wanted));
+  const extra = shown.find((flag) => !wanted.some((each) => agrees(flag, each)) && !isOwnAddress(flag, wanted));
   if (extra) throw new LaneError(`a preset cannot remove the recipe's ${extra.token}`);
-}
-
-function isAddress(flag: Flag, wanted: Flag[]): boolean {
-  return isWiring(flag) && !wanted.some(({ name }) => name === flag.name);
 }
 
 function variableCaveats(shown: Command, { env, role }: Worker): string[] {

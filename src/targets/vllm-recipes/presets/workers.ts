@@ -5,6 +5,7 @@ import type { Launch, Process, Role } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
 import { commandText } from "../../../model/shell-quote.ts";
 import type { Command } from "../builder/preset.ts";
+import { ADDRESS_FLAGS } from "../builder/strategies.ts";
 
 /** A worker as a preset must reproduce it. */
 export interface Worker extends Command {
@@ -30,7 +31,7 @@ export function launchFor({ launch, variants }: Point): Launch {
 /** The builder's clients and routers expect its own ports. Only a router that it does not show needs ours. */
 function addressFlags(launch: Launch): string[] {
   const hasOwnRouter = !isDisaggregated(launch) && launch.processes.some(({ kind }) => kind === "router");
-  return hasOwnRouter ? [] : ["--host", "--port"];
+  return hasOwnRouter ? [] : ADDRESS_FLAGS;
 }
 
 /** Scripts spread JSON over several lines. */
