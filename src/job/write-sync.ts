@@ -14,6 +14,9 @@ import { listIfPresent } from "../workspace/output-files.ts";
 import { snapshotFile } from "../workspace/snapshots.ts";
 import { commitFiles } from "../workspace/transaction.ts";
 
+const MARKDOWN_PATH = "report.md";
+const HTML_PATH = "report.html";
+
 export interface SyncResult {
   report: Report;
   /** The files that changed, from the workspace's root. Empty in a dry run. */
@@ -45,9 +48,11 @@ export function writeSync(workspace: Workspace, synced: Synced, options: WriteOp
     report,
     written: written.map((path) => relative(workspace.root, path)),
     needsAttention: needsAttention(synced),
-    warnings: synced.warnings ?? [],
+    warnings: [...(previous.warnings ?? []), ...(synced.warnings ?? [])],
   });
-  if (isUnchanged && previous.report && !options.base && !dryRun) return resultOf(previous.report, []);
+  if (isUnchanged && previous.report && !options.base && !dryRun) {
+    return resultOf(previous.report, restoreReport(workspace, previous.report, previous.output ?? synced.output));
+  }
 
   const base =
     options.base ?? (baseline ? { label: "the previous sync", output: baseline.output } : defaultBase(workspace));
@@ -73,12 +78,19 @@ export function writeSync(workspace: Workspace, synced: Synced, options: WriteOp
   );
 }
 
+/** Writes the last report again if one of its forms has been deleted. */
+function restoreReport(workspace: Workspace, report: Report, output: Output): string[] {
+  const present = listIfPresent(workspace.outputDir);
+  if ([MARKDOWN_PATH, HTML_PATH].every((name) => present.includes(name))) return [];
+  return commitFiles(workspace, { write: reportFiles(workspace, report, output) });
+}
+
 /** The report in each of its forms, by absolute path. */
 export function reportFiles({ outputDir }: Workspace, report: Report, output: Output): Map<string, string> {
   return new Map([
     [join(outputDir, REPORT_PATH), `${JSON.stringify(report, null, 1)}\n`],
-    [join(outputDir, "report.md"), reportMarkdown(report)],
-    [join(outputDir, "report.html"), reportHtml(report, output)],
+    [join(outputDir, MARKDOWN_PATH), reportMarkdown(report)],
+    [join(outputDir, HTML_PATH), reportHtml(report, output)],
   ]);
 }
 

@@ -24,6 +24,8 @@ export interface PullRequest {
   comments: Comment[];
 }
 
+export class NoSuchPullError extends UsageError {}
+
 const QUERY = `query PullRequest($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
     pullRequest(number: $number) {
@@ -84,7 +86,7 @@ function commentOf(node: z.infer<typeof commentSchema>): Comment {
 export async function readPullRequest(api: GitHubApi, number: number): Promise<PullRequest> {
   async function readPage(after: string | null): Promise<z.infer<typeof pullSchema>> {
     const { pullRequest } = await api.query(QUERY, { number, after }, z.object({ pullRequest: pullSchema.nullable() }));
-    if (!pullRequest) throw new UsageError(`${api.repository} has no pull request ${number}. Check the number.`);
+    if (!pullRequest) throw new NoSuchPullError(`${api.repository} has no pull request ${number}. Check the number.`);
     return pullRequest;
   }
 

@@ -13,6 +13,7 @@ const TIMEOUT_MS = 30_000;
 const RETRY_DELAYS_MS = [200, 600, 1800];
 const MAX_WAIT_MS = 120_000;
 const MAX_REDIRECTS = 5;
+const TIMED_OUT = "no reply in time";
 
 export interface RequestOptions {
   method?: string;
@@ -51,7 +52,7 @@ function blanking(text: string, { headers }: RequestOptions): string {
 }
 
 function networkFault(error: unknown): Fault {
-  if (error instanceof Error && error.name === "TimeoutError") return { reason: "no reply in time" };
+  if (error instanceof Error && error.name === "TimeoutError") return { reason: TIMED_OUT };
   const cause = (error instanceof Error && error.cause) || error;
   return { reason: messageOf(cause) || String((cause as NodeJS.ErrnoException).code) };
 }
@@ -104,7 +105,8 @@ export function createHttp(client: HttpOptions = {}): Http {
       if (refusals.has(quota)) throw refusals.get(quota);
       const { reply, fault } = await attemptOnce(url, options, client, attempt);
       if (!fault) return reply;
-      const delay = RETRY_DELAYS_MS[attempt];
+      // A timeout has already cost a long wait, so it gets one more try only.
+      const delay = fault.reason === TIMED_OUT && attempt > 0 ? undefined : RETRY_DELAYS_MS[attempt];
       const { waitMs = 0 } = fault;
       const reason = blanking(fault.reason, options);
       if (waitMs > MAX_WAIT_MS) {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { canonicalJson } from "../model/collections.ts";
 import { DATA_FOLDER } from "../model/data-file-format.ts";
 import type { SyncOutcome } from "../model/outcome.ts";
 import type { Report } from "../model/report.ts";
@@ -48,13 +49,17 @@ function saysTheSame(snapshot: Snapshot, last: Snapshot | undefined): boolean {
 /** Compares the part of a report that follows from neither the snapshot nor the data. */
 export function hasSameNews(outcome: SyncOutcome, report: Report | undefined): boolean {
   if (!report) return false;
+  const isReported = (pr: number): boolean => report.overlays.some((each) => each.pr === pr && each.ended);
+  if (outcome.overlays.some(({ pr, ended }) => ended && !isReported(pr))) return false;
   const findings = report.findings.filter(({ check }) => !check).map(({ new: _, ...finding }) => finding);
   return sameData(newsOf(outcome), newsOf({ ...report, findings }));
 }
 
 function newsOf({ skipped, unmeasuredPoints, findings, overlays }: Omit<SyncOutcome, "checks">): unknown {
   const remembered = overlays.filter(({ ended }) => !ended).map(({ pr, state, refusal }) => ({ pr, state, refusal }));
-  return { skipped, unmeasuredPoints, findings, remembered };
+  return [skipped, unmeasuredPoints, findings, remembered].map((items) =>
+    items.map((item) => canonicalJson(item)).sort(),
+  );
 }
 
 /** A report covers every sync since its base, so it keeps the overlays that ended in an earlier one. */

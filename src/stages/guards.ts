@@ -12,12 +12,14 @@ function pointCount(rows: { concs: number[] }[]): number {
 }
 
 export function refuseToLoseAttribution(previous: Previous, lanes: string[]): void {
-  const attributed = previous.plans.filter(
-    ({ key, use, points }) =>
-      use === "shown" &&
-      (lanes.length === 0 || lanes.includes(key)) &&
-      points.some(({ origin }) => origin.run !== null),
+  // Either the snapshot or the output may have been deleted.
+  const planned = previous.plans.filter(
+    ({ use, points }) => use === "shown" && points.some(({ origin }) => origin.run),
   );
+  const written = (previous.snapshot ? [] : (previous.output?.pages ?? []))
+    .flatMap((page) => (page.frozen ? [] : page.lanes))
+    .filter(({ points }) => points.some(({ provenance }) => provenance.run));
+  const attributed = [...planned, ...written].filter(({ key }) => lanes.length === 0 || lanes.includes(key));
   if (attributed.length === 0) return;
   throw new UsageError(
     `--git-only would replace ${attributed.length} verified lanes with unattributed ones. ` +

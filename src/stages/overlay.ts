@@ -6,6 +6,7 @@ import type { GitHub } from "../sources/github.ts";
 import { orLaneError } from "./lane-reader.ts";
 import type { Claim } from "./overlay/claims.ts";
 import { evidenceFor } from "./overlay/evidence.ts";
+import { awaitingDashboard } from "./overlay/merged.ts";
 import { pinOverlaidLane } from "./overlay/points.ts";
 import type { Upstream } from "./pin.ts";
 
@@ -38,7 +39,7 @@ interface Settled {
 /** Gives each lane to the first overlay that claims it, and pins its points. */
 export async function overlay(input: OverlayInput): Promise<Overlays> {
   const settled: Settled[] = [];
-  for (const claim of input.claims) settled.push(refuseClash(settle(claim, input.onMain), settled));
+  for (const claim of input.claims) settled.push(refuseClash(await settle(claim, input), settled));
   const pinned = await Promise.all(settled.map((each) => pinLanes(each, input)));
   return {
     outcomes: pinned.map(({ outcome }) => outcome),
@@ -48,26 +49,24 @@ export async function overlay(input: OverlayInput): Promise<Overlays> {
   };
 }
 
-function settle(claim: Claim, onMain: Map<string, PointPin[]>): Settled {
-  const { outcome, pull, isInPin } = claim;
+async function settle(claim: Claim, input: OverlayInput): Promise<Settled> {
+  const { outcome, pull, merge } = claim;
   if (outcome.unread) {
     return { claim, outcome, takes: pull.remembered?.lanes ?? [], retires: pull.remembered?.retired ?? [] };
   }
   if (!outcome.applied) return { claim, outcome, takes: [], retires: [] };
-  if (!isInPin) return { claim, outcome, takes: [...outcome.added, ...outcome.changed], retires: outcome.retired };
+  if (!merge) return { claim, outcome, takes: [...outcome.added, ...outcome.changed], retires: outcome.retired };
 
-  const isPublished = outcome.alreadyOnMain.some((key) => onMain.get(key)?.some(({ origin }) => origin.pr === pull.pr));
-  if (isPublished || outcome.alreadyOnMain.length === 0) {
-    return { claim, outcome: { ...outcome, applied: false, ended: true }, takes: [], retires: [] };
-  }
-  const remarks = [...outcome.remarks, "It is merged, and stays until the dashboard shows its run."];
-  return { claim, outcome: { ...outcome, remarks }, takes: outcome.alreadyOnMain, retires: [] };
+  const takes = await awaitingDashboard({ pr: pull.pr, lanes: outcome.alreadyOnMain }, input);
+  if (takes.length === 0) return { claim, outcome: { ...outcome, applied: false, ended: true }, takes, retires: [] };
+  const remark = "It is merged, and stays until the dashboard shows its run. If none will come, drop the overlay.";
+  return { claim, outcome: { ...outcome, remarks: [...outcome.remarks, remark] }, takes, retires: [] };
 }
 
 function refuseClash(later: Settled, earlier: Settled[]): Settled {
   // A merged pull request is main's version of its lanes, so an open one may replace it.
-  const rivals = earlier.filter(({ claim }) => !claim.isInPin);
-  if (later.claim.isInPin) {
+  const rivals = earlier.filter(({ claim }) => !claim.merge);
+  if (later.claim.merge) {
     const free = later.takes.filter(
       (key) => !rivals.some(({ takes, retires }) => [...takes, ...retires].includes(key)),
     );
@@ -102,7 +101,7 @@ async function pinLanes(
 
   const lanes = await Promise.all(
     takes.map(async (key): Promise<[string, TakenLane]> => {
-      const points = await orLaneError(() => pinOverlaidLane(upstream, { key, pr, head, merged: claim.isInPin, use }));
+      const points = await orLaneError(() => pinOverlaidLane(upstream, { key, pr, head, merge: claim.merge, use }));
       return [key, points instanceof LaneError ? { pr, failure: points.message } : { pr, points }];
     }),
   );

@@ -1,23 +1,23 @@
 import { imageVerdicts } from "../checks/images-verdicts.ts";
 import { offlineChecks } from "../checks/index.ts";
 import type { OverlayOutcome, SyncOutcome } from "../model/outcome.ts";
-import type { Lane, Output } from "../model/page.ts";
+import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { SNAPSHOT_FORMAT, type Snapshot } from "../model/snapshot.ts";
 import type { Progress } from "../model/workspace.ts";
 import { digestOf } from "../sources/digest.ts";
 import { toolVersion } from "../sources/installation.ts";
 import type { Services } from "../sources/services.ts";
-import { assemble, renderPlans } from "./assemble.ts";
+import { assemble, type PlannedLane, renderPlans } from "./assemble.ts";
 import { attribute } from "./attribute.ts";
 import { discoverOverlays } from "./discover.ts";
 import { refuseMassDrop } from "./guards.ts";
-import { type Claim, claimOf, emptyOutcome } from "./overlay/claims.ts";
+import { type Claim, claimOf, emptyOutcome, isWorthOverlaying } from "./overlay/claims.ts";
 import { chooseOverlays, readPulls } from "./overlay/pulls.ts";
 import { overlay } from "./overlay.ts";
 import type { Upstream } from "./pin.ts";
 import { sortMainKeys } from "./plan/main-lanes.ts";
-import { scopeOf } from "./plan/scope.ts";
+import { scopeOf, withStandingFindings } from "./plan/scope.ts";
 import { withoutAttribution } from "./plan/unattributed.ts";
 import { planLanes } from "./plan.ts";
 import { isOnPage, type Previous } from "./previous.ts";
@@ -67,11 +67,11 @@ export async function computeSync(input: SyncInput): Promise<Synced> {
   if (!input.force) await refuseMassDrop(upstream, { previous, plans: plan.lanes, overlays, share });
 
   const planned = await renderPlans(upstream, plan.lanes);
-  const lanes = planned.filter((each) => isOnPage(each.plan)).map(({ lane }) => lane);
-  const facts = { pin: upstream.pin, images: await imagesOf(lanes, input), missingDonors: plan.missingDonors };
+  const facts = { pin: upstream.pin, images: await imagesOf(planned, input), missingDonors: plan.missingDonors };
   const { output, plans } = assemble(planned, facts, pipeline);
 
   const { newSettings, findings, rulesUsed } = summarizeSanitizing(planned);
+  const found = [...attribution.findings.filter(({ lane }) => !lane || scope.has(lane)), ...plan.findings, ...findings];
   const gitOnly = !services;
   return {
     output,
@@ -85,7 +85,7 @@ export async function computeSync(input: SyncInput): Promise<Synced> {
         ...(previous.report?.unmeasuredPoints.filter(({ lane }) => !scope.has(lane)) ?? []),
       ],
       newSettings,
-      findings: [...attribution.findings.filter(({ lane }) => !lane || scope.has(lane)), ...plan.findings, ...findings],
+      findings: withStandingFindings(found, previous, scope),
       checks: offlineChecks({ output, pipeline, rulesUsed: scope.isWhole ? rulesUsed : undefined }),
       remarks: attribution.remarks,
     },
@@ -120,16 +120,18 @@ async function readOverlays({ upstream, services, pipeline, previous, progress, 
   if (requests.length > 0) progress?.("Reading overlays");
   const pulls = await readPulls(requests, upstream.repository, services?.github);
   return {
-    claims: await Promise.all(pulls.map((pull) => claimOf(upstream, pull))),
+    claims: (await Promise.all(pulls.map((pull) => claimOf(upstream, pull)))).filter(isWorthOverlaying),
     released: released.map(({ pr, head }) => ({ ...emptyOutcome(pr, head, "dropped"), ended: true })),
   };
 }
 
-async function imagesOf(lanes: Lane[], input: SyncInput): Promise<Snapshot["images"]> {
+async function imagesOf(planned: PlannedLane[], input: SyncInput): Promise<Snapshot["images"]> {
+  const lanes = planned.filter(({ plan }) => isOnPage(plan)).map(({ lane }) => lane);
+  const donors = planned.map(({ lane }) => lane);
   const { services, pipeline, progress } = input;
   const previous = input.previous.snapshot?.images ?? [];
   if (services && input.images !== false)
-    return imageVerdicts({ lanes, previous, http: services.http, pipeline, progress });
+    return imageVerdicts({ lanes, donors, previous, http: services.http, pipeline, progress });
   const used = new Set(lanes.flatMap(({ points }) => points.map(({ image }) => image)));
   return previous.filter(({ image }) => used.has(image));
 }

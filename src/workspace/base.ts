@@ -5,6 +5,7 @@ import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { workspaceAt } from "./folders.ts";
+import { unlessDamaged } from "./format/json-file.ts";
 import { outputFilesAt } from "./git-output.ts";
 import { type OutputFiles, outputFiles } from "./output-files.ts";
 import { outputIn, reportIn } from "./read-output.ts";
@@ -19,8 +20,10 @@ export interface Base {
 /** The output at git `HEAD` if the workspace tracks one, else that of the previous sync. */
 export function defaultBase(workspace: Workspace): Base {
   const atHead = outputFilesAt(workspace, "HEAD");
-  const tracked = atHead && baseIn(atHead, "git HEAD");
-  return tracked?.output ? tracked : baseIn(outputFiles(workspace), "the previous sync");
+  const tracked = atHead && unlessDamaged(() => baseIn(atHead, "git HEAD"));
+  if (tracked?.output) return tracked;
+  const label = "the previous sync";
+  return unlessDamaged(() => baseIn(outputFiles(workspace), label)) ?? { label };
 }
 
 /** `from` is a workspace, an output folder, or a revision of the workspace's repository, which may hold no output yet. */

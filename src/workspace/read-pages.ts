@@ -6,7 +6,7 @@ import { isRecord } from "../model/same-data.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { digestOf } from "../sources/digest.ts";
 import { decodeLane } from "./format/decode-lane.ts";
-import { damaged, parseVersioned } from "./format/json-file.ts";
+import { DamagedError, damaged, parseVersioned } from "./format/json-file.ts";
 import type { OutputFiles } from "./output-files.ts";
 
 /** A page whose bytes are not those that a sync wrote. */
@@ -64,11 +64,7 @@ function wasRewritten(files: OutputFiles, indexText: string, pages: PageText[]):
 
 function storedOutput(index: IndexFile, texts: PageText[], lanes?: readonly string[]): StoredOutput {
   const pages = texts.map(({ file, text, intact }) => {
-    if (text === undefined) {
-      throw new UsageError(
-        `${file} is missing, though the index lists it. Restore it from git, or delete its folder and run \`agentx-mirror sync\`.`,
-      );
-    }
+    if (text === undefined) throw new DamagedError(`${file} is missing, though the index lists it`);
     const json = parseVersioned(text, file, DATA_FORMAT);
     return { file, json, intact, decode: () => decodePage(json as PageFile, lanes) };
   });

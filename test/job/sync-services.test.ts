@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { fakeDashboard } from "../support/fake-dashboard.ts";
@@ -112,6 +113,40 @@ describe("an overlay's end", () => {
     expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified", "32"]);
   });
 
+  it("says why a closed pull request that is named is not applied, though nothing else changes", async () => {
+    const { sync, github } = await scene();
+    await sync();
+    github.pulls[0].state = "closed";
+    const { report } = await sync({ overlays: [7] });
+    expect(report.overlays).toMatchObject([{ pr: 7, refusal: expect.stringContaining("closed") }]);
+    expect((await sync()).written).toEqual([]);
+  });
+
+  it("holds the lanes of a pull request that GitHub has deleted, and says how to drop it", async () => {
+    const { sync, github } = await scene();
+    await sync({ overlays: [7] });
+    github.pulls = [];
+    expect((await sync()).report.held).toEqual([{ lane: A, reason: expect.stringContaining("--drop-overlay") }]);
+  });
+
+  it("gives back main's version of the lanes that it covered, though the dashboard has gone empty", async () => {
+    const { sync, pull, github, dashboard, sets, flag } = await scene();
+    github.pulls[0].head = pull(7, { [A]: tuned(32) });
+    await sync({ overlays: [7] });
+    dashboard.runs = [];
+    await sync();
+    const { report } = await sync({ dropOverlays: [7] });
+    expect(report.held.map(({ lane }) => lane).sort()).toEqual([B, A]);
+    expect([sets().map(({ status }) => status), flag(A, "--page-size")]).toEqual([Array(4).fill("verified"), "16"]);
+  });
+
+  it("does not discover a labelled pull request that changes no lane", async () => {
+    const { sync, github, repo } = await scene();
+    await sync();
+    github.pulls = [{ number: 8, head: repo.pull(8, { "README.md": "new" }), labels: ["sweep-enabled"] }];
+    expect((await sync({ discover: true })).written).toEqual([]);
+  });
+
   it("discovers labelled pull requests that are not drafts", async () => {
     const { sync, github, pull } = await scene();
     github.pulls[0].labels = ["full-sweep-enabled"];
@@ -124,6 +159,71 @@ describe("an overlay's end", () => {
     expect((await sync({ discover: true })).report.overlays).toMatchObject([{ pr: 7, applied: true }]);
     github.pulls[0].draft = true;
     expect((await sync({ discover: true })).report.overlays).toMatchObject([{ pr: 7, state: "dropped", ended: true }]);
+  });
+});
+
+describe("a merged overlay", () => {
+  const lanes = { [A]: tuned(32), [B]: {} };
+  const later = (run) => ({ ...run, date: "2026-11-03" });
+
+  it.each([
+    ["its run without a link to it", 77],
+    ["a later run of the same lane", 78],
+  ])("ends when the dashboard shows %s", async (_, id) => {
+    const { sync, use, main, first, head, github, dashboard, statuses } = await scene();
+    use();
+    await sync({ overlays: [7] });
+    const mergeCommit = main(lanes);
+    Object.assign(github.pulls[0], { state: "merged", mergeCommit });
+    dashboard.runs.push(later(published(id, "b300", head, { base: first, head: mergeCommit })));
+    expect([(await sync()).report.overlays[0].ended, statuses()[0]]).toEqual([true, "verified"]);
+  });
+
+  it("keeps a verified lane of a second model whose reply lags", async () => {
+    const { sync, use, pull, main, first, github, dashboard, sets } = await scene();
+    const both = { ...lanes, "ibis-b300": {} };
+    const head = pull(7, both);
+    github.pulls[0].head = head;
+    use({ commit: head, jobs: [] });
+    await sync({ overlays: [7] });
+    const mergeCommit = main(both);
+    Object.assign(github.pulls[0], { state: "merged", mergeCommit });
+    dashboard.runs.push(later(published(77, "b300", head, { base: first, head: mergeCommit, pr: 7 })));
+    await sync();
+    expect([A, "ibis-b300"].map((lane) => sets({ lane })[0]?.status)).toEqual(["verified", "verified-pr"]);
+  });
+
+  it("is still not verified by a run of main's that never had its change", async () => {
+    const { sync, use, main, first, github, statuses } = await scene();
+    use({ commit: first });
+    await sync({ overlays: [7] });
+    Object.assign(github.pulls[0], { state: "merged", mergeCommit: main(lanes) });
+    await sync();
+    expect(statuses()).toEqual(["in-progress", "in-progress"]);
+  });
+
+  it.each(["is a true merge", "is not named"])("is found after the fact when its merge commit %s", async (kind) => {
+    const { sync, use, main, repo, first, head, github, statuses } = await scene();
+    use();
+    if (kind === "is not named") main(lanes);
+    else {
+      const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+      const merge = repo.git(...identity, "commit-tree", `${head}^{tree}`, "-p", first, "-p", head, "-m", "merge");
+      repo.git("update-ref", "refs/heads/main", merge);
+      github.pulls[0].mergeCommit = merge;
+    }
+    github.pulls[0].state = "merged";
+    await sync({ overlays: [7] });
+    expect(statuses()).toEqual(["verified-pr", "verified-pr"]);
+  });
+});
+
+describe("--lane", () => {
+  it("forgets nothing about other lanes: neither what an overlay covers, nor their findings", async () => {
+    const { sync, pull, github } = await scene();
+    github.pulls[0].head = pull(7, { [A]: tuned(32), [B]: {}, "heron-h200": { recipe: "[" } });
+    expect((await sync({ overlays: [7] })).report.findings).toMatchObject([{ lane: "heron-h200" }]);
+    expect((await sync({ lanes: [B] })).written).toEqual([]);
   });
 });
 
@@ -195,8 +295,10 @@ describe("faults", () => {
   });
 
   it("overwrites attributed data from git alone only when forced", async () => {
-    const { sync, statuses } = await scene();
+    const { sync, statuses, workspace } = await scene();
     await sync();
+    await expect(sync({ gitOnly: true })).rejects.toMatchObject({ exitCode: 2 });
+    rmSync(`${workspace}/snapshots`, { recursive: true });
     await expect(sync({ gitOnly: true })).rejects.toMatchObject({ exitCode: 2 });
     await sync({ gitOnly: true, force: true });
     expect(statuses()[0]).toBe("unattributed");

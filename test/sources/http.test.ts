@@ -53,6 +53,7 @@ test("does not wait for an hour, nor ask that server again", async () => {
 test("gives up on a server that never answers", async () => {
   const server = await loopback(() => new Promise(() => {}));
   await expect(client({ timeoutMs: 20 }).text(server.url)).rejects.toThrow("no reply in time");
+  expect(server.requests.length).toBeLessThanOrEqual(2);
 });
 
 test("returns a 401 with its headers from request, and throws it from json", async () => {

@@ -3,8 +3,8 @@ import { LaneError } from "../../model/errors.ts";
 import type { OverlayOutcome } from "../../model/outcome.ts";
 import { orLaneError } from "../lane-reader.ts";
 import type { Upstream } from "../pin.ts";
+import { type Merge, mergedLanes, mergeInPin } from "./merged.ts";
 import type { Pull } from "./pulls.ts";
-import { isSameLane } from "./same-lane.ts";
 import { compareThreeWay } from "./three-way.ts";
 import { wouldUndo } from "./would-undo.ts";
 
@@ -12,8 +12,8 @@ import { wouldUndo } from "./would-undo.ts";
 export interface Claim {
   pull: Pull;
   outcome: OverlayOutcome;
-  /** The pin contains its merge. */
-  isInPin: boolean;
+  /** Present once the pin contains the pull request. */
+  merge?: Merge;
 }
 
 export function emptyOutcome(pr: number, head: string, state: OverlayOutcome["state"]): OverlayOutcome {
@@ -22,32 +22,39 @@ export function emptyOutcome(pr: number, head: string, state: OverlayOutcome["st
 }
 
 export async function claimOf(upstream: Upstream, pull: Pull): Promise<Claim> {
-  if ("failure" in pull) return { pull, outcome: unreadOutcome(pull, pull.failure), isInPin: false };
+  if ("failure" in pull) return { pull, outcome: unreadOutcome(pull, pull.failure) };
   const { pr, head, details } = pull;
   const start = { ...emptyOutcome(pr, head, details?.state ?? "unknown"), ...(details && { title: details.title }) };
   if (details?.state === "closed") {
     const refusal = pull.named ? { refusal: "it was closed without being merged" } : {};
-    return { pull, outcome: { ...start, ended: true, ...refusal }, isInPin: false };
+    return { pull, outcome: { ...start, ended: true, ...refusal } };
   }
   // Discovery also misses a merged pull request, which must stay until main takes over.
   if (pull.discovered && pull.missedByDiscovery && details?.state === "open") {
-    return { pull, outcome: { ...start, state: "dropped", ended: true }, isInPin: false };
+    return { pull, outcome: { ...start, state: "dropped", ended: true } };
   }
   if (details && details.head !== head) start.remarks.push("Git and GitHub give different heads; git's is used.");
-  const isInPin = await containsMerge(upstream, details?.state === "merged" ? details.mergeCommit : undefined);
-  const lanes = await orLaneError(() => (isInPin ? mergedLanes(upstream, pull, head) : openLanes(upstream, head)));
-  if (lanes instanceof LaneError) return { pull, outcome: unreadOutcome(pull, lanes.message, start), isInPin: false };
-  const outcome = { ...start, ...lanes, remarks: [...start.remarks, ...(lanes.remarks ?? [])] };
-  return { pull, outcome: { ...outcome, pages: await pagesOf(upstream, outcome) }, isInPin };
+  const read = await orLaneError(async () => {
+    const merge = await mergeInPin(upstream, head, details);
+    if (!merge) return { lanes: await openLanes(upstream, head) };
+    const alreadyOnMain = await mergedLanes(upstream, head, merge, pull.remembered?.lanes ?? []);
+    return { merge, lanes: { applied: true, alreadyOnMain, remarks: [] } };
+  });
+  if (read instanceof LaneError) return { pull, outcome: unreadOutcome(pull, read.message, start) };
+  const outcome = { ...start, ...read.lanes, remarks: [...start.remarks, ...(read.lanes.remarks ?? [])] };
+  return { pull, outcome: { ...outcome, pages: await pagesOf(upstream, outcome) }, merge: read.merge };
+}
+
+/** Most pull requests with a sweep label are about other benchmarks. As overlays, each push would be a change. */
+export function isWorthOverlaying({ pull, outcome }: Claim): boolean {
+  const { added, changed, retired, stale, unread } = outcome;
+  const isNewlyDiscovered = pull.discovered && !pull.remembered;
+  return !isNewlyDiscovered || unread === true || [added, changed, retired, stale].flat().length > 0;
 }
 
 /** The lanes of an overlay that cannot be read stay as the last sync left them. */
 function unreadOutcome({ pr, remembered }: Pull, reason: string, start?: OverlayOutcome): OverlayOutcome {
   return { ...(start ?? emptyOutcome(pr, remembered?.head ?? "", "unknown")), unread: true, refusal: reason };
-}
-
-async function containsMerge({ repository, pin }: Upstream, merge: string | undefined): Promise<boolean> {
-  return merge !== undefined && (await repository.hasCommit(merge)) && repository.isAncestor(merge, pin);
 }
 
 async function openLanes(upstream: Upstream, head: string): Promise<Partial<OverlayOutcome>> {
@@ -57,15 +64,6 @@ async function openLanes(upstream: Upstream, head: string): Promise<Partial<Over
   const undone = lanes.stale.map(async (lane) => ({ lane, changes: await wouldUndo(upstream, lane, base, head) }));
   const refusal = "it is stale: main has changed the same lanes since it branched, so it needs main merged in";
   return { ...lanes, remarks, refusal, wouldUndo: await Promise.all(undone) };
-}
-
-/** After the merge, it still stands in for those of its lanes that main has not changed again. */
-async function mergedLanes(upstream: Upstream, { remembered }: Pull, head: string): Promise<Partial<OverlayOutcome>> {
-  const { alreadyOnMain } = await compareThreeWay(upstream, head);
-  const { keys } = await upstream.reader.masterAt(upstream.pin);
-  const own = unique([...alreadyOnMain, ...(remembered?.lanes ?? [])]).filter((key) => keys.includes(key));
-  const isCurrent = await Promise.all(own.map((key) => isSameLane(upstream, key, head, upstream.pin)));
-  return { applied: true, alreadyOnMain: own.filter((_, index) => isCurrent[index]).sort() };
 }
 
 async function pagesOf({ reader, pin }: Upstream, outcome: OverlayOutcome): Promise<string[]> {

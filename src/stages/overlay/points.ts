@@ -7,6 +7,7 @@ import type { Upstream } from "../pin.ts";
 import { originAt } from "../render.ts";
 import { isLeftOutOfSweep } from "../use-run/swept.ts";
 import type { Evidence } from "./evidence.ts";
+import type { Merge } from "./merged.ts";
 import { meaningOfLaunch } from "./same-lane.ts";
 import { compareThreeWay } from "./three-way.ts";
 
@@ -14,8 +15,7 @@ export interface OverlaidLane {
   key: string;
   pr: number;
   head: string;
-  /** The pin already contains the pull request. */
-  merged: boolean;
+  merge?: Merge;
   use: Evidence | { reason: string };
 }
 
@@ -56,13 +56,13 @@ export async function pinOverlaidLane(upstream: Upstream, lane: OverlaidLane): P
 }
 
 /** A run may belong to another pull request, or predate the change, so its commit must pass the same rule as a head. */
-async function laneAtRun(upstream: Upstream, { key, merged }: OverlaidLane, commit: string): Promise<RenderedLane> {
+async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commit: string): Promise<RenderedLane> {
   if (!(await upstream.repository.hasCommit(commit))) throw new LaneError("its commit is no longer served");
-  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(upstream, commit, [key]);
-  if (!merged && stale.length > 0) throw new LaneError("main has changed the lane since its commit");
-  const touched = merged ? [added, changed, stale, alreadyOnMain] : [added, changed];
-  const isInPin = merged && (await upstream.repository.isAncestor(commit, upstream.pin));
-  if (!isInPin && touched.flat().length === 0) throw new LaneError("its commit does not change this lane");
+  const main = { ...upstream, pin: merge?.before ?? upstream.pin };
+  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, [key]);
+  if (!merge && stale.length > 0) throw new LaneError("main has changed the lane since its commit");
+  const touched = merge ? [added, changed, stale, alreadyOnMain] : [added, changed];
+  if (touched.flat().length === 0) throw new LaneError("its commit does not change this lane");
   const [before, after] = await Promise.all([upstream.repository.tree(base), upstream.repository.tree(commit)]);
   // Sibling keys give their jobs the same names, so only the changelog tells which of them ran.
   if (await isLeftOutOfSweep(key, before, after)) throw new LaneError("its changelog entries do not name this lane");

@@ -2,6 +2,7 @@ import { unique } from "../../model/collections.ts";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
 import type { RememberedOverlay } from "../../model/snapshot.ts";
 import type { GitHub, PullRequest } from "../../sources/github.ts";
+import { NoSuchPullError } from "../../sources/github-pulls.ts";
 import type { Repository } from "../../sources/repository.ts";
 
 export interface OverlayRequest {
@@ -56,16 +57,28 @@ export function chooseOverlays({ named, dropped, discovered, remembered }: Overl
 /** GitHub is asked before git, so that a head which moves in between is read at its newer commit. */
 export async function readPulls(requests: OverlayRequest[], repository: Repository, github?: GitHub): Promise<Pull[]> {
   if (requests.length === 0) return [];
-  const replies = await Promise.all(requests.map(({ pr }) => github?.pullRequest(pr).catch(keepOutage)));
+  const replies = await Promise.all(requests.map((request) => github && detailsOf(request, github)));
   if (replies.every((reply) => reply instanceof UnreachableError)) throw replies[0];
   const heads = await repository.pullHeads(requests.map(({ pr }) => pr));
   return requests.map((request, index) => {
     const [details, head] = [replies[index], heads.get(request.pr)];
     if (details instanceof UnreachableError) return { ...request, failure: details.message };
+    if (details instanceof NoSuchPullError)
+      return { ...request, failure: "GitHub no longer has it, so drop it with --drop-overlay" };
     if (head) return { ...request, head, details };
     if (request.named) throw noSuchPull(request.pr);
     return { ...request, failure: `upstream has no refs/pull/${request.pr}/head` };
   });
+}
+
+/** A pull request that GitHub deletes after it was overlaid must not stop every later sync. */
+function detailsOf(
+  { pr, named }: OverlayRequest,
+  github: GitHub,
+): Promise<PullRequest | UnreachableError | NoSuchPullError> {
+  return github
+    .pullRequest(pr)
+    .catch((error) => (error instanceof NoSuchPullError && !named ? error : keepOutage(error)));
 }
 
 export async function requirePullHead(repository: Repository, pr: number): Promise<string> {

@@ -3,13 +3,14 @@ import type { PinnedLane } from "../../model/pipeline/upstream.ts";
 import type { LanePlan } from "../../model/snapshot.ts";
 import { orLaneError } from "../lane-reader.ts";
 import type { Upstream } from "../pin.ts";
-import type { Previous } from "../previous.ts";
+import { isOfMain, type Previous } from "../previous.ts";
 import { pinWholeLane } from "../render.ts";
 
 /** The last sync's lanes of every page whose last key main has deleted. */
 export async function frozenPlans({ repository, reader, pin }: Upstream, previous: Previous): Promise<LanePlan[]> {
   const master = await reader.masterAt(pin);
-  const ofMain = previous.plans.filter(({ use, overlay }) => use !== "donor" && overlay === undefined);
+  // A lane that is held against an overlay is there twice: shown, and as its own last resort.
+  const ofMain = [...new Map(previous.plans.filter(isOfMain).map((plan) => [plan.key, plan])).values()];
   const deleted = ofMain.filter(({ key }) => !master.keys.includes(key));
   if (deleted.length === 0) return [];
 

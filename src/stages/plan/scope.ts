@@ -1,10 +1,13 @@
 import { unique } from "../../model/collections.ts";
 import { LaneError, UsageError } from "../../model/errors.ts";
+import type { Finding } from "../../model/outcome.ts";
+import { sameData } from "../../model/same-data.ts";
 import { nearestWord } from "../../model/suggest.ts";
 import type { LaneConfig } from "../../model/upstream.ts";
 import { orLaneError } from "../lane-reader.ts";
 import type { Claim } from "../overlay/claims.ts";
 import type { Upstream } from "../pin.ts";
+import type { Previous } from "../previous.ts";
 
 /** The lanes that a sync may change. */
 export interface Scope {
@@ -12,6 +15,14 @@ export interface Scope {
   has(key: string): boolean;
   /** Main's keys to read: those in scope, and those that may lend them a KV tier. */
   mainKeys: string[];
+}
+
+/** Adds what the last sync found in the lanes that this one leaves alone. */
+export function withStandingFindings(found: Finding[], { report }: Previous, scope: Scope): Finding[] {
+  const standing = (report?.findings ?? [])
+    .filter(({ lane, check }) => lane && !check && !scope.has(lane))
+    .map(({ new: _, ...finding }) => finding);
+  return [...found, ...standing.filter((finding) => !found.some((each) => sameData(each, finding)))];
 }
 
 export async function scopeOf(

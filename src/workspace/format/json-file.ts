@@ -2,10 +2,28 @@ import { messageOf, UsageError } from "../../model/errors.ts";
 import { printable } from "../../model/plain-text.ts";
 import { isRecord } from "../../model/same-data.ts";
 
-export function damaged(file: string, cause: string): UsageError {
-  return new UsageError(
-    `${file} is damaged: ${printable(cause)}. Restore it from git, or delete it and run \`agentx-mirror sync\`.`,
-  );
+/** A file of ours that is broken, or missing from its set. */
+export class DamagedError extends UsageError {
+  readonly problem: string;
+
+  constructor(problem: string) {
+    super(`${problem}. Restore it from git, or delete it and run \`agentx-mirror sync\`.`);
+    this.problem = problem;
+  }
+}
+
+export function damaged(file: string, cause: string): DamagedError {
+  return new DamagedError(`${file} is damaged: ${printable(cause)}`);
+}
+
+export function unlessDamaged<T>(read: () => T, onDamage?: (error: DamagedError) => unknown): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof DamagedError)) throw error;
+    onDamage?.(error);
+    return undefined;
+  }
 }
 
 /** Parses a file of ours, and refuses one that a later version of the tool wrote. */
