@@ -57,11 +57,13 @@ function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): stri
     // An engine may divide its tensor ranks for context parallelism, which a row counts apart.
     const sameTp = isPerRank || row.tp * row.pcp === tp;
     const countsRanks = isPerRank && row.workers === worker.count * dp;
+    // A single rank computes the same with DP attention as without.
+    const launchesDpAttention = countsRanks || tp === 1 ? row.dpAttention : dp > 1;
     const attention = (isOn: boolean): string => (isOn ? "DP attention" : "no DP attention");
     const pairs = [
       [`TP${row.tp}`, `TP${sameTp ? row.tp : tp}`],
       [`EP${row.ep}`, `EP${ep}`],
-      [attention(row.dpAttention), attention(countsRanks ? row.dpAttention : dp > 1)],
+      [attention(row.dpAttention), attention(launchesDpAttention)],
       [counted(row.workers, "worker"), counted(countsRanks ? row.workers : worker.count, "worker")],
     ];
     return pairs

@@ -50,7 +50,20 @@ export function compareChangelogs(
 
   const fault = historyFault({ base, head, lost: lost.length, unknown, added, after });
   const history = fault ? [finding("changelog-history", `${path}: ${fault}.`, RESTORE)] : [];
-  return { added, findings: [...history, ...added.flatMap(separatorFindings), ...formatFindings(path, base, head)] };
+  const separators = added.flatMap((slice) =>
+    separatorFindings(
+      slice.place,
+      (slice === after[before.length] ? gapAfter(base, head) : undefined) ?? slice.gapBefore,
+    ),
+  );
+  return { added, findings: [...history, ...separators, ...formatFindings(path, base, head)] };
+}
+
+/** Main's own ending has to stay, whatever it is. Of that, only a last empty line counts as the separator. */
+function gapAfter(base: string, head: string): string | undefined {
+  if (!base.endsWith("\n") || !head.startsWith(base)) return undefined;
+  const [appended] = head.slice(base.length).split(/^-\s/m, 1);
+  return `${base.endsWith("\n\n") ? "\n" : ""}${appended}`;
 }
 
 function keysLines({ text }: Slice): string {
@@ -76,25 +89,24 @@ function historyFault({ base, head, lost, unknown, added, after }: Comparison): 
   if (misplaced) return `the new entry at line ${lineOf(misplaced)} is not at the end`;
   // Links may be corrected, but only in a pull request that adds nothing.
   const withoutLinks = (text: string): string => text.replace(new RegExp(LINK_LINE, "gm"), "");
-  if (added.length > 0 ? head.startsWith(base.trimEnd()) : withoutLinks(base) === withoutLinks(head)) return undefined;
+  if (added.length > 0 ? head.startsWith(base) : withoutLinks(base) === withoutLinks(head)) return undefined;
   const headLines = head.split("\n");
   const line = base.split("\n").findIndex((text, index) => text !== headLines[index]) + 1;
   return `main's text is changed${line > 0 ? ` at line ${line}` : " at its end"}, and even its blank lines must stay`;
 }
 
-function separatorFindings({ place, gapBefore }: Slice): Finding[] {
-  if (gapBefore.replace("\r", "") === "\n") return [];
-  const fault = gapBefore === "" ? "no blank line comes" : "more than one empty line, or white space, comes";
-  return [
-    finding("changelog-separator", `${place}: ${fault} before the new entry.`, "Put exactly one empty line before it."),
-  ];
+function separatorFindings(place: string, gap: string): Finding[] {
+  if (gap.replace("\r", "") === "\n") return [];
+  const fault = gap === "" ? "no empty line comes" : "more than one empty line, or white space, comes";
+  const fix = "Put exactly one empty line before it. A line of spaces does not count, and stays if it is main's.";
+  return [finding("changelog-separator", `${place}: ${fault} before the new entry.`, fix)];
 }
 
 function formatFindings(path: string, base: string, head: string): Finding[] {
   const faults: [RegExp, string][] = [
     [/\r/, "has carriage returns"],
     [/\t/, "has tabs"],
-    [/(?:[^\n]|\n *\n)$/, "does not end with exactly one newline"],
+    [/(?:[^\n]|\n\n)$/, "does not end with exactly one newline"],
   ];
   const fix = "Save it with LF line endings, spaces only, and one final newline.";
   return faults

@@ -11,7 +11,7 @@ export function lintText({ pr, head, lanes, findings, unchecked }: Lint): string
       "",
     ]),
     ...unchecked.flatMap(({ subject, reason }) => [`could not check: ${subject}`, `  ${reason}`, ""]),
-    `Pull request ${pr} at ${head.slice(0, 12)}: ${counted(findings.length, "finding")} in the changelog and ${counted(checked, "lane")}.`,
+    `Pull request ${pr} at ${head.slice(0, 12)}: ${counted(findings.length, "finding")}. Checked the changelog and ${counted(checked, "lane")}.`,
   ];
   return `${lines.map(printable).join("\n")}\n`;
 }

@@ -21,6 +21,8 @@ describe("the topology check", () => {
     ["sglang", "--tp 8 --attn-cp-size 8", { tp: 1, pcp: 8 }, undefined],
     ["sglang", "--tp 8", {}, /declares TP4.*launches TP8/],
     ["sglang", "--tp 4 --dp 4 --enable-dp-attention", {}, /declares no DP attention/],
+    ["sglang", "--tp 4", { dpAttention: true }, /declares DP attention/],
+    ["sglang", "--tp 1 --enable-dp-attention", { tp: 1, dpAttention: true }, undefined],
     ["sglang", "--tp 4", { workers: 2 }, /declares 2 workers.*launches 1 worker/],
     ["vllm", "--tensor-parallel-size 1 --data-parallel-size 4", { dpAttention: true }, undefined],
     ["vllm", "--tensor-parallel-size 4 --data-parallel-size 2", { workers: 2 }, undefined],

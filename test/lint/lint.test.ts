@@ -45,6 +45,16 @@ describe("lint", () => {
     expect(await codes({ ...TUNED, [LOG]: changelog })).toEqual(expected);
   });
 
+  it.each([
+    ["spaces, then an empty line", "  \n", `  \n\n${entry()}`, []],
+    ["spaces, then the entry", "  \n", `  \n${entry()}`, ["changelog-separator"]],
+    ["spaces, which are removed", "  \n", `\n${entry()}`, ["changelog-history"]],
+    ["two empty lines, then the entry", "\n\n", `\n\n${entry()}`, []],
+    ["an empty line, then another", "\n", `\n\n${entry()}`, ["changelog-separator"]],
+  ])("main's changelog ends in %s", async (_, onMain, atHead, expected) => {
+    expect(await codes({ ...TUNED, [LOG]: OLD + atHead }, { [LOG]: OLD + onMain })).toEqual(expected);
+  });
+
   it("accepts a corrected link by itself, and an entry in a file of its own", async () => {
     expect(await codes({ [LOG]: OLD.replace("pull/1", "pull/2") })).toEqual([]);
     const own = `config-keys: [${A}]\ndescription: [Tune]\n`;
