@@ -12,6 +12,8 @@ import { commitsOf } from "./images-commits.ts";
 
 export interface VerdictInput {
   lanes: Lane[];
+  /** The lanes that may lend a tier, on a page or not. By default `lanes`. */
+  donors?: Lane[];
   /** Kept wherever a registry or the engine's source gives no answer. */
   previous: ImageVerdict[];
   http: Http;
@@ -57,13 +59,13 @@ async function tierFlags(
   { commits }: ImageVerdict,
   engine: string,
   readFlags: FlagReader,
-  { lanes, pipeline }: VerdictInput,
+  { lanes, donors = lanes, pipeline }: VerdictInput,
 ): Promise<ImageVerdict["flags"]> {
   const source = pipeline.images.engines[engine];
   const known = source && (await flagsOfImage(commits, source, readFlags));
   if (!source || !known || "reason" in known) return undefined;
   const named = JSON.stringify(pipeline.tiers.engines[engine] ?? {}).match(/(?<=")--[\w-]+(?=")/g) ?? [];
-  const lent = lanes
+  const lent = donors
     .filter((lane) => lane.engine === engine)
     .flatMap(({ points }) => points.filter(({ launch }) => launch.kv !== "none"))
     .flatMap(({ launch }) => workersOf(launch).flatMap((worker) => engineFlags(worker, pipeline.images)));

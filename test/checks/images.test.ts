@@ -80,6 +80,18 @@ test("commits come from labels by platform, and a tier's flag must be known on e
   ]);
 });
 
+test("the flags of a donor that no page shows are looked up, but its image is not", async () => {
+  const hosts = await mockHosts();
+  hosts.push("dev", { amd64: built("aaaaaaa") });
+  hosts.files[`aaaaaaa/${SGLANG_FILE}`] = engineSource();
+  const launch = aLaunch({ kv: "mooncake", processes: [aWorker({ args: [["--linker-backend", "x"]] })] });
+  const lanes = [aLane({ points: [aPoint({ image: "acme/engine:dev" })] })];
+  const donors = [aLane({ key: "donor", points: [aPoint({ launch })] })];
+  expect(await imageVerdicts({ ...hosts, lanes, donors, previous: [] })).toMatchObject([
+    { image: "acme/engine:dev", flags: { "--linker-backend": false } },
+  ]);
+});
+
 test.each([429, 503, 403])("a registry that answers %i keeps the last verdict, or gives unknown", async (status) => {
   const hosts = await mockHosts();
   hosts.intercept = () => [status];
