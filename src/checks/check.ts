@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -48,10 +49,13 @@ export type Verdict = "passed" | { findings: Finding[] } | { subject: string; re
 export function tally(verdicts: Verdict[]): CheckOutcome {
   const notPassed = verdicts.filter((verdict) => verdict !== "passed");
   const failed = notPassed.filter((verdict) => "findings" in verdict);
+  const unchecked = notPassed.filter((verdict) => "reason" in verdict);
   return {
     passed: verdicts.length - notPassed.length,
     failed: failed.length,
-    unchecked: distinct(notPassed.filter((verdict) => "reason" in verdict)),
+    unchecked: [...groupBy(unchecked, (verdict) => JSON.stringify(verdict)).values()].map((same) =>
+      same.length > 1 ? { ...same[0], count: same.length } : same[0],
+    ),
     findings: distinct(failed.flatMap((verdict) => verdict.findings)),
   };
 }

@@ -1,3 +1,4 @@
+import { uncheckedCount } from "../model/check-counts.ts";
 import { groupBy } from "../model/collections.ts";
 import type { CheckResult } from "../model/outcome.ts";
 import { alignColumns, printable } from "../model/plain-text.ts";
@@ -15,7 +16,7 @@ export function checkSummary(checks: CheckResult[]): string {
 
 function countsOf({ passed, failed, unchecked, notRun }: CheckResult): string {
   if (notRun !== undefined) return `not run. ${notRun}`;
-  return `${passed} passed, ${failed} failed${unchecked.length > 0 ? `, ${unchecked.length} could not be checked` : ""}`;
+  return `${passed} passed, ${failed} failed${unchecked.length > 0 ? `, ${uncheckedCount(unchecked)} could not be checked` : ""}`;
 }
 
 function findingLines({ findings }: CheckResult): string[] {

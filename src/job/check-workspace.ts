@@ -4,7 +4,7 @@ import { allChecks } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { CheckResult } from "../model/outcome.ts";
-import type { Lane, Output } from "../model/page.ts";
+import type { ImageVerdict, Lane, Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
 import { nearestWord } from "../model/suggest.ts";
@@ -40,7 +40,7 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
     const chosen = choose(whole, options);
     const lanes = lanesOf(chosen);
     const verdicts = images
-      ? await imageVerdicts({ lanes, previous: whole.images, http, pipeline, progress })
+      ? await imageVerdicts({ lanes, previous: whole.images.map(unconfirmed), http, pipeline, progress })
       : whole.images;
     const input = { output: { ...chosen, images: verdicts }, pipeline, rulesUsed: undefined };
     const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
@@ -55,6 +55,11 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
 /** A check that could check nothing must not look like a pass to a script. Unused rules are a sync's to find. */
 export function needsReading({ name, findings, passed, failed, unchecked }: CheckResult): boolean {
   return findings.length > 0 || (name !== rulesCheck.name && passed + failed === 0 && unchecked.length > 0);
+}
+
+/** An image that was there at the last sync may be gone now, so a registry that gives no answer gives no pass. */
+function unconfirmed(verdict: ImageVerdict): ImageVerdict {
+  return verdict.status === "ok" ? { ...verdict, status: "unknown" } : verdict;
 }
 
 function readLog(path: string): string {

@@ -25,8 +25,6 @@ export interface SyncOptions extends SyncChoices, Connections {
   dryRun?: boolean;
 }
 
-const INVENTED = "This is the packaged example. Its models, pull requests, runs and measurements are invented.";
-
 /** Reads everything, computes the result, and writes it once. */
 export async function syncWorkspace(workspace: Workspace, given: SyncOptions): Promise<SyncResult> {
   const { pipeline, ...connections } = await openContext(workspace, given);
@@ -37,7 +35,7 @@ export async function syncWorkspace(workspace: Workspace, given: SyncOptions): P
     const previous = baseline ? previousOf(baseline.snapshot, baseline.output) : readPrevious(workspace);
     const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
     const synced = await computeFor(workspace, options, pipeline, previous);
-    if (workspace.example) synced.outcome.remarks.unshift(INVENTED);
+    if (workspace.example) synced.outcome.example = true;
     return writeSync(workspace, synced, { previous, baseline, base, dryRun: options.dryRun, isReplay });
   });
 }

@@ -30,7 +30,9 @@ export const checkResultSchema = z.object({
   description: z.string().describe("What the check proves, and what it counts."),
   passed: z.int(),
   failed: z.int(),
-  unchecked: z.array(z.object({ subject: z.string(), reason: z.string() })).describe("Could not check: never a pass."),
+  unchecked: z
+    .array(z.object({ subject: z.string(), reason: z.string(), count: z.int().optional().describe("Absent for 1.") }))
+    .describe("Could not check: never a pass."),
   notRun: z.string().optional().describe("Why the whole check did not run."),
   remarks: z.array(z.string()).optional().describe("Worth knowing, but no finding."),
   findings: z.array(findingSchema),
@@ -74,6 +76,7 @@ export type OverlayOutcome = z.infer<typeof overlayOutcomeSchema>;
 /** What a sync learned besides the data itself. The report adds the diff to it. */
 export interface SyncOutcome {
   gitOnly: boolean;
+  example?: boolean;
   overlays: OverlayOutcome[];
   skipped: Skipped[];
   unmeasuredPoints: UnmeasuredPoints[];

@@ -113,6 +113,7 @@ export const reportSchema = z.object({
     known: z.array(z.string()).describe("Digests of the base's findings, held lanes and refused overlays."),
   }),
   gitOnly: z.boolean(),
+  example: z.boolean().optional().describe("The data is the packaged example's, and so invented."),
   overlays: z.array(overlayOutcomeSchema),
   skipped: z.array(skippedSchema),
   held: z.array(z.object({ lane: z.string(), reason: z.string() })),

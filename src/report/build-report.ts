@@ -19,6 +19,7 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     pin: output.pin,
     base: { label: base.label, pin: base.output?.pin ?? null, known },
     gitOnly: outcome.gitOnly,
+    ...(outcome.example && { example: true }),
     overlays: outcome.overlays,
     skipped: outcome.skipped,
     held: output.pages.flatMap(({ lanes }) =>

@@ -8,11 +8,14 @@ import { findingsSection, validationSection } from "./markdown/validation.ts";
 import { blocks, bullets, code, escapeText, few, link, section } from "./markdown-text.ts";
 import { headline } from "./wording.ts";
 
+const INVENTED = "> **Invented data.** This is the packaged example: no model, pull request, run or number is real.";
+
 /** The report as the body of a pull request. */
 export function reportMarkdown(report: Report): string {
   const decisions = decisionsOf(report).map((decision) => decisionItem(decision, report));
   const parts = [
     `## ${reportTitle(report)}`,
+    report.example && INVENTED,
     section("To decide", bullets(decisions) || "Nothing."),
     section("Pin", pinText(report), bullets(report.remarks.map(escapeText))),
     overlaysSection(report),

@@ -24,5 +24,6 @@ test("every combination of the example shows the commands of `show`", { timeout:
   expect(await page.textContent(".legend")).toMatch(/Not drawn: \d+ points without metrics/);
 
   const report = await open(pathToFileURL(join(cwd, "output/example/report.html")).href);
+  expect(await report.textContent(".masthead")).toContain("invented data");
   expect(await report.textContent(".decisions")).toContain("PR 4673");
 });

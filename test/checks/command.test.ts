@@ -11,12 +11,12 @@ import { readFiles, tempFolder, writeFiles } from "../support/temp.ts";
 import { engineSource, mockHosts, SGLANG_FILE } from "./mock-hosts.ts";
 
 /** A synced workspace in which the image of lane `old` has been pruned. */
-async function aWorkspace() {
+async function aWorkspace(facts = {}) {
   const [hosts, dashboard, cwd] = [await mockHosts(), await fakeDashboard(), tempFolder()];
   hosts.push("v0.5.22");
   hosts.files[`v0.5.22/${SGLANG_FILE}`] = engineSource();
   const old = aLane({ key: "old", points: [aPoint({ image: "lmsysorg/sglang:dev" })] });
-  const output = anOutput({ pages: [aPage({ lanes: [aLane({ key: "good" }), old] })] });
+  const output = anOutput({ pages: [aPage({ lanes: [aLane({ key: "good" }), old] })], ...facts });
   const lists = ["overlays", "skipped", "unmeasuredPoints", "newSettings", "findings", "checks", "remarks"];
   const outcome = { gitOnly: false, ...Object.fromEntries(lists.map((name) => [name, []])) };
   const source = { source: `${hosts.url}/source` };
@@ -63,6 +63,20 @@ test("a check that could check nothing is no pass", async () => {
   const { check } = await aWorkspace();
   const { code, stdout } = await check("--lane", "good");
   expect([code, stdout]).toEqual([1, expect.stringMatching(/real run +0 passed, 0 failed, 1 could not be checked/)]);
+});
+
+test("an image that passed at the last sync does not pass while its registry gives no answer", async () => {
+  const { check, hosts } = await aWorkspace({ images: [{ image: aPoint().image, status: "ok", commits: {} }] });
+  hosts.intercept = () => [403];
+  const { stdout } = await check("--lane", "good");
+  expect(stdout).toMatch(/answered 403.*images +0 passed, 0 failed, 1 could not be checked/s);
+});
+
+test("what could not be checked is counted in points, not in lanes", async () => {
+  const lane = aLane({ points: [aPoint({ concs: [4] }), aPoint({ concs: [8] }), aPoint({ concs: [16] })] });
+  const { check, read } = await aWorkspace({ pages: [aPage({ lanes: [lane] })] });
+  expect((await check()).stdout).toMatch(/real run +0 passed, 0 failed, 3 could not be checked/);
+  expect(read("report.md")).toContain("| real run | 0 | 0 | 3 |");
 });
 
 test.each([

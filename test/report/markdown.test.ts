@@ -177,6 +177,12 @@ it("folds a first sync's lanes, and states one change to many lanes once", () =>
   ).toHaveLength(1);
 });
 
+it("says below its title when the data is invented", () => {
+  const report = reportOf({ after: outputOf([aLane()]) });
+  expect(reportMarkdown({ ...report, example: true })).toMatch(/^## .*\n\n> \*\*Invented data/);
+  expect(reportMarkdown(report)).not.toContain("Invented data");
+});
+
 it("shows a change of status beside the changes to the commands", () => {
   const after = outputOf([aLane({ points: [aPoint({ image: "new", status: "in-progress" })] })]);
   expect(reportMarkdown(reportOf({ after }))).toMatch(/\| status \| `verified` \| `in-progress` .*\n\| image /);

@@ -1,3 +1,4 @@
+import { uncheckedCount } from "../../model/check-counts.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { CheckResult } from "../../model/outcome.ts";
 import { counted } from "../../model/plain-text.ts";
@@ -33,7 +34,7 @@ export function validationSection({ checks }: Report): string {
     escapeText(name),
     String(passed),
     failed > 0 ? `**${failed}**` : "0",
-    String(unchecked.length),
+    String(uncheckedCount(unchecked)),
     escapeText(description),
   ]);
   const notRun = checks.flatMap(({ name, notRun }) => (notRun === undefined ? [] : escapeText(`${name}: ${notRun}`)));

@@ -6,7 +6,7 @@ import type { Review } from "./payload.ts";
 
 /** The diff view alone. It is committed with every sync, so it carries no command set. */
 export function reportHtml(report: Report, { repoUrl, pin }: Output): string {
-  return htmlDocument("AgentX sync report", { repoUrl, pin, review: reviewOf(report) });
+  return htmlDocument("AgentX sync report", { repoUrl, pin, review: reviewOf(report), example: report.example });
 }
 
 export function reviewOf(report: Report): Review {

@@ -1,3 +1,4 @@
+import { uncheckedCount } from "../../../../model/check-counts.ts";
 import { commitUrl, runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
@@ -66,7 +67,7 @@ function checkRow({ name, description, passed, failed, unchecked, notRun, remark
   const counts = [
     passed > 0 && badge("good", `${passed} passed`),
     failed > 0 && badge("bad", `${failed} failed`),
-    unchecked.length > 0 && badge("warn", `${unchecked.length} not checked`),
+    unchecked.length > 0 && badge("warn", `${uncheckedCount(unchecked)} not checked`),
   ].filter(Boolean);
   const result = counts.length > 0 ? joined(counts, " ") : muted("Nothing to check");
   const reasons = unchecked.map(({ subject, reason }) => [code(subject), `: ${reason}`]);
