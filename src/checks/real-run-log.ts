@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ENGINES } from "../launch/engines/index.ts";
 import type { Arg, Process } from "../model/launch.ts";
 
 /** A process that srt-slurm logged as it started it. */
@@ -14,9 +15,13 @@ export interface RunRecord {
   steps: LoggedStep[];
   /** The environment that a worker found at start-up, by role. The empty role stands for any. */
   fingerprints: Record<string, Record<string, string>>;
+  /** A script saves its server's command line, but not its variables. */
+  flagsOnly?: boolean;
 }
 
-const WORD = /(?:'[^']*'|"[^"]*"|[^\s'"])+/g;
+const QUOTED = /\$'((?:\\.|[^\\'])*)'|'([^']*)'|"([^"]*)"|\\(.)/g;
+const WORD = new RegExp(`(?:${QUOTED.source}|[^\\s'"])+`, "g");
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t" };
 const FLAG = /^--?[A-Za-z]/;
 
 /** Reads a sweep log. Lines may have any prefix, such as the one that GitHub's job logs add. */
@@ -35,6 +40,14 @@ export function stepsInLog(text: string): LoggedStep[] {
     }
   }
   return steps;
+}
+
+/** Reads a file such as sglang_command.txt, in which a script saved its one server's command. */
+export function savedCommand(text: string): LoggedStep | undefined {
+  const command = text.trim();
+  const programs = ENGINES.flatMap((engine) => engine.programs);
+  const isWorker = programs.find(({ entry }) => command.includes(entry))?.kind === "worker";
+  return isWorker && !command.includes("\n") ? { kind: "worker", role: "agg", command } : undefined;
 }
 
 export function fingerprintRole(fileName: string): string | undefined {
@@ -61,9 +74,9 @@ function parseEnvLine(line: string): Record<string, string> {
   return Object.fromEntries(pairs.flatMap((pair) => (pair.includes("=") ? [splitAtEquals(pair)] : [])));
 }
 
-/** Takes apart a command that Python's `shlex.join` wrote. */
+/** Takes apart a command that Python's `shlex.join` or bash's `printf %q` wrote. */
 function parseCommand(command: string): { program: string[]; args: Arg[] } {
-  const words = (command.match(WORD) ?? []).map((word) => word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"));
+  const words = (command.match(WORD) ?? []).map(unquoted);
   // Whatever comes before `python -m`, such as numactl with its flags, belongs to the program.
   const afterModule = words.indexOf("-m") + 1;
   const firstFlag = words.findIndex((word, index) => index >= afterModule && FLAG.test(word));
@@ -73,6 +86,14 @@ function parseCommand(command: string): { program: string[]; args: Arg[] } {
     else args.at(-1)?.push(word);
   }
   return { program: firstFlag < 0 ? words : words.slice(0, firstFlag), args };
+}
+
+function unquoted(word: string): string {
+  return word.replace(
+    QUOTED,
+    (_, withEscapes: string | undefined, single, double, escaped) =>
+      withEscapes?.replace(/\\(.)/g, (_, letter) => ESCAPES[letter] ?? letter) ?? single ?? double ?? escaped,
+  );
 }
 
 function splitAtEquals(text: string): [string, string] {

@@ -3,9 +3,10 @@ import { UsageError } from "../model/errors.ts";
 import type { Dashboard } from "../sources/dashboard.ts";
 import { factCache } from "../sources/disk-cache.ts";
 import type { OnlineInput } from "./check.ts";
-import { fingerprintEnv, fingerprintRole, type RunRecord, stepsInLog } from "./real-run-log.ts";
+import { fingerprintEnv, fingerprintRole, type RunRecord, savedCommand, stepsInLog } from "./real-run-log.ts";
 
 const SWEEP_LOG = /(?:^|\/)sweep_\d+\.log$/;
+const KNOWN_FILES = "srt-slurm's sweep_N.log, a fingerprint_ROLE_wN.json, or a script's ENGINE_command.txt";
 
 /** Undefined where the dashboard kept no launch log for the row. Throws a DashboardError. */
 export function recordOfRow(rowId: string, run: string | null, dashboard: Dashboard): Promise<RunRecord | undefined> {
@@ -28,9 +29,11 @@ export function recordOfFiles(files: OnlineInput["logs"]): RunRecord {
   for (const { name, text } of files) {
     const env = fingerprintEnv(text);
     const steps = stepsInLog(text);
+    const saved = savedCommand(text);
     if (env) record.fingerprints[fingerprintRole(name) ?? ""] = env;
     else if (steps.length > 0) record.steps.push(...steps);
-    else throw new UsageError(`${name} shows no launch. Give srt-slurm's sweep_N.log, or a fingerprint_ROLE_wN.json.`);
+    else if (saved) Object.assign(record, { steps: [saved], flagsOnly: true });
+    else throw new UsageError(`${name} shows no launch. Give ${KNOWN_FILES}.`);
   }
   if (record.steps.length === 0) throw new UsageError("A fingerprint needs its run's sweep_N.log: add it with --log.");
   return record;

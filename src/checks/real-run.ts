@@ -18,6 +18,7 @@ export const realRunCheck: OnlineCheck = {
 };
 
 const WRAPPED = "in sidecar mode the launcher logs a shell program around the worker's command, which is not read";
+const UNSEEN_VARIABLES = { subject: "the worker's variables", reason: "a script saves only its command line" };
 
 /** A point, and what its run left behind. */
 interface Case {
@@ -46,7 +47,8 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
   });
   const all = await Promise.all(verdicts);
   // Twin deployments share a concurrency, and a log is of one of them.
-  return tally(given && all.includes("passed") ? ["passed"] : all);
+  const judged: Verdict[] = given && all.includes("passed") ? ["passed"] : all;
+  return tally([...judged, ...(given?.flagsOnly ? [UNSEEN_VARIABLES] : [])]);
 }
 
 async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<RunRecord | string> {
@@ -54,7 +56,7 @@ async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<R
   if (!measurement) return "the dashboard has no run of it; give a run's log with --log";
   try {
     const record = await recordOfRow(measurement.rowId, point.provenance.run, dashboard);
-    return record ?? "the dashboard has no srt-slurm launch log of its run";
+    return record ?? "the dashboard has no srt-slurm launch log of its run; give a log or saved command with --log";
   } catch (error) {
     if (error instanceof DashboardError) return error.message;
     throw error;
@@ -90,7 +92,7 @@ function workerFindings(
   const differences = [
     ...(entryOf(ran, lane) === entryOf(process, lane) ? [] : [`it runs ${process.cmd}, but ${ran.cmd} ran`]),
     ...flagDifferences(comparison),
-    ...variableDifferences(fingerprint, fromHost, comparison),
+    ...(record.flagsOnly ? [] : variableDifferences(fingerprint, fromHost, comparison)),
     ...(length === undefined || length === stated
       ? []
       : [`the run forced acceptance ${length}, not ${stated ?? "none"}`]),

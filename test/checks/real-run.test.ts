@@ -75,6 +75,19 @@ test.each([
   expect(findings).toMatchObject([{ code: "run-differs", message: expect.stringContaining(message) }]);
 });
 
+test.each([
+  [String.raw`\{\"b\":\ \"it\'s\"\}`, []],
+  [String.raw`$'{\n\t"b": "it\'s"}'`, []],
+  [String.raw`\{\"b\":\"other\"\}`, [{ message: expect.stringContaining("--extra.b is it's, but ran as other") }]],
+])("a script's saved command with %s checks the flags, and not the variables", async (extra, findings) => {
+  const logs = { "sglang_command.txt": `${COMMAND.replace(/--extra .*/, "--extra")} ${extra} \n` };
+  expect(await check({ logs })).toMatchObject({
+    passed: 1 - findings.length,
+    findings,
+    unchecked: [{ subject: "the worker's variables" }],
+  });
+});
+
 test("a fingerprint shows what the cluster table lacks, and what it adds wrongly", async () => {
   const env = { NCCL_MNNVL_ENABLE: "1", NCCL_CUMEM_ENABLE: undefined, SGLANG_FROM_IMAGE: "1" };
   const { findings } = await check({ logs: { "run.log": SWEEP, "fingerprint_agg_w0.json": fingerprint(env) } });

@@ -18,7 +18,7 @@ export function registerCheck(program: Command): void {
     .option("--parse-in-image", "also parse the arguments in each image, with Docker")
     .option(
       "--log <file>",
-      "a run's sweep log or fingerprint, to compare one point with (repeatable)",
+      "a run's sweep log, fingerprint or saved command, to compare one point with (repeatable)",
       repeated(String),
     )
     .option("--dashboard-url <url>", "the dashboard's API", webAddress)
