@@ -3,6 +3,7 @@ import { LaneError } from "../model/errors.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
 import { WholeFloat } from "./python-scalars.ts";
+import { mapAt } from "./recipe-values.ts";
 
 export type Scenario = "agentic-coding" | "fixed-seq-len";
 
@@ -70,15 +71,23 @@ const keySchema = z.object({
   disagg: z.boolean().default(false),
   router: component.nullish(),
   "srt-recipe-dir": z.string().nullish(),
-  scenarios: z.record(z.string(), z.unknown()),
 });
 
 type Place = Pick<LaneConfig, "key" | "masterConfig" | "vendor">;
 
+/** Before there were scenarios, a key listed its fixed-sequence blocks under this name. */
+export const OLD_BLOCKS = "seq-len-configs";
+
+/** A key's entry for one scenario, not yet validated. */
+export function blocksOf(value: unknown, scenario: Scenario): unknown {
+  const entry = mapAt(value);
+  return mapAt(entry, "scenarios")[scenario] ?? (scenario === "fixed-seq-len" ? entry[OLD_BLOCKS] : undefined);
+}
+
 export function parseLaneConfig(value: unknown, place: Place, scenario: Scenario): LaneConfig {
   validated(name, place.key, place, ["key"]);
   const entry = validated(keySchema, value, place, []);
-  const rows = validated(blocksSchema, entry.scenarios[scenario], place, [scenario])
+  const rows = validated(blocksSchema, blocksOf(value, scenario), place, [scenario])
     .flatMap((block) => block["search-space"].map((row) => ({ block, row })))
     .map(
       ({ block, row }, index): Row => ({

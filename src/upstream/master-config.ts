@@ -3,7 +3,7 @@ import { LaneError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
-import { parseLaneConfig, type Scenario } from "./lane-config.ts";
+import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python-yaml.ts";
 
@@ -81,11 +81,12 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
     const value = (): unknown =>
       remember(parsedSlices, slice, () => onlyValue(parsePythonYaml(slice, `${key} in ${path}`)));
     const opensList = code.includes("scenarios:") && listOfScenario.test(code);
+    const namesList = code.includes(scenario) || (scenario === "fixed-seq-len" && code.includes(OLD_BLOCKS));
     entries.push({
       key,
       source: slice,
       value,
-      isLane: opensList || (code.includes(scenario) && mayHaveRows(value, scenario)),
+      isLane: opensList || (namesList && mayHaveRows(value, scenario)),
     });
   }
   return entries;
@@ -108,7 +109,7 @@ function onlyValue(map: unknown): unknown {
 }
 
 function hasRows(value: unknown, scenario: Scenario): boolean {
-  const blocks = isMap(value) && isMap(value.scenarios) && value.scenarios[scenario];
+  const blocks = blocksOf(value, scenario);
   return Array.isArray(blocks) && blocks.length > 0;
 }
 

@@ -32,6 +32,12 @@ describe("the master config", () => {
     expect([keys, allKeys]).toEqual([["a"], ["a", "agentic-by-name", "empty"]]);
   });
 
+  it("reads fixed-sequence rows from before there were scenarios", async () => {
+    const text = key("a").replace("scenarios:\n    agentic-coding:", "seq-len-configs:");
+    const fixed = await readMasterConfig(memoryTree({ "configs/nvidia-master.yaml": text }), "fixed-seq-len");
+    expect([fixed.lane("a").rows[0].concs, (await master(text)).keys]).toEqual([[1], []]);
+  });
+
   it("reads aliases across keys, and CRLF", async () => {
     const text = key("a", "&row { tp: 8, conc-list: [2] }") + key("b", "*row");
     expect((await master(text)).lane("b").rows[0].declared.agg.tp).toBe(8);
