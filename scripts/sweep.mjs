@@ -150,9 +150,9 @@ function summary(weeks, pulls, crashes) {
 }
 
 function runSweep(sweep) {
-  const weeks = weeklyCommits(sweep).map(({ date, commit }) => ({ commit, ...sync(sweep, date, ["--ref", commit]) }));
   const tip = sync(sweep, "tip", ["--ref", sweep.tip]);
   const pulls = pullsWithMergeRef(sweep).map((pr) => overlay(sweep, pr));
+  const weeks = weeklyCommits(sweep).map(({ date, commit }) => ({ commit, ...sync(sweep, date, ["--ref", commit]) }));
   const crashes = [...weeks, tip, ...pulls].flatMap(({ name, crashes }) => crashes.map((crash) => [name, crash]));
   console.log(summary(weeks, pulls, crashes));
   return crashes.length === 0 ? 0 : 1;
