@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { CommandError } from "../model/errors.ts";
 import { toolVersion } from "../sources/installation.ts";
@@ -39,6 +40,12 @@ function exitCodeFor(error: unknown): number {
   }
   console.error(`agentx-mirror crashed. Please report this:\n${error instanceof Error ? error.stack : error}`);
   return 4;
+}
+
+// A command ends before most optimised code could repay its compilation, which takes a third of a cold sync's CPU time.
+if (process.versions.v8.startsWith("11.")) {
+  setFlagsFromString("--interrupt-budget=1500000");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
 }
 
 const program = new Command("agentx-mirror")

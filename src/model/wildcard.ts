@@ -1,5 +1,7 @@
 /** Whether the whole text matches a pattern in which `*` stands for any text. Never backtracks. */
 export function matchesWildcard(pattern: string, text: string): boolean {
+  // Most pairs already differ here, and this runs for every setting of every point.
+  if (pattern[0] !== "*" && pattern[0] !== text[0]) return false;
   const [first = "", ...middle] = pattern.split("*");
   const last = middle.pop();
   if (last === undefined) return pattern === text;

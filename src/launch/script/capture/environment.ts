@@ -35,6 +35,6 @@ export function processEnv(
 }
 
 function isServerSetting(name: string, value: string, { rules, otherEngines }: LaneJob): boolean {
-  if (value.startsWith("/") || otherEngines.some((id) => name.startsWith(`${id.toUpperCase()}_`))) return false;
-  return rules.launcherSettings.some((pattern) => matchesWildcard(pattern, name));
+  if (value.startsWith("/") || !rules.launcherSettings.some((pattern) => matchesWildcard(pattern, name))) return false;
+  return !otherEngines.some((id) => name.startsWith(`${id.toUpperCase()}_`));
 }
