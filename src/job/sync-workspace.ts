@@ -4,13 +4,14 @@ import type { Workspace } from "../model/workspace.ts";
 import { type Connections, createServices } from "../sources/services.ts";
 import { refuseToLoseAttribution } from "../stages/guards.ts";
 import { withUpstream } from "../stages/pin.ts";
-import { type Previous, previousOf, readPrevious } from "../stages/previous.ts";
+import { previousOf, readPrevious } from "../stages/previous.ts";
 import { replay } from "../stages/replay.ts";
 import { computeSync, type SyncChoices, type Synced } from "../stages/sync.ts";
 import { readOutputAt } from "../workspace/base.ts";
-import { readSnapshot } from "../workspace/snapshots.ts";
+import { latestSnapshot, readSnapshot } from "../workspace/snapshots.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
+import { resultIfUpToDate, stampAsUpToDate } from "./up-to-date.ts";
 import { type SyncResult, writeSync } from "./write-sync.ts";
 
 export interface SyncOptions extends SyncChoices, Connections {
@@ -29,44 +30,53 @@ export interface SyncOptions extends SyncChoices, Connections {
 export async function syncWorkspace(workspace: Workspace, given: SyncOptions): Promise<SyncResult> {
   const { pipeline, ...connections } = await openContext(workspace, given);
   const options = { ...given, ...connections };
+  if (options.gitOnly && options.discover) {
+    throw new UsageError("--discover asks GitHub, so it cannot go with --git-only.");
+  }
   return withWorkspaceLock(workspace, async () => {
-    const isReplay = options.replay !== undefined;
-    const baseline = workspace.example && !isReplay ? await syncBaseline(workspace, pipeline) : undefined;
-    const previous = baseline ? previousOf(baseline.snapshot, baseline.output) : readPrevious(workspace);
+    const from = options.replay === undefined ? undefined : readSnapshot(workspace, options.replay);
+    const baseline = workspace.example && !from ? await syncBaseline(pipeline) : undefined;
+    const ref = from?.pin ?? (options.keepPin ? lastPin(workspace, baseline) : options.ref);
     const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
-    const synced = await computeFor(workspace, options, pipeline, previous);
-    if (workspace.example) synced.outcome.example = true;
-    return writeSync(workspace, synced, { previous, baseline, base, dryRun: options.dryRun, isReplay });
+    const isRepeatable = options.gitOnly && !from && !baseline && !base && !options.dryRun;
+
+    return withUpstream({ ...options, ref }, pipeline, async (upstream) => {
+      const question = { workspace, upstream, pipeline, choices: options };
+      const known = isRepeatable && (await resultIfUpToDate(question));
+      if (known) return known;
+      const previous = baseline ? previousOf(baseline.snapshot, baseline.output) : readPrevious(workspace);
+      if (options.gitOnly && !from && !baseline && !options.force && !options.dryRun) {
+        refuseToLoseAttribution(previous, options.lanes ?? []);
+      }
+      const services = options.gitOnly ? undefined : createServices(pipeline, options);
+      const synced = from
+        ? await replay(upstream, from, pipeline, previous)
+        : await computeSync({ ...options, upstream, services, pipeline, previous });
+      if (workspace.example) synced.outcome.example = true;
+      const result = writeSync(workspace, synced, {
+        previous,
+        baseline,
+        base,
+        dryRun: options.dryRun,
+        isReplay: !!from,
+      });
+      if (isRepeatable) await stampAsUpToDate(question, synced, result);
+      return result;
+    });
   });
 }
 
-async function syncBaseline(workspace: Workspace, pipeline: Pipeline): Promise<Synced> {
-  const { exampleBaseline } = await import("../example/connections.ts");
-  return computeFor(workspace, exampleBaseline(), pipeline, previousOf());
+function lastPin(workspace: Workspace, baseline: Synced | undefined): string {
+  const snapshot = baseline?.snapshot ?? latestSnapshot(workspace);
+  if (snapshot) return snapshot.pin;
+  throw new UsageError(`--keep-pin needs an earlier sync, and ${workspace.snapshotsDir} has none. Sync without it.`);
 }
 
-async function computeFor(
-  workspace: Workspace,
-  options: SyncOptions,
-  pipeline: Pipeline,
-  previous: Previous,
-): Promise<Synced> {
-  if (options.replay !== undefined) {
-    const snapshot = readSnapshot(workspace, options.replay);
-    return withUpstream({ ...options, ref: snapshot.pin }, pipeline, (upstream) =>
-      replay(upstream, snapshot, pipeline, previous),
-    );
-  }
-  if (options.keepPin && !previous.snapshot) {
-    throw new UsageError(`--keep-pin needs an earlier sync, and ${workspace.snapshotsDir} has none. Sync without it.`);
-  }
-  if (options.gitOnly && options.discover)
-    throw new UsageError("--discover asks GitHub, so it cannot go with --git-only.");
-  if (options.gitOnly && !options.force && !options.dryRun && !workspace.example)
-    refuseToLoseAttribution(previous, options.lanes ?? []);
-  const services = options.gitOnly ? undefined : createServices(pipeline, options);
-  const ref = options.keepPin ? previous.snapshot?.pin : options.ref;
-  return withUpstream({ ...options, ref }, pipeline, (upstream) =>
-    computeSync({ ...options, upstream, services, pipeline, previous }),
+async function syncBaseline(pipeline: Pipeline): Promise<Synced> {
+  const { exampleBaseline } = await import("../example/connections.ts");
+  const options = exampleBaseline();
+  const services = createServices(pipeline, options);
+  return withUpstream(options, pipeline, (upstream) =>
+    computeSync({ ...options, upstream, services, pipeline, previous: previousOf() }),
   );
 }

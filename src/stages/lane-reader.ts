@@ -3,7 +3,7 @@ import { engineFor } from "../launch/engines/index.ts";
 import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
 import { renderScriptLane, scriptInputs } from "../launch/script/render.ts";
 import { remember } from "../model/collections.ts";
-import { CommandError, LaneError, messageOf } from "../model/errors.ts";
+import { CommandError, LaneError, messageOf, TransientLaneError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
@@ -25,6 +25,7 @@ export interface RenderedLane {
 export interface LaneReader {
   masterAt(commit: string): Promise<MasterConfig>;
   renderLane(commit: string, key: string): Promise<RenderedLane>;
+  hadTransientFailure(): boolean;
 }
 
 export function createLaneReader(
@@ -50,9 +51,16 @@ export function createLaneReader(
     return { config, engine, points: raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) })) };
   }
 
+  let hadTransientFailure = false;
+  function fail(error: unknown): never {
+    hadTransientFailure ||= error instanceof TransientLaneError;
+    return blameLane(error);
+  }
+
   return {
     masterAt,
-    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(blameLane)),
+    hadTransientFailure: () => hadTransientFailure,
+    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(fail)),
   };
 }
 

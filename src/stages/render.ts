@@ -23,12 +23,17 @@ export function pinWholeLane({ rows }: LaneConfig, status: Status, origin: Origi
   return rows.map(({ index, concs }) => ({ row: index, concs, status, origin, measurements: [] }));
 }
 
+const renderedPins = new WeakMap<PointPin[], Promise<RenderedPins>>();
+
 /** Renders each point at its own commit. A lane comes whole or not at all. */
-export async function renderPins(
-  { repository, reader }: Upstream,
-  key: string,
-  pins: PointPin[],
-): Promise<RenderedPins> {
+export function renderPins(upstream: Upstream, key: string, pins: PointPin[]): Promise<RenderedPins> {
+  // Planning tries the same pins that the pages are then made from.
+  const rendered = renderedPins.get(pins) ?? render(upstream, key, pins);
+  renderedPins.set(pins, rendered);
+  return rendered;
+}
+
+async function render({ repository, reader }: Upstream, key: string, pins: PointPin[]): Promise<RenderedPins> {
   const parts = await Promise.all(
     pins.map(async (pin) => {
       const { commit } = pin.origin;

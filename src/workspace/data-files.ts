@@ -28,10 +28,8 @@ export function encodeDataFiles({ pages, ...output }: Output): Map<string, strin
   files.set(INDEX_PATH, fileText("index", { ...output, pages: entries }));
   for (const [name, schema] of Object.entries(SCHEMAS)) {
     // As input, objects accept unknown fields, so a file with a field that was added later still validates.
-    files.set(
-      `${DATA_FOLDER}/${schemaPath(name)}`,
-      `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 1)}\n`,
-    );
+    const text = (): string => `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 1)}\n`;
+    files.set(`${DATA_FOLDER}/${schemaPath(name)}`, buildCache<string>("schema").remember(name, text));
   }
   return files;
 }
