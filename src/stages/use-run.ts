@@ -50,7 +50,8 @@ async function useRunOf(run: Run, comment: string, pull: PullRequest, github: Gi
   if (typeof commit !== "string") return commit;
   const succeeded = conclusion === "success";
   const listed = await github.jobs(id, attempt);
-  if (!listed && !succeeded) return expired(id);
+  if (!listed && !succeeded)
+    return { reason: `/use run ${id} failed, and GitHub no longer lists its jobs`, expired: { run: id } };
   const jobs = !listed || tellNothing(listed) ? undefined : listed.flatMap((job) => benchmarkJobOf(job) ?? []);
   const date = run.createdAt.slice(0, "YYYY-MM-DD".length);
   return { run: { id, attempt, commit, comment, date, succeeded, jobs } };

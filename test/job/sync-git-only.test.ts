@@ -248,6 +248,19 @@ describe("bad input", () => {
   });
 });
 
+it("does not take main's work since a kept pin for that of newer pull requests", async () => {
+  const tuned = { args: { "page-size": 32 } };
+  const { sync, main, pull } = upstreamWith({ [A]: {}, [B]: {} });
+  await sync();
+  main({ [A]: tuned, [B]: {} });
+  pull(7, { [A]: tuned, [B]: tuned });
+  pull(8, { [A]: tuned, [B]: {}, "ibis-h200": {} });
+  expect((await sync({ keepPin: true, overlays: [7, 8] })).report.overlays).toMatchObject([
+    { applied: true, changed: [B], added: [] },
+    { applied: true, changed: [], added: ["ibis-h200"] },
+  ]);
+});
+
 describe("a hostile pull request", () => {
   const bomb = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"];
   for (let level = 1; level < 12; level++) bomb.push(`a${level}: &a${level} [${`*a${level - 1},`.repeat(9)}]`);

@@ -82,6 +82,12 @@ describe("which run a pull request names", () => {
     expect(await find({ comments: ["/use 1", "/use 3"] })).toMatchObject({ expired: { run: "3" } });
   });
 
+  test("a failed run whose jobs are gone is not said to be missing", async () => {
+    const noJobs = ({ url }) => (url.pathname.endsWith("/jobs") ? [404, {}] : undefined);
+    const found = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion: "failure" })], noJobs);
+    expect(found).toEqual({ reason: expect.stringContaining("failed"), expired: { run: "1" } });
+  });
+
   test("an outage is no reason", async () => {
     const down = ({ method }) => (method === "GET" ? [503, ""] : undefined);
     await expect(find({ comments: ["/use 1"] }, [], down)).rejects.toThrow(UnreachableError);

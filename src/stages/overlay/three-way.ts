@@ -1,5 +1,5 @@
 import { unique } from "../../model/collections.ts";
-import { LaneError } from "../../model/errors.ts";
+import { LaneError, UsageError } from "../../model/errors.ts";
 import type { Upstream } from "../pin.ts";
 import { isSameLane } from "./same-lane.ts";
 
@@ -19,6 +19,13 @@ const MAX_NEW_LANES = 200;
 
 type Verdict = Exclude<keyof ThreeWay, "base">;
 
+/** A pull request that is newer than the pin also holds what main has done since, and that is not its own work. */
+async function branchPointAfterPin({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
+  const tip = await repository.resolve().catch((error) => (error instanceof UsageError ? pin : Promise.reject(error)));
+  const point = tip === pin ? undefined : await repository.mergeBase(tip, head);
+  return point && point !== head && (await repository.isAncestor(pin, point)) ? point : undefined;
+}
+
 /** Throws a LaneError where the commit has no merge base or no readable master config. */
 export async function compareThreeWay(upstream: Upstream, head: string, only?: string[]): Promise<ThreeWay> {
   const { repository, reader, pin } = upstream;
@@ -33,8 +40,11 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
   if (atHead.keys.length - atBase.keys.length > MAX_NEW_LANES)
     throw new LaneError(`it adds over ${MAX_NEW_LANES} lanes`);
 
+  const branchedAt = (base === pin && (await branchPointAfterPin(upstream, head))) || base;
+
   const judge = async (key: string): Promise<Verdict[]> => {
-    if (await isSameLane(upstream, key, base, head)) return [];
+    if (await isSameLane(upstream, key, branchedAt, head)) return [];
+    if (branchedAt !== base && (await isSameLane(upstream, key, base, head))) return [];
     const mainKeptIt = await isSameLane(upstream, key, base, pin);
     if (!atHead.keys.includes(key)) {
       if (!atPin.keys.includes(key)) return ["alreadyOnMain"];
@@ -48,7 +58,7 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
   const verdicts = await Promise.all(keys.map(judge));
   const having = (verdict: Verdict): string[] => keys.filter((_, index) => verdicts[index]?.includes(verdict));
   return {
-    base,
+    base: branchedAt,
     added: having("added"),
     changed: having("changed"),
     retired: having("retired"),
