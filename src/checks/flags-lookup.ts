@@ -3,6 +3,7 @@ import type { Arg, Process } from "../model/launch.ts";
 import type { EngineSourceSettings, ImageSettings } from "../model/pipeline/images.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import type { FlagReader } from "../sources/engine-source.ts";
+import { UNKNOWN_COMMIT } from "./images-commits.ts";
 
 /** The flags of each revision that an image's platforms were built from, or why they are unknown. */
 export type ImageFlags = { revisions: { revision: string; flags: string[] }[] } | { reason: string };
@@ -14,6 +15,7 @@ export async function flagsOfImage(
 ): Promise<ImageFlags> {
   const wanted = unique(Object.values(commits));
   if (wanted.length === 0) return { reason: "neither its labels nor its tag name the engine's commit" };
+  if (wanted.includes(UNKNOWN_COMMIT)) return { reason: "only some of its platforms name the engine's commit" };
   const read = await Promise.all(
     wanted.map(async (revision) => ({ revision, ...(await readFlags(engine, revision)) })),
   );

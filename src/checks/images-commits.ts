@@ -6,6 +6,8 @@ import { parseImage } from "../sources/registry-reference.ts";
 
 /** Stands for every platform, where the registry did not list them. */
 const ANY_PLATFORM = "any";
+/** For a platform that names no commit while another does, so that the other does not speak for it. */
+export const UNKNOWN_COMMIT = "unknown";
 const REVISION_LABEL = "org.opencontainers.image.revision";
 const COMMIT = /^[0-9a-f]{7,40}$/;
 const RELEASE = /^(v\d+\.\d+\.\d+(?:rc\d+|\.post\d+)?)(?:-(?:cu\d+|ubuntu\d+|amd64|arm64|x86_64|aarch64|runtime))*$/;
@@ -19,9 +21,10 @@ export function commitsOf(
   const ofTag = revisionInTag(image, engine);
   const pairs = (builds ?? [{ platform: ANY_PLATFORM, labels: {} as Build["labels"] }]).map(({ platform, labels }) => {
     const labelled = [labels[engine?.label ?? REVISION_LABEL], labels[REVISION_LABEL]];
-    return [platform, labelled.find((value) => COMMIT.test(value ?? "")) ?? ofTag ?? ""] as const;
+    return [platform, labelled.find((value) => COMMIT.test(value ?? "")) ?? ofTag ?? UNKNOWN_COMMIT] as const;
   });
-  return Object.fromEntries(pairs.filter(([, commit]) => commit).sort(([a], [b]) => compareText(a, b)));
+  if (pairs.every(([, commit]) => commit === UNKNOWN_COMMIT)) return {};
+  return Object.fromEntries(pairs.sort(([a], [b]) => compareText(a, b)));
 }
 
 function revisionInTag(image: string, engine: EngineSourceSettings | undefined): string | undefined {

@@ -40,6 +40,8 @@ function withoutProse(source: string): string {
 
 function flagsOfCall(afterParenthesis: string): string[] {
   const call = upToClosing(afterParenthesis);
+  // SGLang keeps a removed flag only to refuse it with this message.
+  if (/\berror_message\s*=/.test(call)) return [];
   return withNegations(/^(?:\s*"[\w-]*"\s*,?)*/.exec(call)?.[0].match(FLAGS) ?? [], call);
 }
 

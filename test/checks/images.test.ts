@@ -80,6 +80,14 @@ test("commits come from labels by platform, and a tier's flag must be known on e
   ]);
 });
 
+test("a platform that names no commit is not judged by another's", async () => {
+  const hosts = await mockHosts();
+  hosts.push("dev", { amd64: built("aaaaaaa"), arm64: built("unknown") });
+  hosts.files[`aaaaaaa/${SGLANG_FILE}`] = engineSource("--enable-hierarchical-cache");
+  const commits = { "linux/amd64": "aaaaaaa", "linux/arm64": "unknown" };
+  expect(await verdictOn("acme/engine:dev", hosts)).toEqual({ image: "acme/engine:dev", status: "ok", commits });
+});
+
 test("the flags of a donor that no page shows are looked up, but its image is not", async () => {
   const hosts = await mockHosts();
   hosts.push("dev", { amd64: built("aaaaaaa") });

@@ -14,6 +14,7 @@ test.each([
     ["--a", "--no-a", "--b"],
   ],
   ["a deprecated literal", `p.add_argument("--old", action=Deprecated, new_flag="--new")`, ["--old"]],
+  ["a removed literal", `p.add_argument("--gone", action=Deprecated, error_message=("Use --new."))`, []],
   ["a docstring", `"""\nclass Example:\n    size: A[int, "Help."]\np.add_argument("--x")\n"""`, []],
   ["annotated fields", `class Args:\n    page_size: A[int, "It's # help."] = 1\n    plain: int = 1`, ["--page-size"]],
   [
