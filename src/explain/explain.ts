@@ -1,3 +1,4 @@
+import { FRONT_KINDS } from "../launch/variants/routers.ts";
 import { processTitle } from "../model/args.ts";
 import type { CommandSet } from "../model/command-set.ts";
 import { LaneError } from "../model/errors.ts";
@@ -69,8 +70,9 @@ export async function explainSet(
   const locate = await (kind === "recipe" ? inRecipe : inScripts)(upstream, set);
 
   function originOf(process: Process, name: string, value: string): SettingOrigin {
-    if (set.donor?.settings.includes(name)) return { kind: "donor", name: set.donor.lane };
     const original = submitted.processes.find((each) => processTitle(each) === processTitle(process));
+    const isLent = original ? set.donor?.settings.includes(name) : !["etcd", ...FRONT_KINDS].includes(process.kind);
+    if (set.donor && isLent) return { kind: "donor", name: set.donor.lane };
     if (!original || !settingsOf(original).some((each) => each[0] === name && each[1] === value))
       return { kind: "derived" };
     const fact = process.kind === "worker" ? facts.find(({ env }) => Object.hasOwn(env, name)) : undefined;

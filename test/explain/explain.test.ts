@@ -57,6 +57,12 @@ describe("explain", () => {
     expect(stdout).toMatch(/--enable-metrics +agentic\.yaml:\d+ \(base\) +telemetry \(rule telemetry\)/);
   });
 
+  it("traces a process that a tier brings to the donor, and a router's to the derivation", async () => {
+    const { stdout } = await explain(...point, "--kv", "mooncake", "--router", "dynamo");
+    expect(stdout).toMatch(/\nmooncake-master\n.* the donor /);
+    expect(stdout).toMatch(/--http-port 8000 +derived/);
+  });
+
   it("narrows to one flag, and says when there is none", async () => {
     const { processes } = JSON.parse((await explain(...point, "--flag", "--mem-fraction-static", "--json")).stdout);
     expect(processes).toMatchObject([{ settings: [{ value: "0.85", origin: { kind: "recipe" } }], removed: [] }]);

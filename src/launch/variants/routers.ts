@@ -6,7 +6,7 @@ import { dynamoEnv, dynamoFrontend, etcdProcess, PUBLIC_PORT, type WorkerEndpoin
 import { addSettings, DYNAMO_ONLY, DYNAMO_SETTINGS, dropSettings } from "./settings.ts";
 import type { Translation, VariantSupport } from "./support.ts";
 
-const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
+export const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
 const DYNAMO_VARIABLES = /^(DYN_|ETCD_ENDPOINTS$|NATS_SERVER$)/;
 const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
 const NO_KV_EVENTS: Note = {
