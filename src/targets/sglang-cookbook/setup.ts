@@ -15,6 +15,12 @@ const PLACED_KINDS = ["worker", "router", "frontend", "nginx", "etcd", "nats", "
 const EXPLAINED =
   /^(?:NODE_RANK|LOCAL_WORKER_RANK|(?:NODE|ETCD|NATS|MOONCAKE_MASTER|FRONTEND_\d+)_IP|\w+_HEAD_IP|(?:IB|EFA)_DEVICES|DRAFT_MODEL_DIR)$/;
 
+const APPROXIMATE: Remark = {
+  note: "approximate",
+  script: "approximate",
+  reason: "The run's own commit is gone; these commands are those of its merge into main.",
+};
+
 function isDisclosure({ code }: Note, launch: Launch): boolean {
   return DISCLOSURES.includes(code) && (code !== "synthetic-acceptance" || launch.syntheticAcceptance !== undefined);
 }
@@ -55,6 +61,7 @@ function stepRemarks(launch: Launch): Remark[] {
 function remarksOf(launch: Launch, point: Point): Remark[] {
   const notes = launch.notes.filter((note) => !isDisclosure(note, launch));
   return [
+    ...(point.provenance.approximate ? [APPROXIMATE] : []),
     ...launch.setup,
     ...launch.install.filter((line) => !installOf(launch, point).includes(line)).map(installRemark),
     ...notes.map(({ code, text }) => ({ note: code, script: code.replaceAll("-", " "), reason: text })),

@@ -194,3 +194,10 @@ describe("dialects", () => {
     expect(exported(output, dialectOf("routerData.files.map(show)")).stored.cells).toHaveLength(2);
   });
 });
+
+test("a point that is not rendered at its run's own commit says so", () => {
+  const output = heronOutput();
+  expect(exported(output).text).not.toContain("own commit is gone");
+  output.pages[0].lanes[0].points[0].provenance.approximate = true;
+  expect(exported(output).text).toContain("own commit is gone");
+});
