@@ -1,34 +1,31 @@
-import pLimit from "p-limit";
+import { join } from "node:path";
 import { expect } from "vitest";
+import { show } from "../../src/cli/show/show.ts";
 import { STATUS_LABELS } from "../../src/model/command-set.ts";
 import { runCli } from "../support/cli.ts";
-import { selection } from "./browser.ts";
 
 const FACETS = ["model", "engine", "hardware", "checkpoint", "deployment", "conc", "kv", "router"];
 
 /** Clicks through every combination and tab, reopens each link, and holds what is shown against `show`. */
 export async function expectSiteToMatchShow(open, url, { cwd, options = [] }) {
   const page = await open(url);
-  const views = await walk(page, FACETS);
-  const show = async (...args) => (await runCli(["show", ...options, ...args], { cwd })).stdout;
-  const sets = (await show("--json")).trim().split("\n").map(JSON.parse);
+  const views = await page.evaluate(walk, FACETS);
+  const { stdout } = await runCli(["show", ...options, "--json"], { cwd });
+  const sets = stdout.trim().split("\n").map(JSON.parse);
 
   const expected = sets.flatMap((set) => set.concs.map((conc) => summaryOf(set, conc)));
   const seen = views.map(({ path, status }) => ({ ...path, deployment: laneAndRow(path)[0], status }));
   expect(seen.map(JSON.stringify).sort()).toEqual(expected.map(JSON.stringify).sort());
 
-  const scripts = pLimit(2).map(views, ({ path }) => {
-    const [lane, row] = laneAndRow(path);
-    return show("--lane", lane, "--deployment", row, "--conc", path.conc, "--kv", path.kv, "--router", path.router);
-  });
-  for (const [index, script] of (await scripts).entries()) expectTabsToMatch(views[index].tabs, script);
-
-  for (const { link, path, tabs } of views) {
-    await page.goto("about:blank");
-    await page.goto(link);
-    expect(await selection(page)).toEqual(path);
-    expect(await page.textContent("#command")).toBe(tabs.at(-1));
-    expect(await page.textContent(".notices")).toBe("");
+  const example = options.includes("--example");
+  const workspace = { root: cwd, outputDir: join(cwd, "output", example ? "example" : ""), example };
+  for (const [index, { link, path, tabs }] of views.entries()) {
+    const [lane, deployment] = laneAndRow(path);
+    const filters = { lane, deployment, conc: Number(path.conc), kv: path.kv, router: path.router };
+    expectTabsToMatch(tabs, await show(workspace, filters));
+    // Another query makes the browser load the page afresh, where another fragment would not.
+    await page.goto(link.replace("#", `?${index}#`));
+    expect(await page.evaluate(restoredView)).toEqual({ path, command: tabs.at(-1), notices: "" });
   }
   return views;
 }
@@ -42,25 +39,35 @@ function laneAndRow({ deployment }) {
   return deployment.split(/#(?=\d+$)/);
 }
 
-async function walk(page, [facet, ...narrower]) {
-  if (!facet) return [await viewOf(page)];
-  const options = page.locator(`input[name=${facet}]:enabled`);
-  const views = [];
-  for (let index = 0; index < (await options.count()); index++) {
-    await options.nth(index).check();
-    views.push(...(await walk(page, narrower)));
+/** Runs in the page, since a round trip for each of some thousand clicks takes minutes. */
+function walk(facets) {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const text = (id) => document.getElementById(id).textContent;
+  function viewsBelow([facet, ...narrower]) {
+    if (!facet) return [currentView()];
+    const options = () => all(`input[name=${facet}]:enabled`);
+    return options().flatMap((_, index) => {
+      const option = options()[index];
+      if (!option.checkVisibility()) throw new Error(`The ${facet} ${option.value} is hidden.`);
+      option.click();
+      return viewsBelow(narrower);
+    });
   }
-  return views;
+  function currentView() {
+    const tabs = all("[role=tab]").map(({ id }) => {
+      document.getElementById(id).click();
+      return text("command");
+    });
+    const path = Object.fromEntries(all("input:checked").map(({ name, value }) => [name, value]));
+    return { path, status: text("status"), tabs, link: location.href };
+  }
+  return viewsBelow(facets);
 }
 
-async function viewOf(page) {
-  const tabs = await page.$$eval("[role=tab]", (buttons) =>
-    buttons.map(({ id }) => {
-      document.getElementById(id).click();
-      return document.getElementById("command").textContent;
-    }),
-  );
-  return { path: await selection(page), status: await page.textContent("#status"), tabs, link: page.url() };
+function restoredView() {
+  const checked = [...document.querySelectorAll("input:checked")].map(({ name, value }) => [name, value]);
+  const [command, notices] = ["#command", ".notices"].map((part) => document.querySelector(part).textContent);
+  return { path: Object.fromEntries(checked), command, notices };
 }
 
 function expectTabsToMatch(tabs, script) {
