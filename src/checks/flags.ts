@@ -5,8 +5,8 @@ import type { Finding } from "../model/outcome.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { type FlagReader, flagReader } from "../sources/engine-source.ts";
 import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
-import { accepts, engineFlags, flagsOfImage } from "./flags-lookup.ts";
-import { commitsOf } from "./images-commits.ts";
+import { accepts, engineFlags, flagsOfImage } from "./flags/lookup.ts";
+import { commitsOf } from "./images/commits.ts";
 
 export const flagsCheck: OnlineCheck = {
   name: "flags",

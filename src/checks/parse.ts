@@ -7,10 +7,10 @@ import { splitAtPlaceholders } from "../model/placeholders.ts";
 import { counted } from "../model/plain-text.ts";
 import { factCache } from "../sources/disk-cache.ts";
 import { DockerError, dockerProblem, parseInImage } from "../sources/docker.ts";
+import { imageText } from "../sources/registry/reference.ts";
 import { locateImage } from "../sources/registry.ts";
-import { imageText } from "../sources/registry-reference.ts";
 import { type CheckOutcome, notRun, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
-import { engineArgs } from "./flags-lookup.ts";
+import { engineArgs } from "./flags/lookup.ts";
 
 const COMMAND = "agentx-mirror check --parse-in-image";
 

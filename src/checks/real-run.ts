@@ -6,9 +6,9 @@ import type { Lane, Point } from "../model/page.ts";
 import { DashboardError } from "../sources/dashboard.ts";
 import { type ImageFacts, imageInspector } from "../sources/registry.ts";
 import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
-import { flagDifferences, variableDifferences, variablesFromHost } from "./real-run-compare.ts";
-import { loggedProcess, type RunRecord } from "./real-run-log.ts";
-import { recordOfFiles, recordOfRow } from "./real-run-record.ts";
+import { flagDifferences, variableDifferences, variablesFromHost } from "./real-run/compare.ts";
+import { loggedProcess, type RunRecord } from "./real-run/log.ts";
+import { recordOfFiles, recordOfRow } from "./real-run/record.ts";
 
 export const realRunCheck: OnlineCheck = {
   name: "real run",

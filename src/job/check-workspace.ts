@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { imageVerdicts } from "../checks/images-verdicts.ts";
+import { imageVerdicts } from "../checks/images/verdicts.ts";
 import { allChecks } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
 import { messageOf, UsageError } from "../model/errors.ts";

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { dirname, join } from "node:path";
 import { pipelineSchemas } from "../model/pipeline/index.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { findCheckout } from "../sources/git-checkout.ts";
+import { findCheckout } from "../sources/git/checkout.ts";
 import { packagedPath, toolVersion } from "../sources/installation.ts";
 import { writeFailure } from "../workspace/file-errors.ts";
 

@@ -1,8 +1,8 @@
 import { StoppedError, UnreachableError, UsageError } from "../model/errors.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { GitError } from "../sources/git-process.ts";
-import { Scratch } from "../sources/git-scratch.ts";
-import { createGitHubApi, type Environment, tokenIn } from "../sources/github-api.ts";
+import { GitError } from "../sources/git/process.ts";
+import { Scratch } from "../sources/git/scratch.ts";
+import { createGitHubApi, type Environment, tokenIn } from "../sources/github/api.ts";
 import { createHttp } from "../sources/http.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
 import { type Content, exportContent, workspaceContent } from "./publish/content.ts";

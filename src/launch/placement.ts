@@ -1,6 +1,6 @@
 import { flagValue, workersOf } from "../model/args.ts";
 import type { Process, Role } from "../model/launch.ts";
-import { LOCAL, localPort } from "./placement-ports.ts";
+import { LOCAL, localPort } from "./placement/ports.ts";
 
 /** Where clients connect: nginx, a frontend or a router. */
 export const PUBLIC_PORT = 8000;

@@ -3,7 +3,7 @@ import { LaneError } from "../model/errors.ts";
 import type { Finding } from "../model/outcome.ts";
 import { nearestWord } from "../model/suggest.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
-import { isMap, parsePythonYaml } from "../upstream/python-yaml.ts";
+import { isMap, parsePythonYaml } from "../upstream/python/yaml.ts";
 import type { EntryText } from "./changelog-file.ts";
 
 export interface EntryRules {

@@ -8,7 +8,7 @@ import { matchesWildcard } from "../model/wildcard.ts";
 import { laneInputs, orLaneError } from "../stages/lane-reader.ts";
 import { hasSameInputs, isSameLane } from "../stages/overlay/same-lane.ts";
 import type { Upstream } from "../stages/pin.ts";
-import { recipeReference, usesRecipe } from "../upstream/recipe-files.ts";
+import { recipeReference, usesRecipe } from "../upstream/recipe/files.ts";
 
 export interface LaneLint extends Pick<CheckResult, "findings" | "unchecked"> {
   lanes: string[];

@@ -2,9 +2,9 @@ import { setTimeout as realSleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { remember } from "../model/collections.ts";
 import { messageOf } from "../model/errors.ts";
-import { keepReply, readReply, replyFile } from "./http-cache.ts";
-import { type Fault, type FaultFinder, jsonFault, statusFault } from "./http-faults.ts";
-import { describeReply, parseJson, type Reply, readBody, ServiceError } from "./http-reply.ts";
+import { keepReply, readReply, replyFile } from "./http/cache.ts";
+import { type Fault, type FaultFinder, jsonFault, statusFault } from "./http/faults.ts";
+import { describeReply, parseJson, type Reply, readBody, ServiceError } from "./http/reply.ts";
 
 export { type Reply, ServiceError };
 

@@ -4,8 +4,8 @@ import type { ImageVerdict } from "../model/page.ts";
 import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
 import { factCache } from "./disk-cache.ts";
 import type { Http } from "./http.ts";
-import { type RegistryClient, RegistryError, registryClient } from "./registry-client.ts";
-import { type ImageReference, parseImage } from "./registry-reference.ts";
+import { type RegistryClient, RegistryError, registryClient } from "./registry/client.ts";
+import { type ImageReference, parseImage } from "./registry/reference.ts";
 
 /** One platform of an image. */
 export interface Build {

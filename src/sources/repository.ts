@@ -2,14 +2,14 @@ import { compareText, remember } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 import type { Progress } from "../model/workspace.ts";
-import { type BlobReader, createBlobReader, MissingBlobError } from "./git-blobs.ts";
-import { cachedClone } from "./git-cache.ts";
-import { isGitUrl, localClone } from "./git-clone.ts";
-import { differingPaths, type Folder } from "./git-folders.ts";
-import { MAX_OBJECT_MIB } from "./git-objects.ts";
-import { Store } from "./git-store.ts";
-import { createTree } from "./git-tree.ts";
-import { createRefs, type Refs } from "./repository-refs.ts";
+import { type BlobReader, createBlobReader, MissingBlobError } from "./git/blobs.ts";
+import { cachedClone } from "./git/cache.ts";
+import { isGitUrl, localClone } from "./git/clone.ts";
+import { differingPaths, type Folder } from "./git/folders.ts";
+import { MAX_OBJECT_MIB } from "./git/objects.ts";
+import { createRefs, type Refs } from "./git/refs.ts";
+import { Store } from "./git/store.ts";
+import { createTree } from "./git/tree.ts";
 
 const MAX_LINK_BYTES = 4096;
 

@@ -8,7 +8,7 @@ import { orLaneError } from "./lane-reader.ts";
 import { emptyOutcome } from "./overlay/claims.ts";
 import type { Upstream } from "./pin.ts";
 import type { Previous } from "./previous.ts";
-import { summarizeSanitizing } from "./sanitize-summary.ts";
+import { summarizeSanitizing } from "./sanitize/summary.ts";
 import { type Synced, stampAfter } from "./sync.ts";
 
 /** Rebuilds a sync's data from its snapshot and git alone. */

@@ -1,4 +1,4 @@
-import { imageVerdicts } from "../checks/images-verdicts.ts";
+import { imageVerdicts } from "../checks/images/verdicts.ts";
 import { offlineChecks } from "../checks/index.ts";
 import type { OverlayOutcome, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
@@ -21,7 +21,7 @@ import { scopeOf, withStandingFindings } from "./plan/scope.ts";
 import { withoutAttribution } from "./plan/unattributed.ts";
 import { planLanes } from "./plan.ts";
 import { isOnPage, type Previous } from "./previous.ts";
-import { summarizeSanitizing } from "./sanitize-summary.ts";
+import { summarizeSanitizing } from "./sanitize/summary.ts";
 
 export interface SyncChoices {
   overlays?: number[];

@@ -1,5 +1,5 @@
+import { forkSourceOf, SWEEP_WORKFLOW } from "../sources/github/runs.ts";
 import type { GitHub, PullRequest, Run } from "../sources/github.ts";
-import { forkSourceOf, SWEEP_WORKFLOW } from "../sources/github-runs.ts";
 import { isAuthorised, useCommandsIn } from "./use-run/comment.ts";
 import { type BenchmarkJob, benchmarkJobOf, tellNothing } from "./use-run/job-names.ts";
 

@@ -1,8 +1,8 @@
 import { LaneError } from "../model/errors.ts";
 import { roleSchema } from "../model/launch.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
-import type { Recipe } from "./recipe-schema.ts";
-import { mapStrings } from "./recipe-values.ts";
+import type { Recipe } from "./recipe/schema.ts";
+import { mapStrings } from "./recipe/values.ts";
 import { type Cluster, dramBudgetGb, gpusOfWorker } from "./runners.ts";
 
 export interface Workload {

@@ -1,7 +1,7 @@
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 import { layoutOf } from "./layout.ts";
-import { isMap, parsePythonYaml } from "./python-yaml.ts";
+import { isMap, parsePythonYaml } from "./python/yaml.ts";
 
 export interface ChangelogEntry {
   /** Patterns in which `*` stands for any text. */

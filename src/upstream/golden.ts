@@ -3,9 +3,9 @@ import { type CurveSelector, curveSelectorSchema } from "../model/pipeline/accep
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { Tree } from "../model/upstream.ts";
 import { layoutOf } from "./layout.ts";
-import { pythonStr } from "./python-text.ts";
-import { readYaml } from "./python-yaml.ts";
-import { mapAt } from "./recipe-values.ts";
+import { pythonStr } from "./python/text.ts";
+import { readYaml } from "./python/yaml.ts";
+import { mapAt } from "./recipe/values.ts";
 
 type Rules = Pipeline["acceptance"];
 

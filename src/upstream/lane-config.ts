@@ -2,8 +2,8 @@ import * as z from "zod";
 import { LaneError } from "../model/errors.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
-import { WholeFloat } from "./python-scalars.ts";
-import { mapAt } from "./recipe-values.ts";
+import { WholeFloat } from "./python/scalars.ts";
+import { mapAt } from "./recipe/values.ts";
 
 export type Scenario = "agentic-coding" | "fixed-seq-len";
 

@@ -5,7 +5,7 @@ import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
-import { isMap, parsePythonYaml } from "./python-yaml.ts";
+import { isMap, parsePythonYaml } from "./python/yaml.ts";
 
 export interface MasterConfig {
   /** The keys that have rows in the scenario, unreadable ones included. */

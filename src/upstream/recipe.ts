@@ -1,12 +1,12 @@
 import type * as z from "zod";
 import { LaneError } from "../model/errors.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
-import { isMap, readYaml } from "./python-yaml.ts";
-import { type RecipeReference, sharedBlockPath } from "./recipe-files.ts";
-import { fromSchema1 } from "./recipe-legacy.ts";
-import { type Recipe, recipeSchema } from "./recipe-schema.ts";
-import { mapAt, weightOf } from "./recipe-values.ts";
-import { selectVariants, type Variant } from "./recipe-variants.ts";
+import { isMap, readYaml } from "./python/yaml.ts";
+import { type RecipeReference, sharedBlockPath } from "./recipe/files.ts";
+import { fromSchema1 } from "./recipe/legacy.ts";
+import { type Recipe, recipeSchema } from "./recipe/schema.ts";
+import { mapAt, weightOf } from "./recipe/values.ts";
+import { selectVariants, type Variant } from "./recipe/variants.ts";
 
 const MAX_FILE_VALUES = 50_000;
 /** For every point of a lane, every variant may have to be looked at. */

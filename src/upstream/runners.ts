@@ -2,9 +2,9 @@ import { LaneError } from "../model/errors.ts";
 import type { DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import { layoutOf } from "./layout.ts";
-import { pythonStr } from "./python-text.ts";
-import { readYaml } from "./python-yaml.ts";
-import { mapAt } from "./recipe-values.ts";
+import { pythonStr } from "./python/text.ts";
+import { readYaml } from "./python/yaml.ts";
+import { mapAt } from "./recipe/values.ts";
 
 /** What `runners.yaml` says of a lane's runner label. Older layouts say less. */
 export interface Cluster {

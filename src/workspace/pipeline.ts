@@ -6,9 +6,9 @@ import { nearestWord } from "../model/suggest.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { buildCache } from "../sources/disk-cache.ts";
 import { packagedPath } from "../sources/installation.ts";
-import { checkSettings } from "./pipeline-check.ts";
-import { mergeSettings, type Setting } from "./pipeline-tree.ts";
-import { decodeText, parseSettings } from "./pipeline-yaml.ts";
+import { checkSettings } from "./pipeline/check.ts";
+import { mergeSettings, type Setting } from "./pipeline/tree.ts";
+import { decodeText, parseSettings } from "./pipeline/yaml.ts";
 
 /** Hidden files and editors' backups are left alone; `.yaml.txt` is what Notepad saves. */
 const LOOKS_LIKE_SETTINGS = /^([^.#~].*?)\.(ya?ml(?:\.txt)?|json|toml)$/i;

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { placeRoles } from "../../src/launch/placement/nodes.ts";
+import { bindLocalValues, LOCAL } from "../../src/launch/placement/ports.ts";
 import { workerEndpoints } from "../../src/launch/placement.ts";
-import { placeRoles } from "../../src/launch/placement-nodes.ts";
-import { bindLocalValues, LOCAL } from "../../src/launch/placement-ports.ts";
 import { aWorker } from "../support/builders.ts";
 
 function place(prefill, decode, rack) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { pythonRepr } from "../../src/upstream/python-text.ts";
-import { parsePythonYaml } from "../../src/upstream/python-yaml.ts";
+import { pythonRepr } from "../../src/upstream/python/text.ts";
+import { parsePythonYaml } from "../../src/upstream/python/yaml.ts";
 
 const repr = (text) => pythonRepr(parsePythonYaml(text, "x.yaml"));
 

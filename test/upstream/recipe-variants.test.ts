@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parsePythonYaml } from "../../src/upstream/python-yaml.ts";
-import { selectVariants } from "../../src/upstream/recipe-variants.ts";
+import { parsePythonYaml } from "../../src/upstream/python/yaml.ts";
+import { selectVariants } from "../../src/upstream/recipe/variants.ts";
 
 const FILE = `
 schema: 2

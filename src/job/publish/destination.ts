@@ -1,8 +1,8 @@
 import { UsageError } from "../../model/errors.ts";
-import { type Checkout, findCheckout, remoteUrl } from "../../sources/git-checkout.ts";
-import { withoutCredentials } from "../../sources/git-process.ts";
-import type { Server } from "../../sources/git-scratch.ts";
-import { type Environment, serverIn, tokenIn } from "../../sources/github-api.ts";
+import { type Checkout, findCheckout, remoteUrl } from "../../sources/git/checkout.ts";
+import { withoutCredentials } from "../../sources/git/process.ts";
+import type { Server } from "../../sources/git/scratch.ts";
+import { type Environment, serverIn, tokenIn } from "../../sources/github/api.ts";
 
 const SLUG_IN_URL = /^(?!file:)[^/]+:(?:\/\/[^/]+\/)?([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
 

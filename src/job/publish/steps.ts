@@ -1,7 +1,7 @@
 import { counted } from "../../model/plain-text.ts";
 import { bullets } from "../../report/markdown-text.ts";
-import { identityIn } from "../../sources/git-checkout.ts";
-import { commentOn, editProposal, openProposal, type Proposal } from "../../sources/github-proposals.ts";
+import { identityIn } from "../../sources/git/checkout.ts";
+import { commentOn, editProposal, openProposal, type Proposal } from "../../sources/github/proposals.ts";
 import { BODY_LIMIT, fitBody } from "./body.ts";
 import type { Publication, Survey } from "./survey.ts";
 

@@ -1,9 +1,9 @@
 import { unique } from "../../model/collections.ts";
 import { StoppedError, UsageError } from "../../model/errors.ts";
-import { type FileIds, filesAtHead, headContains } from "../../sources/git-checkout.ts";
-import type { Commit, Scratch } from "../../sources/git-scratch.ts";
-import type { GitHubApi } from "../../sources/github-api.ts";
-import { type Branches, findProposal, type Proposal } from "../../sources/github-proposals.ts";
+import { type FileIds, filesAtHead, headContains } from "../../sources/git/checkout.ts";
+import type { Commit, Scratch } from "../../sources/git/scratch.ts";
+import type { GitHubApi } from "../../sources/github/api.ts";
+import { type Branches, findProposal, type Proposal } from "../../sources/github/proposals.ts";
 import type { Content } from "./content.ts";
 import type { Destination } from "./destination.ts";
 import { newsSince } from "./news.ts";

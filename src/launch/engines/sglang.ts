@@ -3,12 +3,12 @@ import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
-import { WORKER_PORT } from "../placement-ports.ts";
+import { WORKER_PORT } from "../placement/ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
 import { cachingWorkers, positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
-import { sglangRouter, sglangWorker } from "./sglang-recipe.ts";
-import { sglangVariants } from "./sglang-variants.ts";
+import { sglangRouter, sglangWorker } from "./sglang/recipe.ts";
+import { sglangVariants } from "./sglang/variants.ts";
 
 const TENSOR = ["--tensor-parallel-size", "--tp-size", "--tp"];
 const DATA = ["--data-parallel-size", "--dp-size", "--dp"];

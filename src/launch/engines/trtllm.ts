@@ -3,10 +3,10 @@ import { remember } from "../../model/collections.ts";
 import type { LaunchFile, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
-import { isMap, parsePythonYaml } from "../../upstream/python-yaml.ts";
-import { mapAt } from "../../upstream/recipe-values.ts";
+import { isMap, parsePythonYaml } from "../../upstream/python/yaml.ts";
+import { mapAt } from "../../upstream/recipe/values.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
-import { WORKER_PORT } from "../placement-ports.ts";
+import { WORKER_PORT } from "../placement/ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
 import {
   cachingWorkers,
@@ -17,7 +17,7 @@ import {
   withHyphens,
   withoutAcceptanceSettings,
 } from "./flags.ts";
-import { trtllmRouter, trtllmWorker } from "./trtllm-recipe.ts";
+import { trtllmRouter, trtllmWorker } from "./trtllm/recipe.ts";
 
 const READ_SECTIONS = /^(\w+_parallel_size|enable_attention_dp|speculative_config|kv_cache_config):.*(\n(?!\w).*)*/gm;
 const parsedSections = new Map<string, Values>();

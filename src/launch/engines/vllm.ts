@@ -3,9 +3,9 @@ import { jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
-import { isMap } from "../../upstream/python-yaml.ts";
+import { isMap } from "../../upstream/python/yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
-import { WORKER_PORT } from "../placement-ports.ts";
+import { WORKER_PORT } from "../placement/ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
 import { CONNECTOR_TIERS } from "../variants/vllm-connectors.ts";
 import {
@@ -17,10 +17,10 @@ import {
   textOf,
   withHyphens,
 } from "./flags.ts";
-import { parallelSizes } from "./vllm-layout.ts";
-import { statedArgs, vllmWorker } from "./vllm-recipe.ts";
-import { vllmRouter } from "./vllm-router.ts";
-import { vllmVariants } from "./vllm-variants.ts";
+import { parallelSizes } from "./vllm/layout.ts";
+import { statedArgs, vllmWorker } from "./vllm/recipe.ts";
+import { vllmRouter } from "./vllm/router.ts";
+import { vllmVariants } from "./vllm/variants.ts";
 
 const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
 

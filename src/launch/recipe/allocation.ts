@@ -1,7 +1,7 @@
 import { LaneError } from "../../model/errors.ts";
 import type { Role } from "../../model/launch.ts";
-import type { Recipe, RecipeRole } from "../../upstream/recipe-schema.ts";
-import { type Demand, type PlacedRole, placeRoles } from "../placement-nodes.ts";
+import type { Recipe, RecipeRole } from "../../upstream/recipe/schema.ts";
+import { type Demand, type PlacedRole, placeRoles } from "../placement/nodes.ts";
 
 const START_ORDER: Role[] = ["prefill", "decode", "agg"];
 const DEFAULT_GPUS_PER_NODE = 4;

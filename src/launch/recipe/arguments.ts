@@ -1,6 +1,6 @@
 import { compareText } from "../../model/collections.ts";
 import type { Arg } from "../../model/launch.ts";
-import { pythonStr } from "../../upstream/python-text.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
 import type { Values } from "./support.ts";
 
 export function hyphenated(key: string): string {

@@ -1,5 +1,5 @@
 import { quoteLiteral } from "../../model/shell-quote.ts";
-import type { Recipe, RecipeService } from "../../upstream/recipe-schema.ts";
+import type { Recipe, RecipeService } from "../../upstream/recipe/schema.ts";
 import { dynamoEnv, etcdProcess } from "../placement.ts";
 import { joinParts, type Part } from "./job.ts";
 

@@ -1,5 +1,5 @@
-import { pythonStr } from "../../upstream/python-text.ts";
-import { isMap } from "../../upstream/python-yaml.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
+import { isMap } from "../../upstream/python/yaml.ts";
 
 const PLAIN = /^[A-Za-z_][\w./-]*$/;
 const KEYWORD = /^(y|n|yes|no|on|off|true|false|null)$/i;

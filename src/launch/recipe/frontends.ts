@@ -1,7 +1,7 @@
 import { withoutFlags } from "../../model/args.ts";
 import type { Arg, Note, Process } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { dynamoFrontend, PUBLIC_PORT } from "../placement.ts";
 import type { Allocation } from "./allocation.ts";
 import { verbatimArgs } from "./arguments.ts";

@@ -9,7 +9,7 @@ import {
   recipeReference,
   setupScriptFile,
   sharedBlockPath,
-} from "../../upstream/recipe-files.ts";
+} from "../../upstream/recipe/files.ts";
 import { runtimeSettingsPath } from "./job-env.ts";
 
 const SETUP_SCRIPT = /\bsetup_script: *\[?["']?([\w./+-]+)/g;

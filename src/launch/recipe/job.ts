@@ -2,7 +2,7 @@ import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { Tree } from "../../model/upstream.ts";
 import type { Workload } from "../../upstream/binder.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
 import type { Engine } from "../engine.ts";
 
 /** One bound recipe, as a row submits it. */

@@ -1,5 +1,5 @@
 import { LaneError } from "../../model/errors.ts";
-import type { RecipeRole } from "../../upstream/recipe-schema.ts";
+import type { RecipeRole } from "../../upstream/recipe/schema.ts";
 import type { Job } from "./job.ts";
 import { NUMA_KNOBS } from "./numa.ts";
 import { usesSidecars } from "./sidecar.ts";

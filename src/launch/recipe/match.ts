@@ -1,9 +1,9 @@
 import { LaneError } from "../../model/errors.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Workload } from "../../upstream/binder.ts";
-import { pythonStr } from "../../upstream/python-text.ts";
-import { mapAt } from "../../upstream/recipe-values.ts";
-import type { Variant } from "../../upstream/recipe-variants.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
+import { mapAt } from "../../upstream/recipe/values.ts";
+import type { Variant } from "../../upstream/recipe/variants.ts";
 import { dramBudgetGb, gpusOfWorker } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import { pullable } from "./job.ts";

@@ -1,4 +1,4 @@
-import type { Recipe, RecipeService } from "../../upstream/recipe-schema.ts";
+import type { Recipe, RecipeService } from "../../upstream/recipe/schema.ts";
 
 export const MOONCAKE_PORTS = { master: 8700, metadata: 8701, metrics: 8702 };
 export const MOONCAKE_MASTER = `$MOONCAKE_MASTER_IP:${MOONCAKE_PORTS.master}`;

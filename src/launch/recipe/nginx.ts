@@ -1,5 +1,5 @@
 import type { Process } from "../../model/launch.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { PUBLIC_PORT } from "../placement.ts";
 import { type Job, ownImage, type Part } from "./job.ts";
 

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Note } from "../../model/launch.ts";
-import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe-files.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
-import { mapStrings } from "../../upstream/recipe-values.ts";
+import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe/files.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
+import { mapStrings } from "../../upstream/recipe/values.ts";
 import { type Job, joinParts, type Part } from "./job.ts";
 
 /** A longer file, or a program, is pointed to instead of being printed with the command. */

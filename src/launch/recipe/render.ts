@@ -2,9 +2,9 @@ import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig, RawPoint, Tree } from "../../model/upstream.ts";
 import { bindRecipe } from "../../upstream/binder.ts";
-import { readYaml } from "../../upstream/python-yaml.ts";
+import { readYaml } from "../../upstream/python/yaml.ts";
+import { recipeReference } from "../../upstream/recipe/files.ts";
 import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
-import { recipeReference } from "../../upstream/recipe-files.ts";
 import { readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import { injectedAcceptance } from "./acceptance.ts";
@@ -20,7 +20,7 @@ import { buildServices } from "./services.ts";
 import { buildSetup } from "./setup.ts";
 import { buildWorkers } from "./workers.ts";
 
-export { usesRecipe } from "../../upstream/recipe-files.ts";
+export { usesRecipe } from "../../upstream/recipe/files.ts";
 export { recipeInputs } from "./inputs.ts";
 
 /** Every point of a lane whose rows name srt-slurm recipes. */

@@ -1,5 +1,5 @@
 import type { Arg } from "../../model/launch.ts";
-import type { RecipeService } from "../../upstream/recipe-schema.ts";
+import type { RecipeService } from "../../upstream/recipe/schema.ts";
 import { MOONCAKE_PORTS } from "./mooncake.ts";
 
 export const LMCACHE_PORT = 8750;

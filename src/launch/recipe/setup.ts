@@ -1,8 +1,8 @@
 import { unique } from "../../model/collections.ts";
 import type { Note, SetupStep } from "../../model/launch.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
-import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe-files.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
+import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe/files.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { type Job, joinParts, type Part } from "./job.ts";
 
 const PATCHES_ENGINE = /\bgit apply\b|\bpatch +-|\.(patch|diff)\b|\bsed +-i/;

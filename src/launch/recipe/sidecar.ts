@@ -1,7 +1,7 @@
 import type { Process } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
-import type { Recipe } from "../../upstream/recipe-schema.ts";
-import { bindLocalValues } from "../placement-ports.ts";
+import type { Recipe } from "../../upstream/recipe/schema.ts";
+import { bindLocalValues } from "../placement/ports.ts";
 import type { SidecarCommand } from "./support.ts";
 
 export function usesSidecars({ dynamo, roles, frontend }: Recipe): boolean {

@@ -2,7 +2,7 @@ import type { Arg, LaunchFile, Note, Process, Role } from "../../model/launch.ts
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Row } from "../../model/upstream.ts";
 import type { Drafting } from "../../upstream/golden.ts";
-import type { Recipe, RecipeRole } from "../../upstream/recipe-schema.ts";
+import type { Recipe, RecipeRole } from "../../upstream/recipe/schema.ts";
 
 /** A map as the YAML reader gives it. */
 export type Values = Record<string, unknown>;

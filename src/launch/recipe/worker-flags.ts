@@ -1,8 +1,8 @@
 import { flagValue, withArg } from "../../model/args.ts";
 import { parseJsonObject } from "../../model/json-value.ts";
 import type { Arg } from "../../model/launch.ts";
-import { isMap } from "../../upstream/python-yaml.ts";
-import { LOCAL } from "../placement-ports.ts";
+import { isMap } from "../../upstream/python/yaml.ts";
+import { LOCAL } from "../placement/ports.ts";
 import { jsonText } from "./file-text.ts";
 import type { Values, WorkerPlan } from "./support.ts";
 

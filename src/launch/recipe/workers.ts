@@ -1,11 +1,11 @@
 import { hasFlag } from "../../model/args.ts";
 import type { Process, Removal, Role } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
-import { pythonStr } from "../../upstream/python-text.ts";
-import type { RecipeRole } from "../../upstream/recipe-schema.ts";
-import { mapStrings } from "../../upstream/recipe-values.ts";
-import type { PlacedRole } from "../placement-nodes.ts";
-import { bindLocalValues } from "../placement-ports.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
+import type { RecipeRole } from "../../upstream/recipe/schema.ts";
+import { mapStrings } from "../../upstream/recipe/values.ts";
+import type { PlacedRole } from "../placement/nodes.ts";
+import { bindLocalValues } from "../placement/ports.ts";
 import type { Allocation } from "./allocation.ts";
 import { discoveryEnv } from "./dynamo.ts";
 import { type Job, joinParts, ownImage, type Part } from "./job.ts";

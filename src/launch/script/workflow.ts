@@ -1,8 +1,8 @@
 import { remember } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Component, LaneConfig, Row, Tree } from "../../model/upstream.ts";
-import { pythonStr } from "../../upstream/python-text.ts";
-import { isMap, parsePythonYaml } from "../../upstream/python-yaml.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
+import { isMap, parsePythonYaml } from "../../upstream/python/yaml.ts";
 import { type Cluster, dramBudgetGb, gpusOfWorker } from "../../upstream/runners.ts";
 import type { Env } from "./job.ts";
 

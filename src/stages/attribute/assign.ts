@@ -3,7 +3,7 @@ import { LaneError } from "../../model/errors.ts";
 import type { Origin } from "../../model/page.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
-import { forkSourceOf } from "../../sources/github-runs.ts";
+import { forkSourceOf } from "../../sources/github/runs.ts";
 import { deduce, eachRow, isAmbiguous, type Options, soleCandidate } from "./disambiguate.ts";
 import type { AttributeInputs } from "./inputs.ts";
 import { type Candidate, candidatesFor, narrow } from "./match.ts";

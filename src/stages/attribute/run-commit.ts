@@ -1,6 +1,6 @@
 import { CommandError } from "../../model/errors.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
-import { forkSourceOf } from "../../sources/github-runs.ts";
+import { forkSourceOf } from "../../sources/github/runs.ts";
 import type { AttributeInputs } from "./inputs.ts";
 import { contains } from "./merges.ts";
 import type { Run } from "./runs.ts";

@@ -1,8 +1,8 @@
 import { unique } from "../../model/collections.ts";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
 import type { RememberedOverlay } from "../../model/snapshot.ts";
+import { NoSuchPullError } from "../../sources/github/pulls.ts";
 import type { GitHub, PullRequest } from "../../sources/github.ts";
-import { NoSuchPullError } from "../../sources/github-pulls.ts";
 import type { Repository } from "../../sources/repository.ts";
 
 export interface OverlayRequest {

@@ -1,5 +1,5 @@
 import { compareText } from "../../model/collections.ts";
-import type { Comment } from "../../sources/github-pulls.ts";
+import type { Comment } from "../../sources/github/pulls.ts";
 
 const COMMAND = /^(?:\/use[ \t]+(\d+)|\/reuse-sweep-run(?:[ \t]+(\d+))?)$/;
 const TRUSTED_ASSOCIATIONS = ["OWNER", "MEMBER", "COLLABORATOR"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { yamlText } from "../../../src/launch/recipe/file-text.ts";
-import { parsePythonYaml } from "../../../src/upstream/python-yaml.ts";
+import { parsePythonYaml } from "../../../src/upstream/python/yaml.ts";
 import { file, find, line, render, role } from "./support.ts";
 
 function launchWith(change) {

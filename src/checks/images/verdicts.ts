@@ -1,0 +1,79 @@
+import { workersOf } from "../../model/args.ts";
+import { compareText, groupBy, unique } from "../../model/collections.ts";
+import type { ImageVerdict, Lane } from "../../model/page.ts";
+import type { Pipeline } from "../../model/pipeline/index.ts";
+import { sameData } from "../../model/same-data.ts";
+import type { Progress } from "../../model/workspace.ts";
+import { type FlagReader, flagReader } from "../../sources/engine-source.ts";
+import type { Http } from "../../sources/http.ts";
+import { type ImageFacts, imageInspector } from "../../sources/registry.ts";
+import { accepts, engineFlags, flagsOfImage } from "../flags/lookup.ts";
+import { commitsOf } from "./commits.ts";
+
+export interface VerdictInput {
+  lanes: Lane[];
+  /** The lanes that may lend a tier, on a page or not. By default `lanes`. */
+  donors?: Lane[];
+  /** Kept wherever a registry or the engine's source gives no answer. */
+  previous: ImageVerdict[];
+  http: Http;
+  pipeline: Pipeline;
+  progress?: Progress;
+}
+
+/** For each image of the lanes: whether it can be pulled, what it was built from, and which KV tiers it knows. */
+export async function imageVerdicts(input: VerdictInput): Promise<ImageVerdict[]> {
+  const { lanes, http, pipeline, progress } = input;
+  const inspect = imageInspector(http, pipeline.images);
+  const readFlags = flagReader(http);
+  const uses = lanes.flatMap(({ engine, points }) => points.map(({ image }) => ({ image, engine })));
+  const images = [...groupBy(uses, ({ image }) => image)].sort(([a], [b]) => compareText(a, b));
+  let done = 0;
+  return Promise.all(
+    images.map(async ([image, [{ engine }]]) => {
+      const before = input.previous.find((verdict) => verdict.image === image);
+      const verdict = verdictOf(image, engine, await inspect(image), before, pipeline);
+      const stillTrue = sameData(before?.commits, verdict.commits) ? before?.flags : undefined;
+      const flags = (await tierFlags(verdict, engine, readFlags, input)) ?? stillTrue;
+      progress?.("Checking images", ++done, images.length);
+      return flags ? { ...verdict, flags } : verdict;
+    }),
+  );
+}
+
+function verdictOf(
+  image: string,
+  engine: string,
+  facts: ImageFacts,
+  before: ImageVerdict | undefined,
+  pipeline: Pipeline,
+): ImageVerdict {
+  const { status, detail } = facts.status === "unknown" && before && before.status !== "unknown" ? before : facts;
+  const commits =
+    !facts.builds && before ? before.commits : commitsOf(image, facts.builds, pipeline.images.engines[engine]);
+  return { image, status, ...(detail && { detail }), commits };
+}
+
+/** The flags that `tiers.yaml` names for the engine, and those of possible donors that the image lacks. */
+async function tierFlags(
+  { commits }: ImageVerdict,
+  engine: string,
+  readFlags: FlagReader,
+  { lanes, donors = lanes, pipeline }: VerdictInput,
+): Promise<ImageVerdict["flags"]> {
+  const source = pipeline.images.engines[engine];
+  const known = source && (await flagsOfImage(commits, source, readFlags));
+  if (!source || !known || "reason" in known) return undefined;
+  const named = JSON.stringify(pipeline.tiers.engines[engine] ?? {}).match(/(?<=")--[\w-]+(?=")/g) ?? [];
+  const lent = donors
+    .filter((lane) => lane.engine === engine)
+    .flatMap(({ points }) => points.filter(({ launch }) => launch.kv !== "none"))
+    .flatMap(({ launch }) => workersOf(launch).flatMap((worker) => engineFlags(worker, pipeline.images)));
+  const answers = [
+    ...unique(lent)
+      .filter((flag) => !known.revisions.every(({ flags }) => accepts(flags, flag, source)))
+      .map((flag) => [flag, false] as const),
+    ...named.map((flag) => [flag, known.revisions.every(({ flags }) => flags.includes(flag))] as const),
+  ];
+  return Object.fromEntries(answers.sort(([a], [b]) => compareText(a, b)));
+}

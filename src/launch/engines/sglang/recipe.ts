@@ -1,0 +1,64 @@
+import { hasFlag, withArg, withoutFlags } from "../../../model/args.ts";
+import type { Arg } from "../../../model/launch.ts";
+import { LOCAL } from "../../placement/ports.ts";
+import { headAddress, workerEndpoints } from "../../placement.ts";
+import { oneOfEach, workerArgs } from "../../recipe/arguments.ts";
+import { staticRouterArgs } from "../../recipe/static-router.ts";
+import type { Command, RouterPlan, WorkerPlan } from "../../recipe/support.ts";
+import {
+  kvEventsArgs,
+  modeArgs,
+  requestPlaneArgs,
+  usesDynamo,
+  when,
+  withOwnKvEventsPort,
+} from "../../recipe/worker-flags.ts";
+
+const BOOTSTRAP_PORT: Arg = ["--disaggregation-bootstrap-port", LOCAL.bootstrapPort];
+const RENDEZVOUS_PORT = 20000;
+
+export function sglangWorker(plan: WorkerPlan): Command {
+  const { recipe, role, settings, nodes } = plan;
+  const launcher: Arg[] = [
+    ["--model-path", plan.checkpoint],
+    ["--served-model-name", plan.servedName],
+    ["--host", "0.0.0.0"],
+    ["--port", LOCAL.port],
+    ...when(recipe.schema === 2 && !("enable-metrics" in settings.args), ["--enable-metrics"]),
+    ...modeArgs(plan),
+    ...when(recipe.schema === 2 && role !== "agg" && !usesDynamo(plan), ["--skip-server-warmup"]),
+    ...when(role === "prefill", BOOTSTRAP_PORT),
+    ...when(
+      nodes > 1,
+      ["--dist-init-addr", `${headAddress(role)}:${RENDEZVOUS_PORT}`],
+      ["--nnodes", String(nodes)],
+      ["--node-rank", "$NODE_RANK"],
+    ),
+    ...requestPlaneArgs(plan),
+    ...kvEventsArgs(plan),
+  ];
+  return {
+    words: ["python3", "-m", usesDynamo(plan) ? "dynamo.sglang" : "sglang.launch_server"],
+    args: oneOfEach([...launcher, ...statedArgs(plan)]),
+    bookkeeping: ["--nccl-port", ...(usesDynamo(plan) ? ["--dump-config-to"] : [])],
+  };
+}
+
+/** The recipe's flags, with portable ports. */
+function statedArgs(plan: WorkerPlan): Arg[] {
+  const placed = ["--model-path", "--served-model-name", "--host", "--port", "--nccl-port"];
+  const stated = withoutFlags(workerArgs(plan.settings.args), ...placed);
+  const args = hasFlag(stated, BOOTSTRAP_PORT[0]) ? withArg(stated, BOOTSTRAP_PORT) : stated;
+  return withOwnKvEventsPort(plan, args);
+}
+
+export function sglangRouter(plan: RouterPlan): Command {
+  const args = staticRouterArgs(plan, {
+    disaggregation: "--pd-disaggregation",
+    endpoints: (worker) =>
+      workerEndpoints(worker, { processes: plan.workers }).map((endpoint) =>
+        hasFlag(worker.args, "--grpc-mode") ? { ...endpoint, url: endpoint.url.replace("http", "grpc") } : endpoint,
+      ),
+  });
+  return { words: ["python3", "-m", "sglang_router.launch_router"], args };
+}

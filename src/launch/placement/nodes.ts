@@ -1,0 +1,95 @@
+import { groupBy, unique } from "../../model/collections.ts";
+import { LaneError } from "../../model/errors.ts";
+import type { Process, Role } from "../../model/launch.ts";
+
+const MAX_GPUS = 16_384;
+
+export interface Demand {
+  role: Role;
+  workers: number;
+  gpus: number;
+}
+
+export interface Rack {
+  nodes: number;
+  gpusPerNode: number;
+  /** A worker that owns part of a node still gets the node to itself. */
+  spread: boolean;
+  /** Decode fills the last prefill node even where another node is free. */
+  packRoles: boolean;
+}
+
+export interface PlacedRole extends Demand, Pick<Process, "instances" | "placement"> {
+  nodesPerWorker: number;
+  /** The nodes that its workers use, numbered from the first worker node. */
+  nodes: number[];
+}
+
+interface Slot {
+  role: Role;
+  node: number;
+  firstGpu: number;
+  gpus: number;
+}
+
+/** Walks the nodes once, as srt-slurm does: prefill, then decode, then aggregated workers. */
+export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
+  if (demands.reduce((sum, { workers, gpus }) => sum + workers * gpus, 0) > MAX_GPUS) {
+    throw new LaneError(`its workers need more than ${MAX_GPUS} GPUs`);
+  }
+  const slots = allocate(demands, rack);
+  const onNode = groupBy(slots, ({ node }) => node);
+  const rankOf = localRanks(slots, onNode);
+  return demands.map((demand) => {
+    const own = slots.filter(({ role }) => role === demand.role);
+    const nodesPerWorker = Math.ceil(demand.gpus / rack.gpusPerNode);
+    const placed = { ...demand, nodesPerWorker, nodes: unique(own.flatMap(({ node }) => range(node, nodesPerWorker))) };
+    if (own.every(({ node }) => onNode.get(node)?.length === 1)) return placed;
+    const instances = own.map((slot) => ({ localRank: rankOf(slot), devices: range(slot.firstGpu, slot.gpus).join() }));
+    const host = onNode.get(own[0]?.node ?? 0)?.[0].role;
+    return {
+      ...placed,
+      instances,
+      placement: describeSharing(demand.workers, host === demand.role ? undefined : host),
+    };
+  });
+}
+
+function allocate(demands: Demand[], { nodes, gpusPerNode, spread, packRoles }: Rack): Slot[] {
+  const slots: Slot[] = [];
+  let next = 0;
+  const toNextNode = (): number => Math.ceil(next / gpusPerNode) * gpusPerNode;
+  for (const { role, workers, gpus } of demands) {
+    if (gpus > gpusPerNode && gpus % gpusPerNode !== 0) {
+      throw new LaneError(
+        `a ${role} worker of ${gpus} GPUs does not fill its nodes of ${gpusPerNode}, which is not modelled`,
+      );
+    }
+    if (role === "decode" && !packRoles && toNextNode() < nodes * gpusPerNode) next = toNextNode();
+    for (let index = 0; index < workers; index++) {
+      if (spread || (next % gpusPerNode) + gpus > gpusPerNode) next = toNextNode();
+      slots.push({ role, node: Math.floor(next / gpusPerNode), firstGpu: next % gpusPerNode, gpus });
+      next += gpus;
+    }
+  }
+  const needed = toNextNode() / gpusPerNode;
+  if (needed > nodes) throw new LaneError(`its workers need ${needed} nodes, but it reserves ${nodes}`);
+  return slots;
+}
+
+/** A rank must tell a role's worker its GPUs. Where the order on a node does not, the first GPU's number serves. */
+function localRanks(slots: Slot[], onNode: Map<number, Slot[]>): (slot: Slot) => number {
+  const order = (slot: Slot): number => onNode.get(slot.node)?.indexOf(slot) ?? 0;
+  const alike = [...groupBy(slots, (slot) => `${slot.role} ${order(slot)}`).values()];
+  const isClear = alike.every(([first, ...rest]) => rest.every(({ firstGpu }) => firstGpu === first.firstGpu));
+  return isClear ? order : ({ firstGpu }) => firstGpu;
+}
+
+function describeSharing(workers: number, host: Role | undefined): string {
+  if (host) return `${workers === 1 ? "on" : "starting on"} the last ${host} worker's node`;
+  return workers === 1 ? "sharing its node" : "sharing nodes, with a new node at each local rank 0";
+}
+
+function range(first: number, length: number): number[] {
+  return Array.from({ length }, (_, index) => first + index);
+}

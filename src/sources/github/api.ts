@@ -1,0 +1,124 @@
+import type * as z from "zod";
+import { UnreachableError, UsageError } from "../../model/errors.ts";
+import { type Http, type RequestOptions, ServiceError } from "../http.ts";
+import { graphqlFault, restFault } from "./faults.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+/** GitHub failed, or answered with something else than it should. */
+export class GitHubError extends UnreachableError {
+  readonly detail: string;
+  readonly status?: number;
+
+  constructor(detail: string, status?: number) {
+    super(`GitHub failed (${detail}). Try again later.`);
+    this.detail = detail;
+    this.status = status;
+  }
+}
+
+export interface GitHubApi {
+  repository: string;
+  /** A path below the repository. Undefined where GitHub has no such thing, or has it no longer. */
+  get<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined>;
+  send<T>(method: "POST" | "PATCH", path: string, body: object, schema: z.ZodType<T>): Promise<T>;
+  /** The query gets the repository as `$owner` and `$name`; the schema describes the `repository` field. */
+  query<T>(text: string, variables: Record<string, unknown>, schema: z.ZodType<T>): Promise<T>;
+}
+
+export function tokenIn(env: Environment): string | undefined {
+  const token = env.GITHUB_TOKEN?.trim() || env.GH_TOKEN?.trim() || undefined;
+  // Node would quote a malformed header, token and all, in its own error.
+  if (token && !/^[!-~]+$/.test(token)) throw new UsageError("GITHUB_TOKEN or GH_TOKEN holds more than a token.");
+  return token;
+}
+
+function addressesIn(env: Environment): { rest: string; graphql: string } {
+  const rest = (env.GITHUB_API_URL || "https://api.github.com").replace(/\/+$/, "");
+  const graphql = env.GITHUB_GRAPHQL_URL || `${rest.replace(/\/v3$/, "")}/graphql`;
+  if (![rest, graphql].every((url) => /^https?:/.test(url) && URL.canParse(url))) {
+    throw new UsageError("GITHUB_API_URL and GITHUB_GRAPHQL_URL must be http(s) URLs, or unset.");
+  }
+  return { rest, graphql };
+}
+
+/** The origin of GitHub's pages and git repositories. */
+export function serverIn(env: Environment): string {
+  const { origin } = new URL(addressesIn(env).rest);
+  return origin.replace("://api.", "://");
+}
+
+function explained(error: unknown): unknown {
+  if (!(error instanceof ServiceError)) return error;
+  if (error.status !== 401) return new GitHubError(error.message, error.status);
+  return new UsageError(`GitHub did not accept the token (${error.message}). Renew GITHUB_TOKEN or GH_TOKEN.`);
+}
+
+function parsed<T>(data: unknown, schema: z.ZodType<T>): T {
+  const result = schema.safeParse(data);
+  if (result.success) return result.data;
+  throw new GitHubError(`its reply lacks a valid ${result.error.issues[0]?.path.join(".") || "body"}`);
+}
+
+export function createGitHubApi(http: Http, repository: string, env: Environment): GitHubApi {
+  async function call(url: string, options: RequestOptions): Promise<unknown> {
+    const token = tokenIn(env);
+    const headers = {
+      accept: "application/vnd.github+json",
+      ...(options.body && { "content-type": "application/json" }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    try {
+      return await http.json(url, { faultOf: restFault, ...options, headers });
+    } catch (error) {
+      throw explained(error);
+    }
+  }
+
+  function rest(path: string, options: RequestOptions = {}): Promise<unknown> {
+    return call(`${addressesIn(env).rest}/repos/${repository}${path}`, options);
+  }
+
+  async function get<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    try {
+      return parsed(await rest(path), schema);
+    } catch (error) {
+      if (error instanceof GitHubError && [404, 410, 422].includes(error.status ?? 0)) return undefined;
+      throw error;
+    }
+  }
+
+  async function fetchGraphql(url: string, { body }: { body: string }): Promise<Response> {
+    return Response.json((await call(url, { method: "POST", body, faultOf: graphqlFault })) ?? {});
+  }
+
+  async function query<T>(text: string, variables: Record<string, unknown>, schema: z.ZodType<T>): Promise<T> {
+    if (!tokenIn(env)) {
+      throw new UsageError(
+        "Reading pull requests needs a GitHub token. Set GITHUB_TOKEN or GH_TOKEN. (`sync --git-only` needs none.)",
+      );
+    }
+    const { graphql, GraphqlResponseError } = await import("@octokit/graphql");
+    const [owner, name] = repository.split("/");
+    const send = graphql.defaults({ url: addressesIn(env).graphql, request: { fetch: fetchGraphql } });
+    const data = await send<{ repository?: unknown } | undefined>(text, { ...variables, owner, name }).catch(
+      (error) => {
+        // Only errors that are answers get this far. Octokit wraps our own in one of its kind.
+        if (error instanceof GraphqlResponseError) return error.data;
+        throw error.cause ?? error;
+      },
+    );
+    if (data?.repository === null) {
+      throw new UsageError(`GitHub has no repository ${repository} that the token can read. Check its name.`);
+    }
+    return parsed(data?.repository, schema);
+  }
+
+  return {
+    repository,
+    get,
+    query,
+    send: async (method, path, body, schema) =>
+      parsed(await rest(path, { method, body: JSON.stringify(body) }), schema),
+  };
+}

@@ -1,0 +1,58 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { printable } from "../../model/plain-text.ts";
+
+const MAX_REPLY_MIB = 64;
+const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
+const MAX_EXCERPT = 200;
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** A request failed. `status` is absent where no reply came. */
+export class ServiceError extends Error {
+  readonly status?: number;
+
+  constructor(message: string, status?: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Some servers compress a reply without saying so. */
+export async function readBody(response: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > MAX_REPLY_BYTES) throw new Error(`the reply is larger than ${MAX_REPLY_MIB} MiB`);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  return (isGzip ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES }) : bytes).toString();
+}
+
+/** Undefined where the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function excerpt(text: string): string {
+  return printable(text.replace(/\s+/g, " ").slice(0, MAX_EXCERPT));
+}
+
+/** The status, with the server's own explanation where it gives one. */
+export function describeReply({ status, text }: Reply): string {
+  if (/^\s*</.test(text)) return `HTTP ${status} with an HTML page`;
+  const { message, error } = (parseJson(text) ?? {}) as { message?: unknown; error?: unknown };
+  const explanation = message ?? error;
+  return typeof explanation === "string" ? `HTTP ${status}: ${excerpt(explanation)}` : `HTTP ${status}`;
+}
