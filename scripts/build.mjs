@@ -9,23 +9,41 @@ const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
 const common = { absWorkingDir: root, outdir, bundle: true, write: false, metafile: true, logLevel: "warning" };
 
-const forNode = build({
+const onNode = {
   ...common,
-  entryPoints: {
-    cli: "src/cli/main.ts",
-    index: "src/index.ts",
-    "shell-worker": "src/launch/script/worker.ts",
-  },
   platform: "node",
   target: "node20",
   format: "esm",
-  splitting: true,
   minifyWhitespace: true,
-  // Native add-ons of just-bash, for compression commands that the sandbox does not offer.
-  external: ["@mongodb-js/zstd", "node-liblzma"],
   banner: {
     js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
   },
+};
+
+/** Leaves out the commands of just-bash that the sandbox does not offer: interpreters, archives and the network. */
+async function onlyEmulatedCommands() {
+  const { outputFiles } = await build({ ...common, format: "esm", entryPoints: ["src/launch/script/shell/prelude.ts"] });
+  const { EMULATED } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  return {
+    name: "only-emulated-commands",
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ kind, path }) => {
+        const command = /^\.\/chunks\/(.+?)2?-\w+\.js$/.exec(path)?.[1];
+        return kind === "dynamic-import" && !EMULATED.includes(command) ? { path, namespace: "left-out" } : undefined;
+      });
+      bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "export {}" }));
+    },
+  };
+}
+
+const forNode = build({ ...onNode, entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" }, splitting: true });
+// One file, since a locked-down thread may load no module.
+const forWorker = build({
+  ...onNode,
+  entryPoints: { "shell-worker": "src/launch/script/worker.ts" },
+  // Naming it would load Node's HTTP client, which the shell has no use for and the lockdown would break.
+  define: { "globalThis.Headers": "undefined" },
+  plugins: [await onlyEmulatedCommands()],
 });
 const forBrowser = build({
   ...common,
@@ -48,7 +66,7 @@ function licences(inputs) {
   });
 }
 
-const results = await Promise.all([forNode, forBrowser]);
+const results = await Promise.all([forNode, forWorker, forBrowser]);
 const files = results.flatMap((result) => result.outputFiles);
 mkdirSync(outdir, { recursive: true });
 for (const name of readdirSync(outdir)) rmSync(join(outdir, name), { recursive: true });

@@ -30,4 +30,4 @@ export type ReadEntry = (path: string) => Promise<Entry>;
 
 export type ToWorker = { job: LaneJob } | { entry: Entry };
 
-export type FromWorker = { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string };
+export type FromWorker = { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string } | { crashed: string };

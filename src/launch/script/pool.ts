@@ -80,6 +80,7 @@ function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOp
         reading++;
         answers = answers.then(() => answer(message.wants)).catch(reject);
       } else if ("begins" in message) point = message.begins;
+      else if ("crashed" in message) stop(`could not be evaluated: ${message.crashed}`);
       else resolve(message);
     };
     onError = (error) => {

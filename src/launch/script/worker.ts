@@ -2,7 +2,7 @@ import { type MessagePort, parentPort } from "node:worker_threads";
 import { LaneError, messageOf } from "../../model/errors.ts";
 import { evaluateLane } from "./evaluate-lane.ts";
 import type { Entry, FromWorker, LaneJob, ToWorker } from "./job.ts";
-import { keepDefensesUp } from "./shell/interpreter.ts";
+import { lockDownThread } from "./shell/lockdown.ts";
 
 /** Takes one lane at a time. The thread sees upstream only through the entries that it asks for. */
 function serve(port: MessagePort): void {
@@ -24,12 +24,14 @@ function serve(port: MessagePort): void {
     }
   }
 
+  // Node's own way of ending a thread needs what the lockdown blocks, and would abort the whole process.
+  process.on("uncaughtException", (error) => send({ crashed: messageOf(error) }));
   port.on("message", (message: ToWorker) =>
     "job" in message ? evaluate(message.job) : waiting.shift()?.(message.entry),
   );
 }
 
 if (parentPort) {
-  keepDefensesUp();
   serve(parentPort);
+  lockDownThread();
 }

@@ -176,7 +176,7 @@ export class Files extends InMemoryFs {
   }
 
   private async fetch(path: string): Promise<boolean> {
-    const relative = this.upstreamPath(posix.resolve(path));
+    const relative = this.upstreamPath(posix.resolve("/", path));
     if (!relative || this.fetched.has(path)) return false;
     this.fetched.add(path);
     const entry = await this.readEntry(relative);

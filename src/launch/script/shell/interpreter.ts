@@ -3,13 +3,13 @@ import {
   Bash,
   type Command,
   type CommandName,
-  DefenseInDepthBox,
   type ExecResult,
   type StatementNode,
 } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import type { Env } from "../job.ts";
+import { needsOwnGuards } from "./lockdown.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
 import { type Program, programOf, statementsOf } from "./program.ts";
 import type { Run } from "./run.ts";
@@ -52,13 +52,6 @@ const LIMIT_MESSAGE = /([^:\n]*(?:limit|too many|maximum|exceed)[^,\n]*)[^\n]*\n
 const SHELL_FAULT =
   /^bash: .*(?:syntax error|division by 0|bad substitution|not supported|command not found|security).*/m;
 
-/** Keeps just-bash's guards on JavaScript globals installed, where each run would otherwise install them anew. */
-export function keepDefensesUp(): void {
-  // The shell returns and exits by throwing, and nobody reads those stacks.
-  Error.stackTraceLimit = 0;
-  DefenseInDepthBox.getInstance(true).activate();
-}
-
 /** Runs the statements that `build` gives in a new shell. */
 export async function runShell(
   run: Run,
@@ -75,6 +68,7 @@ export async function runShell(
     commands: EMULATED as CommandName[],
     executionLimitProfile: "hardened",
     executionLimits: LIMITS,
+    defenseInDepth: needsOwnGuards(),
   });
   const pending = [statementsOf(preludeFor(harness), path), build(shellOf(run, bash, Object.keys(harness)))];
   // Hands the shell statements that were parsed once. Later text, such as that of `find -exec`, gets none.
