@@ -1,4 +1,4 @@
-import { groupBy } from "../model/collections.ts";
+import { groupBy, uniqueBy } from "../model/collections.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -49,6 +49,7 @@ export type Verdict = "passed" | { findings: Finding[] } | { subject: string; re
 export function tally(verdicts: Verdict[]): CheckOutcome {
   const notPassed = verdicts.filter((verdict) => verdict !== "passed");
   const failed = notPassed.filter((verdict) => "findings" in verdict);
+  const findings = failed.flatMap((verdict) => verdict.findings);
   const unchecked = notPassed.filter((verdict) => "reason" in verdict);
   return {
     passed: verdicts.length - notPassed.length,
@@ -56,14 +57,10 @@ export function tally(verdicts: Verdict[]): CheckOutcome {
     unchecked: [...groupBy(unchecked, (verdict) => JSON.stringify(verdict)).values()].map((same) =>
       same.length > 1 ? { ...same[0], count: same.length } : same[0],
     ),
-    findings: distinct(failed.flatMap((verdict) => verdict.findings)),
+    findings: uniqueBy(findings, JSON.stringify),
   };
 }
 
 export function notRun(reason: string): CheckOutcome {
   return { ...tally([]), notRun: reason };
-}
-
-function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }

@@ -1,6 +1,7 @@
 import { workersOf } from "../model/args.ts";
 import { compareText, groupBy, unique } from "../model/collections.ts";
 import { type CommandSet, commandSets } from "../model/command-set.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { type FlagReader, flagReader } from "../sources/engine-source.ts";
@@ -45,8 +46,8 @@ async function judge(set: CommandSet, readFlags: FlagReader, { output, pipeline 
   const commits = output.images.find(({ image }) => image === set.image)?.commits;
   const known = await flagsOfImage(commits ?? commitsOf(set.image, undefined, source), source, readFlags);
   if ("reason" in known) return { subject: set.image, reason: known.reason };
-  const submitted = output.pages
-    .flatMap(({ lanes }) => lanes.filter(({ key }) => key === set.lane))
+  const submitted = allLanes(output)
+    .filter(({ key }) => key === set.lane)
     .flatMap(({ points }) => points.flatMap(({ launch }) => workersOf(launch)))
     .flatMap((worker) => engineFlags(worker, pipeline.images));
   const findings = flagsOf(set, pipeline.images).flatMap((flag): Finding[] => {

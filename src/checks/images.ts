@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../model/collections.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { ImageVerdict, Output } from "../model/page.ts";
 import { type CheckOutcome, notRun, type OfflineCheck, tally, type Verdict } from "./check.ts";
 
@@ -18,9 +19,7 @@ export const imagesCheck: OfflineCheck = {
 };
 
 function checkImages(output: Output): CheckOutcome {
-  const uses = output.pages.flatMap((page) =>
-    page.lanes.flatMap((lane) => lane.points.map(({ image }) => ({ image, lane: lane.key }))),
-  );
+  const uses = allLanes(output).flatMap((lane) => lane.points.map(({ image }) => ({ image, lane: lane.key })));
   if (uses.length > 0 && output.images.length === 0) return notRun("No registry was asked. Run `agentx-mirror check`.");
   return tally(
     [...groupBy(uses, (use) => use.image)].map(([image, users]) => {

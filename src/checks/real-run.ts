@@ -1,5 +1,6 @@
 import { engineById } from "../launch/engines/index.ts";
 import { processTitle } from "../model/args.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Process } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Lane, Point } from "../model/page.ts";
@@ -30,9 +31,7 @@ interface Case {
 }
 
 async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
-  const points = input.output.pages.flatMap(({ lanes }) =>
-    lanes.flatMap((lane) => lane.points.map((point) => ({ lane, point }))),
-  );
+  const points = allLanes(input.output).flatMap((lane) => lane.points.map((point) => ({ lane, point })));
   const given = input.logs.length > 0 ? recordOfFiles(input.logs) : undefined;
   const inspect = imageInspector(input.http, input.pipeline.images);
   let done = 0;

@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../model/collections.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Lane } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -13,7 +14,7 @@ export const rulesCheck: OfflineCheck = {
     "Each of the workspace's rules matches something, and each kept setting whose name suggests simulation or " +
     "debugging has a note. Counts rules and such settings.",
   run(input) {
-    const lanes = input.output.pages.flatMap((page) => page.lanes);
+    const lanes = allLanes(input.output);
     const { verdicts, remarks } = ruleUse(input);
     return { ...tally([...verdicts, ...suspectSettings(lanes)]), remarks };
   },

@@ -2,6 +2,7 @@ import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
 import { flagNumber, workersOf } from "../model/args.ts";
 import { ascending, groupBy, unique } from "../model/collections.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { RawLaunch } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Declared } from "../model/page.ts";
@@ -19,9 +20,7 @@ export const topologyCheck: OfflineCheck = {
   description:
     "The master config's TP, EP, DP attention and worker counts are what the command launches. Counts points.",
   run({ output }) {
-    const lanes = output.pages
-      .flatMap((page) => page.lanes)
-      .map((lane) => ({ ...lane, engine: engineById(lane.engine) }));
+    const lanes = allLanes(output).map((lane) => ({ ...lane, engine: engineById(lane.engine) }));
     const verdicts = lanes.flatMap(({ points, engine }) =>
       points.map((point) => mismatchesOf(point, engine).length === 0),
     );

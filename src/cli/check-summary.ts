@@ -1,7 +1,7 @@
 import { uncheckedCount } from "../model/check-counts.ts";
 import { groupBy } from "../model/collections.ts";
 import type { CheckResult } from "../model/outcome.ts";
-import { alignColumns, printable } from "../model/plain-text.ts";
+import { alignColumns, atMost, printable } from "../model/plain-text.ts";
 
 const SUBJECTS_NAMED = 3;
 
@@ -28,8 +28,7 @@ function findingLines({ findings }: CheckResult): string[] {
 
 function uncheckedLines({ unchecked }: CheckResult): string[] {
   return [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, group]) => {
-    const subjects = group.slice(0, SUBJECTS_NAMED).map(({ subject }) => subject);
-    const more = group.length > SUBJECTS_NAMED ? ` and ${group.length - SUBJECTS_NAMED} more` : "";
-    return `Could not check ${subjects.join(", ")}${more}: ${reason}`;
+    const subjects = group.map(({ subject }) => subject);
+    return `Could not check ${atMost(subjects, SUBJECTS_NAMED)}: ${reason}`;
   });
 }

@@ -1,5 +1,6 @@
 import { commandSetsOfPoint } from "../model/command-set.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Lane, Output } from "../model/page.ts";
 import { orLaneError } from "../stages/lane-reader.ts";
 import { requirePullHead } from "../stages/overlay/pulls.ts";
@@ -15,8 +16,8 @@ export async function subjectsOfPull(
   synced?: { output: Output; head?: string },
 ): Promise<Subject[]> {
   const head = await requirePullHead(upstream.repository, pr);
-  const pages = synced?.head === head ? synced.output.pages : [];
-  const overlaid = pages.flatMap((page) => page.lanes).filter(({ overlay, held }) => overlay === pr && !held);
+  const current = synced?.head === head ? allLanes(synced.output) : [];
+  const overlaid = current.filter(({ overlay, held }) => overlay === pr && !held);
   const lanes = overlaid.length > 0 ? overlaid : await orLaneError(() => lanesAtHead(upstream, pr, head));
   if (lanes instanceof LaneError) {
     throw new UsageError(

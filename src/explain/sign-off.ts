@@ -4,7 +4,7 @@ import { groupBy, unique } from "../model/collections.ts";
 import { type CommandSet, STATUS_LABELS } from "../model/command-set.ts";
 import { provenanceLinks, pullUrl } from "../model/links.ts";
 import { replaceUnprintable } from "../model/plain-text.ts";
-import { blocks, bullets, code, escapeText, link, table } from "../report/markdown-text.ts";
+import { blocks, bullets, code, codeBlock, escapeText, link, table } from "../report/markdown-text.ts";
 import type { ExplainedSet } from "./explain.ts";
 import { originText } from "./text.ts";
 
@@ -32,11 +32,11 @@ function commandsOf(set: CommandSet, repoUrl: string): string {
     `#### ${escapeText(`${set.deployment} · ${set.detail} · concurrency ${set.concs.join(", ")}`)}`,
     [STATUS_LABELS[set.status], code(set.image), ...links].join(" · "),
     bullets(setup),
-    set.install.length > 0 && fenced("bash", set.install.join("\n")),
+    set.install.length > 0 && listing("bash", set.install.join("\n")),
     ...stepsOf(set).map((step) =>
-      blocks(`**${escapeText(step.id)}**, ${escapeText(step.where)}`, fenced("bash", stepText(step))),
+      blocks(`**${escapeText(step.id)}**, ${escapeText(step.where)}`, listing("bash", stepText(step))),
     ),
-    ...set.files.map(({ name, content }) => blocks(code(name), fenced("", content))),
+    ...set.files.map(({ name, content }) => blocks(code(name), listing("", content))),
   );
 }
 
@@ -53,13 +53,10 @@ function exclusions(sets: ExplainedSet[]): string {
   return rows.length > 0 ? table(["Setting", "Process", "Set by", "Reason", "Explanation"], rows) : "";
 }
 
-/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
-function fenced(language: string, text: string): string {
-  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longest + 1);
-  const lines = text
-    .trimEnd()
-    .split("\n")
-    .map((line) => replaceUnprintable(line, () => " "));
-  return [`${fence}${language}`, ...lines, fence].join("\n");
+function listing(language: string, text: string): string {
+  const lines = text.trimEnd().split("\n");
+  return codeBlock(
+    language,
+    lines.map((line) => replaceUnprintable(line, () => " ")),
+  );
 }

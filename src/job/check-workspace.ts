@@ -3,8 +3,9 @@ import { imageVerdicts } from "../checks/images/verdicts.ts";
 import { allChecks } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { CheckResult } from "../model/outcome.ts";
-import type { ImageVerdict, Lane, Output } from "../model/page.ts";
+import type { ImageVerdict, Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
 import { nearestWord } from "../model/suggest.ts";
@@ -38,7 +39,7 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
   return withWorkspaceLock(workspace, async () => {
     const whole = requireOutput(workspace);
     const chosen = choose(whole, options);
-    const lanes = lanesOf(chosen);
+    const lanes = allLanes(chosen);
     const verdicts = images
       ? await imageVerdicts({ lanes, previous: whole.images.map(unconfirmed), http, pipeline, progress })
       : whole.images;
@@ -70,12 +71,8 @@ function readLog(path: string): string {
   }
 }
 
-function lanesOf({ pages }: Output): Lane[] {
-  return pages.flatMap(({ lanes }) => lanes);
-}
-
 function choose(output: Output, { lanes: keys = [], conc, logs = [] }: CheckOptions): Output {
-  const known = lanesOf(output).map(({ key }) => key);
+  const known = allLanes(output).map(({ key }) => key);
   const unknown = keys.find((key) => !known.includes(key));
   if (unknown !== undefined) {
     const nearest = nearestWord(unknown, known);
@@ -89,7 +86,7 @@ function choose(output: Output, { lanes: keys = [], conc, logs = [] }: CheckOpti
       .map((lane) => ({ ...lane, points: lane.points.filter(({ concs }) => !conc || concs.includes(conc)) }))
       .filter(({ points }) => points.length > 0),
   }));
-  const points = pages.flatMap(({ lanes }) => lanes.flatMap((lane) => lane.points));
+  const points = allLanes({ pages }).flatMap((lane) => lane.points);
   if (conc && points.length === 0)
     throw new UsageError(`No point has concurrency ${conc}. \`agentx-mirror show\` lists them.`);
   if (logs.length > 0 && points.length > 1 && !(conc && keys.length === 1)) {

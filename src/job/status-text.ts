@@ -1,4 +1,4 @@
-import { counted, printable } from "../model/plain-text.ts";
+import { counted, few, printable } from "../model/plain-text.ts";
 import type { PullStatus, Status } from "./status.ts";
 
 const LANES_NAMED = 4;
@@ -12,17 +12,12 @@ const HEADINGS: Record<PullStatus["state"], string> = {
   unreadable: "Unreadable",
 };
 
-function named(keys: string[]): string {
-  const more = keys.length - LANES_NAMED;
-  return more > 1 ? `${keys.slice(0, LANES_NAMED).join(", ")} and ${more} more` : keys.join(", ");
-}
-
 function pinLine({ main, pin }: Status): string {
   if (!pin) return `Nothing is pinned yet. Main is at ${main.slice(0, 12)}.`;
   const subject = `The pin, ${pin.commit.slice(0, 12)},`;
   if (pin.behind === null) return `${subject} is not in upstream's repository.`;
   if (pin.behind === 0) return `${subject} is up to date with main.`;
-  const lanes = named(pin.lanesChangedSince) || "none";
+  const lanes = few(pin.lanesChangedSince, LANES_NAMED) || "none";
   return `${subject} is ${counted(pin.behind, "commit")} behind main. Lanes changed since: ${lanes}.`;
 }
 
@@ -39,7 +34,7 @@ function pullLines(pull: PullStatus): string[] {
     pull.overlaidAt && pull.overlaidAt !== pull.head && "pushed to since the last sync",
   ].filter(Boolean);
   const lanes = Object.entries(pull.lanes).flatMap(([verb, keys]) =>
-    keys.length > 0 ? `${verb}: ${named(keys)}` : [],
+    keys.length > 0 ? `${verb}: ${few(keys, LANES_NAMED)}` : [],
   );
   const details = [...(pull.reason ? [pull.reason] : lanes), useLine(pull)];
   return [

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { topologyFindings } from "../checks/topology.ts";
-import { unique } from "../model/collections.ts";
+import { unique, uniqueBy } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
@@ -32,11 +32,10 @@ export async function lintLanes(upstream: Upstream, change: Change): Promise<Lan
 }
 
 export function joinLints(lints: LaneLint[]): LaneLint {
+  const findings = lints.flatMap((lint) => lint.findings);
   return {
     lanes: unique(lints.flatMap(({ lanes }) => lanes)),
-    findings: [
-      ...new Map(lints.flatMap(({ findings }) => findings).map((each) => [JSON.stringify(each), each])).values(),
-    ],
+    findings: uniqueBy(findings, JSON.stringify),
     unchecked: lints.flatMap(({ unchecked }) => unchecked),
   };
 }

@@ -27,6 +27,15 @@ export function withoutFlags(args: readonly Arg[], ...flags: string[]): Arg[] {
   return args.filter(([flag]) => !flags.includes(flag));
 }
 
+/** Changes the value of every flag and variable. */
+export function mapValues<T extends Pick<Process, "args" | "env">>(command: T, map: (value: string) => string): T {
+  return {
+    ...command,
+    env: Object.fromEntries(Object.entries(command.env).map(([name, value]) => [name, map(value)])),
+    args: command.args.map(([flag, ...values]): Arg => [flag, ...values.map(map)]),
+  };
+}
+
 export function workersOf(launch: { processes: Process[] }): Process[] {
   return launch.processes.filter((process) => process.kind === "worker");
 }

@@ -21,6 +21,17 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+/** "a, b and 3 more". */
+export function atMost(items: readonly string[], limit: number): string {
+  const named = items.slice(0, limit).join(", ");
+  return items.length > limit ? `${named} and ${items.length - limit} more` : named;
+}
+
+/** Like `atMost`, but names a last item rather than say "and 1 more". */
+export function few(items: readonly string[], limit: number): string {
+  return atMost(items, items.length === limit + 1 ? items.length : limit);
+}
+
 /** "4", or "4–64". */
 export function rangeText(numbers: readonly number[]): string {
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];

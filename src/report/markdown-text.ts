@@ -14,9 +14,19 @@ export const FOLD_ABOVE = 12;
 export function code(text: string): string {
   // In a table, an odd run of backslashes would undo the escape of a pipe, and end the span.
   const line = printable(text).replace(/\\+\|?/g, (run) => (run.endsWith("|") ? `${run.slice(0, -1)}${run}` : run));
-  const longest = (line.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  const longest = longestBacktickRun(line);
   const fence = "`".repeat(longest + 1);
   return longest > 0 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** The fence is longer than any run of backticks in the lines, so they cannot close it. They must be printable. */
+export function codeBlock(language: string, lines: readonly string[]): string {
+  const fence = "`".repeat(Math.max(2, longestBacktickRun(lines.join("\n"))) + 1);
+  return [`${fence}${language}`, ...lines, fence].join("\n");
+}
+
+function longestBacktickRun(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
 }
 
 /** Any text as inert prose on one line. Its own `code spans` stay, and flags, variables and active words become code. */
@@ -69,13 +79,6 @@ export function folded(summary: string, body: string): string {
 
 export function foldedIfLong(length: number, summary: string, body: string): string {
   return length > FOLD_ABOVE ? folded(summary, body) : body;
-}
-
-/** The first few items, and how many more there are. */
-export function few(items: readonly string[], limit: number): string {
-  return items.length <= limit + 1
-    ? items.join(", ")
-    : `${items.slice(0, limit).join(", ")} and ${items.length - limit} more`;
 }
 
 export function blocks(...parts: (string | false | undefined)[]): string {

@@ -1,3 +1,4 @@
+import { few } from "../model/plain-text.ts";
 import type { Report } from "../model/report.ts";
 import { type Decision, decisionsOf, sentence } from "./decisions.ts";
 import { diffMarkdown } from "./diff-markdown.ts";
@@ -5,7 +6,7 @@ import { gapsSection, newSettingsSection } from "./markdown/gaps.ts";
 import { commitLink } from "./markdown/links.ts";
 import { hiddenPointsSection, overlaysSection } from "./markdown/overlays.ts";
 import { findingsSection, validationSection } from "./markdown/validation.ts";
-import { blocks, bullets, code, escapeText, few, link, section } from "./markdown-text.ts";
+import { blocks, bullets, code, escapeText, link, section } from "./markdown-text.ts";
 import { headline } from "./wording.ts";
 
 const INVENTED = "> **Invented data.** This is the packaged example: no model, pull request, run or number is real.";

@@ -1,3 +1,4 @@
+import { isCommitId } from "../model/commit-id.ts";
 import { counted } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.ts";
 
@@ -51,7 +52,7 @@ export function shownValues(change: Change): [before: string | null, after: stri
   while (before && after && common < before.length && before[common] === after[common]) common++;
   const shorten = (value: string | null): string | null => {
     if (value === null) return null;
-    if (/^[0-9a-f]{40}$/.test(value)) return value.slice(0, 8);
+    if (isCommitId(value)) return value.slice(0, 8);
     const start =
       common > MAX_VALUE / 2 && Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_VALUE ? common - 30 : 0;
     return `${start > 0 ? "…" : ""}${value.slice(start, start + MAX_VALUE)}${value.length > start + MAX_VALUE ? "…" : ""}`;

@@ -1,4 +1,5 @@
 import { LaneError, StoppedError, UsageError } from "../model/errors.ts";
+import { atMost } from "../model/plain-text.ts";
 import type { LanePlan } from "../model/snapshot.ts";
 import { orLaneError } from "./lane-reader.ts";
 import type { Overlays } from "./overlay.ts";
@@ -46,10 +47,9 @@ export async function refuseMassDrop(
   const total = pointCount(verified.flatMap(({ points }) => points));
   if (lost <= total * share) return;
   const keys = losses.filter((each) => each.lost > 0).map(({ key }) => key);
-  const more = keys.length > LANES_NAMED ? ` and ${keys.length - LANES_NAMED} more` : "";
   throw new StoppedError(
     `This sync would drop ${lost} of ${total} verified points that upstream still lists, in ` +
-      `${keys.slice(0, LANES_NAMED).join(", ")}${more}. Nothing was written. ` +
+      `${atMost(keys, LANES_NAMED)}. Nothing was written. ` +
       "Check the dashboard and try again later; if the points are really gone, add --force.",
   );
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "../model/collections.ts";
+import { allLanes } from "../model/lanes.ts";
 import { commitUrl } from "../model/links.ts";
 import type { Output } from "../model/page.ts";
 import { blocks, bullets, code, escapeText, link, section } from "../report/markdown-text.ts";
@@ -14,9 +15,7 @@ function reasonsSection(title: string, lanes: { lane: string; reason: string }[]
 
 /** The pull request of one target: its own account of the changes, inside what all targets share. */
 export function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, plan: ExportPlan): ExportRecord {
-  const held = pages.flatMap(({ lanes }) =>
-    lanes.flatMap(({ key, held }) => (held ? { lane: key, reason: held } : [])),
-  );
+  const held = allLanes({ pages }).flatMap(({ key, held }) => (held ? { lane: key, reason: held } : []));
   const shortPin = escapeText(pin.slice(0, 8));
   const command = code(`agentx-mirror export ${target.id}`);
   const body = blocks(

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { unique } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
@@ -137,7 +138,7 @@ function validated<T>(schema: z.ZodType<T>, value: unknown, { masterConfig }: Pl
 type RowEntry = z.infer<typeof rowSchema>;
 
 function concsOf({ "conc-list": list, "conc-start": start, "conc-end": end }: RowEntry, index: number): number[] {
-  if (list) return [...new Set(list)];
+  if (list) return unique(list);
   if (!start || !end || start > end) throw new LaneError(`row ${index} needs conc-list, or conc-start and conc-end`);
   const concs = [];
   for (let each = start; each < end; each *= 2) concs.push(each);

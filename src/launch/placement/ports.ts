@@ -1,3 +1,4 @@
+import { mapValues } from "../../model/args.ts";
 import { unique } from "../../model/collections.ts";
 import type { Arg, Process } from "../../model/launch.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
@@ -59,7 +60,8 @@ export function bindLocalValues(worker: Process, binding: Binding = {}): Process
     return withKvEventsVariable(withPreamble(worker, lines));
   }
   const [[rank, ids] = [0, ""]] = devices;
-  const bound = mapValues(worker, (part) => (part === LOCAL.devices ? ids : localPort(part, rank, dataRanks)));
+  const bind = (part: string): string => (part === LOCAL.devices ? ids : localPort(part, rank, dataRanks));
+  const bound = mapValues(worker, (value) => splitAtPlaceholders(value).map(bind).join(""));
   return withPreamble(bound, needsMask ? [`export ${maskVariable}=${ids}`] : []);
 }
 
@@ -90,13 +92,4 @@ function withKvEventsVariable(worker: Process): Process {
 
 function withPreamble(worker: Process, lines: string[]): Process {
   return lines.length === 0 ? worker : { ...worker, preamble: unique([...(worker.preamble ?? []), ...lines]) };
-}
-
-function mapValues(worker: Process, mapPart: (part: string) => string): Process {
-  const map = (text: string): string => splitAtPlaceholders(text).map(mapPart).join("");
-  return {
-    ...worker,
-    args: worker.args.map(([flag, ...values]): Arg => [flag, ...values.map(map)]),
-    env: Object.fromEntries(Object.entries(worker.env).map(([name, value]) => [name, map(value)])),
-  };
 }

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../model/collections.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { Tree } from "../../model/upstream.ts";
@@ -17,17 +18,18 @@ export interface Job extends Workload {
 export type Part = Partial<Omit<RawLaunch, "syntheticAcceptance">>;
 
 export function joinParts(...parts: Part[]): RawLaunch {
+  const eachOnce = <T>(listOf: (part: Part) => T[] | undefined): T[] =>
+    uniqueBy(
+      parts.flatMap((part) => listOf(part) ?? []),
+      JSON.stringify,
+    );
   return {
     processes: parts.flatMap((part) => part.processes ?? []),
-    files: distinct(parts.flatMap((part) => part.files ?? [])),
-    install: distinct(parts.flatMap((part) => part.install ?? [])),
-    setup: distinct(parts.flatMap((part) => part.setup ?? [])),
-    notes: distinct(parts.flatMap((part) => part.notes ?? [])),
+    files: eachOnce((part) => part.files),
+    install: eachOnce((part) => part.install),
+    setup: eachOnce((part) => part.setup),
+    notes: eachOnce((part) => part.notes),
   };
-}
-
-function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 /** The `image` of a process whose container is not the lane's. A bare word is a cluster's alias for the lane's. */

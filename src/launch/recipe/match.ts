@@ -1,5 +1,6 @@
 import { LaneError } from "../../model/errors.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
+import { atMost } from "../../model/plain-text.ts";
 import type { Workload } from "../../upstream/binder.ts";
 import { pythonStr } from "../../upstream/python/text.ts";
 import { mapAt } from "../../upstream/recipe/values.ts";
@@ -80,6 +81,6 @@ function nearestMiss(candidates: Candidate[]): string {
 }
 
 function namesOf(variants: Variant[]): string {
-  const names = variants.slice(0, 4).map(({ name }) => name);
-  return `${names.join(", ")}${variants.length > names.length ? ` and ${variants.length - names.length} more` : ""}`;
+  const names = variants.map(({ name }) => name ?? "");
+  return atMost(names, 4);
 }

@@ -1,5 +1,5 @@
 import { hasFlag, workersOf } from "../../model/args.ts";
-import { groupBy, unique } from "../../model/collections.ts";
+import { unique, uniqueBy } from "../../model/collections.ts";
 import type { Arg, Launch, Note, Process } from "../../model/launch.ts";
 import { filesStillRead } from "../files.ts";
 import { dynamoEnv, dynamoFrontend, etcdProcess, PUBLIC_PORT, type WorkerEndpoint } from "../placement.ts";
@@ -27,7 +27,7 @@ export function withoutDynamoVariables(service: Process): Process {
 
 function rerouted(launch: Launch, router: string, processes: Process[], { notes }: Translation): Launch {
   const changed = withProcesses(launch, processes);
-  const added = [...groupBy(notes, ({ text }) => text).values()].map(([first]) => first);
+  const added = uniqueBy(notes, ({ text }) => text);
   return { ...changed, router, notes: [...changed.notes.filter(({ code }) => code !== "numa-bind"), ...added] };
 }
 

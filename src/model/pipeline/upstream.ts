@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { COMMIT_ID } from "../commit-id.ts";
 import { parsePullNumber } from "../pull-number.ts";
 
 const PULL_HINT = 'expected a pull request: 4673, "#4673" (in quotes, or YAML reads a comment) or its URL';
@@ -11,7 +12,7 @@ const pullSchema = z.unknown().transform((value, context) => {
 
 const pinnedLaneSchema = z.strictObject({
   use: z.enum(["donor", "frozen"]),
-  commit: z.string().regex(/^[0-9a-f]{40}$/, "expected a full commit id of 40 hex digits"),
+  commit: z.string().regex(COMMIT_ID, "expected a full commit id of 40 hex digits"),
   run: z.union([z.int(), z.string().regex(/^\d+$/)], "expected the number of a GitHub Actions run").transform(String),
   attempt: z.int().optional(),
   pr: pullSchema.optional(),

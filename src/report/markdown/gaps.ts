@@ -1,8 +1,8 @@
 import { ascending, groupBy, unique } from "../../model/collections.ts";
 import type { Skipped } from "../../model/outcome.ts";
-import { counted } from "../../model/plain-text.ts";
+import { counted, few } from "../../model/plain-text.ts";
 import type { Report } from "../../model/report.ts";
-import { blocks, bullets, code, escapeText, few, foldedIfLong, section, table } from "../markdown-text.ts";
+import { blocks, bullets, code, escapeText, foldedIfLong, section, table } from "../markdown-text.ts";
 
 const MAX_VALUE = 60;
 

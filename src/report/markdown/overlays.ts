@@ -1,10 +1,10 @@
 import { commentUrl } from "../../model/links.ts";
 import type { OverlayOutcome } from "../../model/outcome.ts";
-import { counted } from "../../model/plain-text.ts";
+import { counted, few } from "../../model/plain-text.ts";
 import type { Report } from "../../model/report.ts";
 import { refusedOverlays } from "../concerns.ts";
 import { sentence } from "../decisions.ts";
-import { blocks, bullets, code, escapeText, few, foldedIfLong, link, section, table } from "../markdown-text.ts";
+import { blocks, bullets, code, escapeText, foldedIfLong, link, section, table } from "../markdown-text.ts";
 import { commitLink, pullLink, runLink } from "./links.ts";
 
 const ENDINGS: Record<OverlayOutcome["state"], string> = {

@@ -1,10 +1,10 @@
 import { uncheckedCount } from "../../model/check-counts.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { CheckResult } from "../../model/outcome.ts";
-import { counted } from "../../model/plain-text.ts";
+import { counted, few } from "../../model/plain-text.ts";
 import type { Report, ReportedFinding } from "../../model/report.ts";
 import { sentence } from "../decisions.ts";
-import { blocks, bullets, code, escapeText, few, folded, foldedIfLong, section, table } from "../markdown-text.ts";
+import { blocks, bullets, code, escapeText, folded, foldedIfLong, section, table } from "../markdown-text.ts";
 
 export function findingsSection({ findings, base }: Report): string {
   const groups = [...groupBy(findings, (finding) => finding.code)].map(([name, group]) => {

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { unique } from "../../model/collections.ts";
 import { TransientLaneError } from "../../model/errors.ts";
 import { batched } from "../batch.ts";
 import type { Origin } from "./clone.ts";
@@ -41,7 +42,7 @@ function fetchingReader(store: Store, origin: Origin, likelyCommits: () => Promi
     const opened = await Promise.allSettled((await likelyCommits()).map((commit) => store.rootOf(commit)));
     const roots = opened.flatMap((root) => (root.status === "fulfilled" ? [root.value] : []));
     const likely = await missingAmong(store, [...blobsOfKinds(roots, extensions)]);
-    await origin.fetchBlobs([...new Set([...needed, ...likely])]);
+    await origin.fetchBlobs(unique([...needed, ...likely]));
   });
 
   return async (id, path) => {

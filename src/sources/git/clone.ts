@@ -31,10 +31,6 @@ export function isPlainRevision(text: string): boolean {
   return /^\w[\w./+@-]*([~^]\d*)*$/.test(text) && !text.includes("..");
 }
 
-export function isCommitId(text: string): boolean {
-  return /^[0-9a-f]{40}$/.test(text);
-}
-
 export async function localClone(folder: string): Promise<Clone> {
   const advice = "Give --repo a clone of InferenceX, or its URL.";
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {

@@ -1,7 +1,8 @@
 import { remember } from "../../model/collections.ts";
+import { isCommitId } from "../../model/commit-id.ts";
 import { UsageError } from "../../model/errors.ts";
 import { batched } from "../batch.ts";
-import { isCommitId, isPlainRevision } from "./clone.ts";
+import { isPlainRevision } from "./clone.ts";
 import { GitError } from "./process.ts";
 import type { Store } from "./store.ts";
 

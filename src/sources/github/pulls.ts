@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { COMMIT_ID } from "../../model/commit-id.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { GitHubApi } from "./api.ts";
 import { allNodes, connectionOf, nodesOf, PAGE_INFO } from "./paging.ts";
@@ -44,7 +45,7 @@ const QUERY = `query PullRequest($owner: String!, $name: String!, $number: Int!,
 
 const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
 
-export const commitIdSchema = z.string().regex(/^[0-9a-f]{40}$/);
+export const commitIdSchema = z.string().regex(COMMIT_ID);
 
 export const labelsSchema = z
   .object({ nodes: nodesOf(z.object({ name: z.string() })) })

@@ -1,5 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
 import type { Finding } from "../../model/outcome.ts";
+import { atMost } from "../../model/plain-text.ts";
 import type { UnreadableRow } from "../../sources/dashboard.ts";
 import type { SetAside } from "./assign.ts";
 import type { Family } from "./family.ts";
@@ -54,6 +55,5 @@ function describeRows(group: SetAside[]): string {
 
 function rowsAre(names: string[]): string {
   if (names.length === 1) return `Dashboard row ${names[0]} is`;
-  const rest = names.length > ROWS_NAMED ? ` and ${names.length - ROWS_NAMED} more` : "";
-  return `Dashboard rows ${names.slice(0, ROWS_NAMED).join(", ")}${rest} are`;
+  return `Dashboard rows ${atMost(names, ROWS_NAMED)} are`;
 }

@@ -1,3 +1,4 @@
+import { isCommitId } from "../../model/commit-id.ts";
 import { LaneError } from "../../model/errors.ts";
 import { parsePullNumber } from "../../model/pull-number.ts";
 import type { WorkflowInfo } from "../../sources/dashboard-replies.ts";
@@ -13,10 +14,6 @@ export interface Merge {
   pr?: number;
   /** With every changelog entry of the merge: the dashboard keeps only the last, and git has them all. */
   complete(): Promise<Pick<Merge, "keys" | "pr">>;
-}
-
-export function isCommitId(text: string | null | undefined): text is string {
-  return /^[0-9a-f]{40}$/.test(text ?? "");
 }
 
 /** A run that was ingested by hand has branch names here, and so no merge. */

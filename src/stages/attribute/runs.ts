@@ -1,9 +1,10 @@
 import { remember, unique } from "../../model/collections.ts";
+import { isCommitId } from "../../model/commit-id.ts";
 import type { Origin } from "../../model/page.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow, WorkflowInfo } from "../../sources/dashboard-replies.ts";
 import type { AttributeInputs } from "./inputs.ts";
-import { contains, isCommitId, type Merge, mergesInPin, mergesOf } from "./merges.ts";
+import { contains, type Merge, mergesInPin, mergesOf } from "./merges.ts";
 
 /** A run of upstream that the dashboard has published. */
 export interface Run {
@@ -71,7 +72,7 @@ async function runFrom(ref: RunRef, info: WorkflowInfo, { repository, pin }: Att
   const title = info.runs.find((run) => run.github_run_id === ref.id)?.name ?? "";
   const head = info.runConfigs
     .filter((config) => config.github_run_id === ref.id)
-    .map((config) => config.head_sha)
+    .map((config) => config.head_sha ?? "")
     .find(isCommitId);
   const published = mergesOf(
     info.changelogs.filter((entry) => entry.workflow_run_id === ref.id),

@@ -1,10 +1,10 @@
 // Our processes as the component's blocks.
 import { preambleLines } from "../../launch/shell/command-text.ts";
 import { stepsOf } from "../../launch/shell/steps.ts";
-import { processTitle } from "../../model/args.ts";
+import { mapValues, processTitle } from "../../model/args.ts";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { Arg, Launch, Process } from "../../model/launch.ts";
+import type { Launch, Process } from "../../model/launch.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
 import { commandText, quoteLiteral, quoteWord } from "../../model/shell-quote.ts";
 import { sortedArgs, sortedEnv } from "./block-diff.ts";
@@ -39,14 +39,6 @@ function shapeOf(process: Process, dialect: Dialect): Partial<Block> {
   if (!COUNTED_BY_NODE.includes(kind)) return kind === "frontend" || count > 1 ? { count } : {};
   const isApart = dialect.storePlacement && kind === "mooncake-store" && placement?.includes("without workers");
   return { count_nodes: count, ...(ports && { ports }), ...(isApart && { placement: "infra" }) };
-}
-
-function mapValues({ env, args, ...command }: Command, map: (value: string) => string): Command {
-  return {
-    ...command,
-    env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, map(value)])),
-    args: args.map(([flag, ...values]): Arg => [flag, ...values.map(map)]),
-  };
 }
 
 /** The component double-quotes a plain word with a `$`, and single-quotes the rest, placeholders or not. */

@@ -1,6 +1,8 @@
 // Which of a lane's points share a cell, and what the cell can offer for all of them.
+
 import { canonicalJson, compareText, groupBy } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
+import { lowestConc } from "../../model/lanes.ts";
 import type { Launch } from "../../model/launch.ts";
 import type { Lane, Output, Point } from "../../model/page.ts";
 import { blocksOf } from "./blocks.ts";
@@ -22,10 +24,6 @@ export interface Deployment {
 
 export function launchOf(point: Point, router: string, kv: string): Launch | undefined {
   return [point.launch, ...point.variants].find((launch) => launch.router === router && launch.kv === kv);
-}
-
-function lowestConc({ concs }: Point): number {
-  return Math.min(...concs);
 }
 
 function checkShowable({ engine, points }: Lane, dialect: Dialect): void {

@@ -1,3 +1,4 @@
+import { allLanes } from "../../model/lanes.ts";
 import type { ExportRequest } from "../target.ts";
 import { outlineOf } from "./file/outline.ts";
 import type { Written } from "./file/ownership.ts";
@@ -17,7 +18,7 @@ export interface FilePlan {
 
 /** A lane is retired when the workspace follows its model and no longer has it. */
 function isRetired(key: string, { unfiltered }: ExportRequest): boolean {
-  const lanes = unfiltered.pages.flatMap((page) => page.lanes);
+  const lanes = allLanes(unfiltered);
   return lanes.every((lane) => lane.key !== key) && lanes.some(({ modelPrefix }) => key.startsWith(`${modelPrefix}-`));
 }
 

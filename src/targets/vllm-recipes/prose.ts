@@ -8,7 +8,7 @@ import { pullUrl, runUrl } from "../../model/links.ts";
 import type { Point } from "../../model/page.ts";
 import { placeholdersIn } from "../../model/placeholders.ts";
 import { counted, printable } from "../../model/plain-text.ts";
-import { blocks, bullets, code, escapeText, link } from "../../report/markdown-text.ts";
+import { blocks, bullets, code, codeBlock, escapeText, link } from "../../report/markdown-text.ts";
 import { configUrl, isMeasured, pointNames } from "./wording.ts";
 
 // Markdown that a preset's runbook and the guide share.
@@ -19,12 +19,9 @@ interface Shown {
   launch: Launch;
 }
 
-export function fenced(lines: string): string {
-  const longest = (lines.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return [`${fence}bash`, ...lines.split("\n").map((line) => line.split("\t").map(printable).join("\t")), fence].join(
-    "\n",
-  );
+export function shellBlock(text: string): string {
+  const keepingTabs = (line: string): string => line.split("\t").map(printable).join("\t");
+  return codeBlock("bash", text.split("\n").map(keepingTabs));
 }
 
 export function titled(title: string, body: string): string {
@@ -93,7 +90,7 @@ export function services(items: Shown[]): string {
   return blocks(
     ...[...groups].flatMap(([scope, group]) => [
       scope && `${scope}:`,
-      fenced(group.map(({ text }) => text).join("\n\n")),
+      shellBlock(group.map(({ text }) => text).join("\n\n")),
     ]),
   );
 }

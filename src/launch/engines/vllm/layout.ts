@@ -1,6 +1,6 @@
 import { hasFlag } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
-import type { Arg, Note } from "../../../model/launch.ts";
+import type { Arg, Note, Process } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
 import type { Command, WorkerPlan } from "../../recipe/support.ts";
@@ -40,6 +40,12 @@ export function parallelSizes(written: Arg[]): ParallelSizes {
     prefillContext: sizeFlag(args, "--prefill-context-parallel-size", "-pcp"),
     decodeContext: sizeFlag(args, "--decode-context-parallel-size", "-dcp"),
   };
+}
+
+/** With hybrid load balancing, every node of a worker serves its own ranks. */
+export function servingUrls({ args, nodes = 1 }: Process, headUrl: string): string[] {
+  const length = hasFlag(args, "--data-parallel-hybrid-lb") ? nodes : 1;
+  return Array.from({ length }, (_, node) => (node === 0 ? headUrl : headUrl.replace("_HEAD_IP", `_NODE_${node}_IP`)));
 }
 
 export function layoutOf(plan: WorkerPlan, stated: Arg[]): Layout {

@@ -9,7 +9,7 @@ import { cacheAwareRouter } from "../../variants/routers.ts";
 import { addSettings, DYNAMO_ONLY, dropSettings, renameFlag } from "../../variants/settings.ts";
 import { type Translation, Underivable } from "../../variants/support.ts";
 import { connectorsOf, isOffload } from "../../variants/vllm-connectors.ts";
-import { parallelSizes } from "./layout.ts";
+import { parallelSizes, servingUrls } from "./layout.ts";
 
 const NATIVE_ENTRY = /\S*vllm serve(?: ([\w./$"-]+))?$|\S*python[\d.]* -m vllm\.entrypoints\.openai\.api_server$/;
 const DYNAMO_ENTRY = /\S*python[\d.]* -m dynamo\.vllm$/;
@@ -96,12 +96,10 @@ function listening(worker: Process): Process {
   };
 }
 
-/** With hybrid load balancing, every node of a worker serves its own ranks. */
 function endpointsOf(worker: Process, workers: Process[]): WorkerEndpoint[] {
-  const length = hasFlag(worker.args, "--data-parallel-hybrid-lb") ? (worker.nodes ?? 1) : 1;
-  return workerEndpoints(worker, { processes: workers }).flatMap(({ url }) =>
-    Array.from({ length }, (_, node) => ({ url: node === 0 ? url : url.replace("_HEAD_IP", `_NODE_${node}_IP`) })),
-  );
+  return workerEndpoints(worker, { processes: workers })
+    .flatMap(({ url }) => servingUrls(worker, url))
+    .map((url) => ({ url }));
 }
 
 export function nativeRouter(workers: Process[]): { process: Process; install: string[] } | undefined {

@@ -1,4 +1,3 @@
-import { hasFlag } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Arg, Process } from "../../../model/launch.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
@@ -7,7 +6,7 @@ import { type WorkerEndpoint, workerEndpoints } from "../../placement.ts";
 import { staticRouterArgs } from "../../recipe/static-router.ts";
 import type { Command, RouterPlan } from "../../recipe/support.ts";
 import { when } from "../../recipe/worker-flags.ts";
-import { parallelSizes } from "./layout.ts";
+import { parallelSizes, servingUrls } from "./layout.ts";
 import { DISCOVERY_PORT, registersWithRouter, usesNixl } from "./transfer.ts";
 
 export function vllmRouter(plan: RouterPlan): Command {
@@ -38,14 +37,10 @@ function ranksPerUrl(workers: Process[]): number {
 }
 
 function endpointsOf(worker: Process, { workers, dataRanks }: RouterPlan): WorkerEndpoint[] {
-  const servingNodes = hasFlag(worker.args, "--data-parallel-hybrid-lb") ? (worker.nodes ?? 1) : 1;
   return workerEndpoints(worker, { processes: workers }).flatMap(({ url }, index) => {
     const rank = worker.instances?.[index]?.localRank ?? 0;
     const bootstrapPort = worker.role === "prefill" ? localPort(LOCAL.transferPort, rank, dataRanks) : undefined;
-    return Array.from({ length: servingNodes }, (_, node) => ({
-      url: node === 0 ? url : url.replace("_HEAD_IP", `_NODE_${node}_IP`),
-      bootstrapPort,
-    }));
+    return servingUrls(worker, url).map((each) => ({ url: each, bootstrapPort }));
   });
 }
 

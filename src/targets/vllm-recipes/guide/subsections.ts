@@ -8,11 +8,11 @@ import { isDisaggregated } from "../presets/workers.ts";
 import {
   disclosures,
   evidenceBullets,
-  fenced,
   leftOut,
   placeholders,
   scopedBullets,
   services,
+  shellBlock,
   titled,
   workerCounts,
 } from "../prose.ts";
@@ -39,7 +39,7 @@ function opening(lane: Lane, points: Point[]): string {
 
 function commonCommand(worker: Process): string {
   const whose = worker.role === "agg" ? "" : ` of the ${worker.role} workers`;
-  return blocks(`Every point shares these settings${whose}:`, fenced(processText(worker)));
+  return blocks(`Every point shares these settings${whose}:`, shellBlock(processText(worker)));
 }
 
 /** How a worker's nodes and neighbours differ, which its flags do not say. */
