@@ -9,7 +9,7 @@ import type { Declared } from "../model/page.ts";
 import { counted } from "../model/plain-text.ts";
 import type { OfflineCheck } from "./check.ts";
 
-export interface DeclaredPoint {
+interface DeclaredPoint {
   concs: number[];
   declared: Declared;
   launch: RawLaunch;

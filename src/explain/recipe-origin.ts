@@ -7,7 +7,7 @@ interface Key {
   line: number;
 }
 
-export interface RecipeLine {
+interface RecipeLine {
   line: number;
   /** `base`, an override, or undefined in a recipe without variants. */
   section?: string;

@@ -3,7 +3,7 @@ import type { Workspace } from "../model/workspace.ts";
 import type { Connections } from "../sources/services.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 
-export interface Context extends Connections {
+interface Context extends Connections {
   pipeline: Pipeline;
 }
 

@@ -18,7 +18,7 @@ import { openContext } from "./context.ts";
 
 const PULLS_AT_ONCE = 8;
 
-export type Lanes = Record<"added" | "changed" | "retired" | "stale", string[]>;
+type Lanes = Record<"added" | "changed" | "retired" | "stale", string[]>;
 
 export interface PullStatus {
   pr: number;

@@ -24,7 +24,7 @@ export interface Speculation {
 }
 
 /** A program that starts a process of this engine. */
-export interface Program {
+interface Program {
   /** The words that identify it, after any interpreter: a module, or a command with its subcommand. */
   entry: string;
   kind: "worker" | "router";

@@ -13,7 +13,7 @@ export interface WorkerEndpoint {
 }
 
 /** How Dynamo's processes reach each other. */
-export interface DynamoPlanes {
+interface DynamoPlanes {
   request?: string;
   event?: string;
   nats?: boolean;

@@ -14,7 +14,7 @@ export interface LaneLint extends Pick<CheckResult, "findings" | "unchecked"> {
   lanes: string[];
 }
 
-export interface Change {
+interface Change {
   base: string;
   head: string;
   /** The key patterns of its new changelog entries. */

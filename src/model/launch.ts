@@ -3,10 +3,10 @@ import * as z from "zod";
 export const roleSchema = z.enum(["agg", "prefill", "decode"]);
 export type Role = z.infer<typeof roleSchema>;
 
-export const argSchema = z.tuple([z.string()], z.string()).describe("A flag, then its values.");
+const argSchema = z.tuple([z.string()], z.string()).describe("A flag, then its values.");
 export type Arg = z.infer<typeof argSchema>;
 
-export const removalSchema = z.object({
+const removalSchema = z.object({
   name: z.string().describe("A flag, a variable, or `flag.key` for a key inside a JSON value."),
   reason: z.string(),
 });
@@ -41,17 +41,17 @@ export const processSchema = z.object({
 });
 export type Process = z.infer<typeof processSchema>;
 
-export const launchFileSchema = z.object({ name: z.string(), content: z.string() });
+const launchFileSchema = z.object({ name: z.string(), content: z.string() });
 export type LaunchFile = z.infer<typeof launchFileSchema>;
 
-export const setupStepSchema = z.object({
+const setupStepSchema = z.object({
   command: z.string().optional().describe("A shell command that ran before the launch."),
   script: z.string().optional().describe("A script or patch that ran, by its upstream path where it has one."),
   reason: z.string(),
 });
 export type SetupStep = z.infer<typeof setupStepSchema>;
 
-export const noteSchema = z.object({
+const noteSchema = z.object({
   code: z.string().describe("Such as synthetic-acceptance, chat-template, model-revision, numa-bind or raw-shell."),
   text: z.string(),
 });

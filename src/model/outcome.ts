@@ -39,7 +39,7 @@ export const checkResultSchema = z.object({
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
-export const hiddenPointsSchema = z.object({
+const hiddenPointsSchema = z.object({
   lane: z.string(),
   concs: z.array(z.int()),
   run: z.string().nullable(),

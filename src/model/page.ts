@@ -45,10 +45,10 @@ export const declaredWorkerSchema = z.object({
 });
 export type DeclaredWorker = z.infer<typeof declaredWorkerSchema>;
 
-export const declaredSchema = z.partialRecord(roleSchema, declaredWorkerSchema);
+const declaredSchema = z.partialRecord(roleSchema, declaredWorkerSchema);
 export type Declared = z.infer<typeof declaredSchema>;
 
-export const unavailableSchema = z.object({
+const unavailableSchema = z.object({
   kv: z.string().optional(),
   router: z.string().optional(),
   reason: z.string(),

@@ -26,7 +26,7 @@ export const lanePlanSchema = z.object({
 });
 export type LanePlan = z.infer<typeof lanePlanSchema>;
 
-export const rememberedOverlaySchema = z.object({
+const rememberedOverlaySchema = z.object({
   pr: z.int(),
   head: z.string(),
   applied: z.boolean(),

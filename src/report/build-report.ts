@@ -5,7 +5,7 @@ import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/repor
 import { concernDigests, findingDigest } from "./concerns.ts";
 import { diffOutputs } from "./diff.ts";
 
-export interface ReportInput {
+interface ReportInput {
   base: { label: string; output?: Output; report?: Report };
   output: Output;
   outcome: SyncOutcome;

@@ -5,7 +5,7 @@ import { declaredFlags, importedModules } from "./engine-source-flags.ts";
 import { type Http, ServiceError } from "./http.ts";
 
 /** The flags that an engine declares, or why they could not be read. */
-export type EngineFlags = { flags: string[] } | { reason: string };
+type EngineFlags = { flags: string[] } | { reason: string };
 
 export type FlagReader = (engine: EngineSourceSettings, revision: string) => Promise<EngineFlags>;
 

@@ -35,7 +35,7 @@ export interface Http {
   json(url: string, options?: RequestOptions): Promise<unknown>;
 }
 
-export interface HttpOptions {
+interface HttpOptions {
   fetch?: typeof fetch;
   sleep?: (ms: number) => Promise<unknown>;
   /** Where replies are kept, to be confirmed by their ETags. */

@@ -1,11 +1,11 @@
-import { compareText, remember } from "../model/collections.ts";
+import { remember } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 import type { Progress } from "../model/workspace.ts";
 import { type BlobReader, createBlobReader, MissingBlobError } from "./git/blobs.ts";
 import { cachedClone } from "./git/cache.ts";
 import { isGitUrl, localClone } from "./git/clone.ts";
-import { differingPaths, type Folder } from "./git/folders.ts";
+import type { Folder } from "./git/folders.ts";
 import { MAX_OBJECT_MIB } from "./git/objects.ts";
 import { createRefs, type Refs } from "./git/refs.ts";
 import { Store } from "./git/store.ts";
@@ -21,7 +21,6 @@ export interface Repository extends Refs {
   mergeBase(a: string, b: string): Promise<string | undefined>;
   /** A commit is its own ancestor; one that cannot be had is nobody's. */
   isAncestor(ancestor: string, descendant: string): Promise<boolean>;
-  changedPaths(a: string, b: string): Promise<string[]>;
   /** How many commits `to` has that `from` lacks. */
   commitsBetween(from: string, to: string): Promise<number>;
   close(): void;
@@ -82,7 +81,6 @@ function createRepository(store: Store, branch: string): Repository {
     tree: (commit) => remember(trees, commit, () => openTree(commit)),
     mergeBase: (a, b) => askAbout([a, b], ["merge-base", a, b]),
     isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", "--is-ancestor", a, b])) !== undefined,
-    changedPaths: async (a, b) => differingPaths(...(await Promise.all([rootOf(a), rootOf(b)]))).sort(compareText),
     commitsBetween: async (a, b) => Number((await askAbout([a, b], ["rev-list", "--count", `${a}..${b}`])) ?? 0),
     close: () => store.objects.stop(),
   };

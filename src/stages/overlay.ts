@@ -11,7 +11,7 @@ import { pinOverlaidLane } from "./overlay/points.ts";
 import type { Upstream } from "./pin.ts";
 
 /** A lane that an overlay takes: its points, or why it must be held. */
-export type TakenLane = { pr: number } & ({ points: PointPin[] } | { failure: string });
+type TakenLane = { pr: number } & ({ points: PointPin[] } | { failure: string });
 
 export interface Overlays {
   outcomes: OverlayOutcome[];
@@ -20,7 +20,7 @@ export interface Overlays {
   retired: Set<string>;
 }
 
-export interface OverlayInput {
+interface OverlayInput {
   upstream: Upstream;
   claims: Claim[];
   github?: GitHub;

@@ -12,7 +12,7 @@ export interface Upstream {
   pin: string;
 }
 
-export interface PinOptions {
+interface PinOptions {
   /** A URL or a local clone; by default the pipeline's repository. */
   repo?: string;
   /** By default the tip of main. */

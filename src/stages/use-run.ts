@@ -9,7 +9,7 @@ const FORK_WORKFLOW = "e2e-tests.yml";
 const LABELS_THAT_FORBID_REUSE = ["evals-only", "agentx-fast"];
 
 /** The sweep whose results upstream will publish when it merges a pull request. */
-export interface UseRun {
+interface UseRun {
   id: string;
   attempt: number;
   /** The pull request's commit that it measured. */
@@ -22,7 +22,7 @@ export interface UseRun {
   jobs?: BenchmarkJob[];
 }
 
-export type UseRunSearch = { run: UseRun } | { reason: string; expired?: { run: string } };
+type UseRunSearch = { run: UseRun } | { reason: string; expired?: { run: string } };
 
 function expired(id: string): UseRunSearch {
   return { reason: `/use run ${id} has expired, or does not exist`, expired: { run: id } };

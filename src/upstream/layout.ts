@@ -1,7 +1,7 @@
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 
-export interface Layout {
+interface Layout {
   /** The prefix of `benchmarks/` and `runners/`: empty, or ending in a slash. */
   root: string;
   /** The folder of the master configs, from the repository's root. */

@@ -89,8 +89,8 @@ describe.each(["dir", "url"])("through its %s", (location) => {
 
   test("answers questions about history", async () => {
     const upstream = gitRepo();
-    const base = upstream.commit({ "a.yaml": "1", "old/name.sh": "same", turns: "file" });
-    const head = upstream.pull(7, { "a.yaml": "2", "old/name.sh": null, "new.sh": "same", "turns/folder": "x" });
+    const base = upstream.commit({ "a.yaml": "1" });
+    const head = upstream.pull(7, { "a.yaml": "2" });
     const tip = upstream.commit({ "b.yaml": "1" });
     upstream.git("tag", "v1", base);
     const repository = await open(upstream[location]);
@@ -100,13 +100,6 @@ describe.each(["dir", "url"])("through its %s", (location) => {
     expect(await repository.mergeBase(head, tip)).toBe(base);
     expect([await repository.isAncestor(base, head), await repository.isAncestor(head, tip)]).toEqual([true, false]);
     expect(await repository.commitsBetween(base, tip)).toBe(1);
-    expect(await repository.changedPaths(base, head)).toEqual([
-      "a.yaml",
-      "new.sh",
-      "old/name.sh",
-      "turns",
-      "turns/folder",
-    ]);
     expect([await repository.hasCommit(GONE), await repository.isAncestor(GONE, tip)]).toEqual([false, false]);
     await expect(repository.tree(GONE)).rejects.toThrow(LaneError);
   });

@@ -6,7 +6,7 @@ import type { FlagReader } from "../../sources/engine-source.ts";
 import { UNKNOWN_COMMIT } from "../images/commits.ts";
 
 /** The flags of each revision that an image's platforms were built from, or why they are unknown. */
-export type ImageFlags = { revisions: { revision: string; flags: string[] }[] } | { reason: string };
+type ImageFlags = { revisions: { revision: string; flags: string[] }[] } | { reason: string };
 
 export async function flagsOfImage(
   commits: Record<string, string>,

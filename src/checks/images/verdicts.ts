@@ -10,7 +10,7 @@ import { type ImageFacts, imageInspector } from "../../sources/registry.ts";
 import { accepts, engineFlags, flagsOfImage } from "../flags/lookup.ts";
 import { commitsOf } from "./commits.ts";
 
-export interface VerdictInput {
+interface VerdictInput {
   lanes: Lane[];
   /** The lanes that may lend a tier, on a page or not. By default `lanes`. */
   donors?: Lane[];

@@ -8,7 +8,7 @@ import { matchesWildcard } from "../../model/wildcard.ts";
 /** Values by the name of a flag, a variable, or `flag.key` inside a JSON value. */
 type Settings = Map<string, string>;
 
-export interface Comparison {
+interface Comparison {
   process: Process;
   /** The same process, as the run logged it. */
   ran: Process;

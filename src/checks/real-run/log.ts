@@ -3,7 +3,7 @@ import { ENGINES } from "../../launch/engines/index.ts";
 import type { Arg, Process } from "../../model/launch.ts";
 
 /** A process that srt-slurm logged as it started it. */
-export interface LoggedStep {
+interface LoggedStep {
   kind: string;
   role: string;
   env?: string | null;

@@ -10,7 +10,7 @@ export interface Demand {
   gpus: number;
 }
 
-export interface Rack {
+interface Rack {
   nodes: number;
   gpusPerNode: number;
   /** A worker that owns part of a node still gets the node to itself. */

@@ -19,7 +19,7 @@ export const scopeSchema = z.strictObject({
   source: wordsSchema.pipe(z.array(z.enum(["recipe", "script"]))).optional(),
   nodes: wordsSchema.pipe(z.array(z.enum(["single", "multi"]))).optional(),
 });
-export type Scope = z.infer<typeof scopeSchema>;
+type Scope = z.infer<typeof scopeSchema>;
 export type ScopeFacts = Record<keyof Scope, string>;
 
 export function inScope(scope: Scope | undefined, facts: ScopeFacts): boolean {

@@ -19,7 +19,7 @@ export interface Remote extends Pick<GitOptions, "gitDir" | "config"> {
  * The remote is declared for one command at a time. Its URL is thus never stored, and to every other command this is
  * no partial clone, so git reports a missing blob instead of fetching it alone.
  */
-export function remoteOptions({ gitDir, url, config = [] }: Remote): GitOptions {
+function remoteOptions({ gitDir, url, config = [] }: Remote): GitOptions {
   return {
     gitDir,
     config: [

@@ -10,7 +10,7 @@ const FOLDER_MODE = "40000";
 const LINK_MODE = "120000";
 const SUBMODULE_MODE = "160000";
 
-export interface File {
+interface File {
   kind: "file" | "link";
   id: string;
 }
@@ -74,15 +74,4 @@ export function createFolderReader(objects: ObjectReader): (commit: string) => P
   }
 
   return (commit) => folder(`${commit}^{tree}`, 0);
-}
-
-/** The paths of the files that differ. A renamed file counts under both names. */
-export function differingPaths(before: Entry | undefined, after: Entry | undefined, path = ""): string[] {
-  if (before === after) return [];
-  const [fileBefore, fileAfter] = [before, after].map((entry) => (entry?.kind === "folder" ? undefined : entry));
-  const [left, right] = [before, after].map((entry) => (entry?.kind === "folder" ? entry.entries : undefined));
-  const below = unique([...(left?.keys() ?? []), ...(right?.keys() ?? [])]).flatMap((name) =>
-    differingPaths(left?.get(name), right?.get(name), path ? `${path}/${name}` : name),
-  );
-  return fileBefore?.id === fileAfter?.id && fileBefore?.kind === fileAfter?.kind ? below : [path, ...below];
 }

@@ -19,7 +19,7 @@ export interface Commit {
   author: string;
 }
 
-export interface Draft {
+interface Draft {
   parent?: string;
   /** New blob ids by path; undefined removes the file. */
   changes: Map<string, string | undefined>;

@@ -7,7 +7,7 @@ const MAX_LINKS_FOLLOWED = 40;
 
 type Problem = "does not exist" | "leaves the repository" | "is a loop of links" | "is a link that cannot be read";
 
-export interface TreeParts {
+interface TreeParts {
   commit: string;
   root: Folder;
   /** What each link points to, by its blob. */

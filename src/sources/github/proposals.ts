@@ -30,7 +30,7 @@ export interface Branches {
   base: string;
 }
 
-export interface Wording {
+interface Wording {
   title: string;
   body: string;
 }

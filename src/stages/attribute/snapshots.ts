@@ -3,7 +3,7 @@ import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import type { RunFinder } from "./runs.ts";
 
 /** The rows of one curve, as the dashboard showed them when the pin was the tip of main. */
-export interface RowsAtPin {
+interface RowsAtPin {
   rows: DashboardRow[];
   /** Those of runs merged since, which are left for the next sync. */
   later: DashboardRow[];

@@ -11,7 +11,7 @@ import type { Merge } from "./merged.ts";
 import { meaningOfLaunch } from "./same-lane.ts";
 import { compareThreeWay } from "./three-way.ts";
 
-export interface OverlaidLane {
+interface OverlaidLane {
   key: string;
   pr: number;
   head: string;

@@ -5,7 +5,7 @@ import { NoSuchPullError } from "../../sources/github/pulls.ts";
 import type { GitHub, PullRequest } from "../../sources/github.ts";
 import type { Repository } from "../../sources/repository.ts";
 
-export interface OverlayRequest {
+interface OverlayRequest {
   pr: number;
   /** It was typed on this command line. */
   named: boolean;
@@ -19,7 +19,7 @@ export interface OverlayRequest {
 /** A pull request at one frozen head, or why it could not be read this time. */
 export type Pull = OverlayRequest & ({ head: string; details?: PullRequest } | { failure: string });
 
-export interface OverlayChoice {
+interface OverlayChoice {
   named: number[];
   dropped: number[];
   /** Undefined without `--discover`. */

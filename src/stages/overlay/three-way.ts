@@ -4,7 +4,7 @@ import type { Upstream } from "../pin.ts";
 import { isSameLane } from "./same-lane.ts";
 
 /** What a pull request's commit does to each lane, judged at its merge base, itself and the pin. */
-export interface ThreeWay {
+interface ThreeWay {
   base: string;
   added: string[];
   changed: string[];

@@ -4,7 +4,7 @@ import type { Comment } from "../../sources/github/pulls.ts";
 const COMMAND = /^(?:\/use[ \t]+(\d+)|\/reuse-sweep-run(?:[ \t]+(\d+))?)$/;
 const TRUSTED_ASSOCIATIONS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
-export interface UseCommand {
+interface UseCommand {
   comment: Comment;
   /** Absent for a bare `/reuse-sweep-run`, which means the latest successful sweep. */
   runId?: string;

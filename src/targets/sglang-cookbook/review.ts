@@ -17,7 +17,7 @@ interface Section {
   items: { subject: string; text: string }[];
 }
 
-export interface Review {
+interface Review {
   before: Cookbook[];
   after: Cookbook[];
   sections: Section[];

@@ -11,7 +11,7 @@ import type { LanePresets } from "./presets/presets.ts";
 import { pointNames } from "./wording.ts";
 
 /** What a reviewer should know, as plain text under titles. */
-export type Review = { title: string; isPath?: boolean; items: string[] }[];
+type Review = { title: string; isPath?: boolean; items: string[] }[];
 
 type Fields = Record<string, unknown>;
 

@@ -13,7 +13,7 @@ export interface Variant {
   recipe: Block;
 }
 
-export interface Expansion {
+interface Expansion {
   selector?: string;
   /** Merged under the recipe, or under its `base`. */
   shared?: Block;

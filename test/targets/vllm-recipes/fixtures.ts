@@ -53,7 +53,7 @@ export function aRecipe(overrides = {}) {
 }
 
 /** "--a 1 --b" as [["--a", "1"], ["--b"]]. */
-export const argsOf = (text) => text.split(/ (?=--)/).flatMap((arg) => (arg ? [arg.split(" ")] : []));
+const argsOf = (text) => text.split(/ (?=--)/).flatMap((arg) => (arg ? [arg.split(" ")] : []));
 
 export function worker(flags, overrides = {}) {
   const args = typeof flags === "string" ? argsOf(flags) : flags;

@@ -1,7 +1,7 @@
 import type { Change, ChangeKind, LaneDiff, PointGroup } from "../../../../model/report.ts";
 import { placeText, pointsText, scopeText } from "../../../../report/wording.ts";
 
-export type RowKind = ChangeKind | "lane" | "points";
+type RowKind = ChangeKind | "lane" | "points";
 
 /** One line of the side-by-side table. */
 export interface Row extends Pick<Change, "name" | "path" | "before" | "after"> {

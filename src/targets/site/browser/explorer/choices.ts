@@ -5,7 +5,7 @@ import type { Lane, Measurement, Page, Point } from "../../../../model/page.ts";
 /** What a reader picks, from the widest to the narrowest. These are also the fields of a link. */
 export const FACETS = ["model", "engine", "hardware", "checkpoint", "deployment", "conc", "kv", "router"] as const;
 export type Facet = (typeof FACETS)[number];
-export type Path = Record<Facet, string>;
+type Path = Record<Facet, string>;
 
 /** A command set at one of its concurrencies. */
 export interface Choice {

@@ -5,7 +5,7 @@ import { type Child, html } from "../dom.ts";
 import { alternatives, type Choice, type Facet } from "./choices.ts";
 import { displayOrder, FACET_TITLES, labelOf, splitDeployment } from "./labels.ts";
 
-export interface Picker {
+interface Picker {
   catalog: Catalog;
   choices: Choice[];
   current: Choice;

@@ -15,7 +15,7 @@ const SCOPES = {
 } satisfies Record<string, Facet[]>;
 export type Scope = keyof typeof SCOPES;
 
-export interface PlotCard {
+interface PlotCard {
   catalog: Catalog;
   choices: Choice[];
   current: Choice;

@@ -19,7 +19,7 @@ export interface Plot {
   width: number;
 }
 
-export type Place = (position: Position) => Position;
+type Place = (position: Position) => Position;
 
 const MARGIN = { top: 26, right: 18, bottom: 40, left: 44 };
 
