@@ -18,16 +18,13 @@ export function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, 
   const held = allLanes({ pages }).flatMap(({ key, held }) => (held ? { lane: key, reason: held } : []));
   const shortPin = escapeText(pin.slice(0, 8));
   const command = code(`agentx-mirror export ${target.id}`);
+  const validators = bullets(plan.validators.map((each) => `[ ] ${code(each)}`));
   const body = blocks(
     `The AgentX launches of InferenceX at ${link(shortPin, commitUrl(repoUrl, pin))}, written by ${command}.`,
     reasonsSection("Not exported", plan.refused),
     reasonsSection("Held at their last good data", held),
     plan.body,
-    section(
-      "Validators",
-      "The export does not run these:",
-      bullets(plan.validators.map((each) => `[ ] ${code(each)}`)),
-    ),
+    validators && section("Validators", "The export does not run these:", validators),
   );
   const title = `Update the AgentX launches to InferenceX ${shortPin}`;
   return { title, files: [...plan.files.keys()].sort(), body: `${body}\n` };

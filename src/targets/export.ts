@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { groupBy } from "../model/collections.ts";
 import { StoppedError, UsageError } from "../model/errors.ts";
 import type { Output } from "../model/page.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
 import { counted, printable } from "../model/plain-text.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
@@ -10,6 +11,7 @@ import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { filesOf, pathInside, withCommittedFiles } from "./checkout.ts";
 import { exportRecordOf } from "./export-body.ts";
 import { recordFiles, recordPaths } from "./export-record.ts";
+import { TARGETS } from "./index.ts";
 import { refuseUnattributed, selectLanes, settingsOf } from "./select.ts";
 import type { ExportPlan, Refusal, Target } from "./target.ts";
 
@@ -32,9 +34,19 @@ function refusalLines(refused: Refusal[]): string[] {
   ]);
 }
 
+/** Under a misspelt id, a filter would be ignored, and the lanes that it excludes exported. */
+function refuseUnknownTargets({ targets }: Pipeline): void {
+  const known = TARGETS.map(({ id }) => id);
+  const unknown = Object.keys(targets).find((id) => !known.includes(id));
+  if (unknown === undefined) return;
+  throw new UsageError(`pipeline/targets.yaml: ${printable(unknown)} is no target. Use one of ${known.join(", ")}.`);
+}
+
 async function prepare(workspace: Workspace, target: Target, options: ExportOptions): Promise<Export> {
   const checkout = filesOf(options.to);
-  const settings = settingsOf(loadPipeline(workspace), target.id);
+  const pipeline = loadPipeline(workspace);
+  refuseUnknownTargets(pipeline);
+  const settings = settingsOf(pipeline, target.id);
   const unfiltered = requireOutput(workspace);
   const { output, refused } = refuseUnattributed(selectLanes(unfiltered, settings));
   if (output.pages.length === 0) {
@@ -86,6 +98,7 @@ export async function runExport(
   }
   await withWorkspaceLock(workspace, () => write(prepared));
   print([...fileLines(prepared, "Wrote"), `Pull request body: ${recordPaths(workspace, target.id).body}`].join("\n"));
-  print([`Validate it in ${options.to} with:`, ...plan.validators.map((command) => `  ${command}`)].join("\n"));
+  const validators = plan.validators.map((command) => `  ${command}`);
+  if (validators.length > 0) print([`Validate it in ${options.to} with:`, ...validators].join("\n"));
   return plan.refused.length > 0 ? 1 : 0;
 }

@@ -22,6 +22,13 @@ test("the command writes the data file and a pull request body, and prints the M
   expect(record()).toMatchObject({ files: [HERON], body: expect.stringContaining("18 of 18 command sets") });
 });
 
+test("a filter under a misspelt target stops the export", async () => {
+  const { workspace, run, files } = setUp();
+  writeFiles(workspace.pipelineDir, { "targets.yaml": "sglang-cookbok: { include: {}, exclude: { page: [heron] } }" });
+  expect(await run(heronOutput())).toEqual({ code: 2, text: expect.stringContaining("sglang-cookbok is no target") });
+  expect(files()).toEqual({});
+});
+
 test("a model whose page imports the file gets no MDX lines", async () => {
   const { run } = setUp({
     "docs/cookbook/a/Heron.mdx": 'import { agentx } from "/src/snippets/agentx/acme/heron.jsx";',
