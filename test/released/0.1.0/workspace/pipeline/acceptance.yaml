@@ -1,0 +1,2 @@
+methodsByModel:
+  kestrel: { eagle: eagle3 }

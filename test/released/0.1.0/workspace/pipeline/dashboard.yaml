@@ -1,0 +1,2 @@
+aliases:
+  models: { heronpro: heron }

@@ -1,0 +1,3 @@
+harness:
+  warm_up_heron: ""
+readOnly: [uptime]

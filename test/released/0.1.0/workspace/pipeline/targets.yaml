@@ -1,0 +1,3 @@
+sglang-cookbook:
+  include: { vendor: [amd] }
+  files: { heron: example-labs/heron.jsx }

@@ -1,0 +1,5 @@
+engines:
+  sglang:
+    tiers:
+      mooncake:
+        donor: kestrel-fp4-gb200-dynamo-sglang-agentic
