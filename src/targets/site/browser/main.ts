@@ -1,10 +1,10 @@
-import { commitUrl } from "../../../model/links.ts";
 import { unpack } from "../packing.ts";
 import { PAYLOAD_ID, type Payload } from "../payload.ts";
 import { readAddress } from "./address.ts";
 import { changesView } from "./changes/view.ts";
-import { type Child, code, html, link, redraw } from "./dom.ts";
+import { type Child, html, redraw } from "./dom.ts";
 import { explorerView } from "./explorer/view.ts";
+import { commitLink } from "./widgets.ts";
 
 function start(): void {
   const payload = unpack(JSON.parse(document.getElementById(PAYLOAD_ID)?.textContent ?? "")) as Payload;
@@ -50,7 +50,7 @@ function masthead({ repoUrl, pin, example }: Payload, navigation: Child): HTMLEl
       "span",
       { class: "pin" },
       example && html("span", { class: "badge warn" }, "Example: invented data"),
-      html("span", {}, "InferenceX at ", link(commitUrl(repoUrl, pin), code(pin.slice(0, 8)))),
+      html("span", {}, "InferenceX at ", commitLink(repoUrl, pin)),
     ),
   );
 }

@@ -1,4 +1,4 @@
-import { pullUrl } from "../../../model/links.ts";
+import { commitUrl, pullUrl } from "../../../model/links.ts";
 import { type Child, code, html, joined, link } from "./dom.ts";
 
 /** Colour only repeats what the words say. */
@@ -18,6 +18,10 @@ export function muted(...text: Child[]): HTMLElement {
 
 export function pullLink(repoUrl: string, pr: number): HTMLElement {
   return link(pullUrl(repoUrl, pr), `PR ${pr}`);
+}
+
+export function commitLink(repoUrl: string, commit: string): HTMLElement {
+  return link(commitUrl(repoUrl, commit), code(commit.slice(0, 8)));
 }
 
 /** Nothing at all when there are no items. */

@@ -1,9 +1,21 @@
 import { uncheckedCount } from "../../../../model/check-counts.ts";
-import { commitUrl, runUrl } from "../../../../model/links.ts";
+import { runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
 import { type Child, code, html, joined, link } from "../dom.ts";
-import { badge, codes, disclosure, laneList, list, muted, prose, pullLink, section, table } from "../widgets.ts";
+import {
+  badge,
+  codes,
+  commitLink,
+  disclosure,
+  laneList,
+  list,
+  muted,
+  prose,
+  pullLink,
+  section,
+  table,
+} from "../widgets.ts";
 
 /** The rest of the report, below the changes. */
 export function reportTables(report: Report): Child[] {
@@ -26,7 +38,7 @@ function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
   );
   const commit = use?.commit ?? head;
   const pinned = [
-    commit && link(commitUrl(repoUrl, commit), code(commit.slice(0, 8))),
+    commit && commitLink(repoUrl, commit),
     use && link(runUrl(repoUrl, use.run, use.attempt), "/use run"),
     use?.headMoved && "the head has moved on",
   ];

@@ -1,10 +1,10 @@
-import { commitUrl } from "../../../../model/links.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { LaneDiff, Report, Tally } from "../../../../model/report.ts";
 import { headline } from "../../../../report/wording.ts";
 import type { Catalog, Review } from "../../payload.ts";
 import { addressOf, readAddress, writeAddress } from "../address.ts";
-import { type Child, code, html, link, redraw } from "../dom.ts";
+import { type Child, html, redraw } from "../dom.ts";
+import { commitLink } from "../widgets.ts";
 import { concernSections, decisionSection } from "./concerns.ts";
 import { type Filter, filterControls, filteredLanes } from "./filters.ts";
 import { laneCard } from "./lane-card.ts";
@@ -26,7 +26,7 @@ export function changesView(report: Review, catalog?: Catalog): HTMLElement {
 }
 
 function heading({ base, pin, repoUrl, diff, gitOnly }: Report): Child {
-  const [before, after] = [base.pin, pin].map((sha) => sha && link(commitUrl(repoUrl, sha), code(sha.slice(0, 8))));
+  const [before, after] = [base.pin, pin].map((sha) => sha && commitLink(repoUrl, sha));
   const move = base.pin === pin ? ["The pin stays at ", after] : ["The pin moves from ", before, " to ", after];
   const text = base.pin ? [`Compared with ${base.label}. `, move, "."] : "There is no earlier output to compare with.";
   return [

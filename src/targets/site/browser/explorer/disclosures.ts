@@ -2,11 +2,10 @@ import { processTitle } from "../../../../model/args.ts";
 import { groupBy, unique } from "../../../../model/collections.ts";
 import type { CommandSet } from "../../../../model/command-set.ts";
 import type { Donor, Launch } from "../../../../model/launch.ts";
-import { commitUrl } from "../../../../model/links.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import { copyButton } from "../copy.ts";
-import { type Child, code, html, link } from "../dom.ts";
-import { codes, list, muted } from "../widgets.ts";
+import { type Child, code, html } from "../dom.ts";
+import { codes, commitLink, list, muted } from "../widgets.ts";
 
 /** How the commands differ from what upstream ran. These stand open, above the commands. */
 export function disclosures(set: CommandSet, repoUrl: string): Child {
@@ -28,7 +27,7 @@ export function disclosures(set: CommandSet, repoUrl: string): Child {
 function donorText({ lane, hardware, commit, lastResort, settings }: Donor, repoUrl: string): Child {
   return [
     ["The KV tier comes from ", code(lane), ` on ${hardware.toUpperCase()} at `],
-    link(commitUrl(repoUrl, commit), code(commit.slice(0, 8))),
+    commitLink(repoUrl, commit),
     lastResort && " (main's version)",
     settings.length > 0 ? [": ", codes(settings)] : ".",
   ];

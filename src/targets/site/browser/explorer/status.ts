@@ -1,7 +1,7 @@
 import { type CommandSet, STATUS_LABELS } from "../../../../model/command-set.ts";
-import { commitUrl, provenanceLinks } from "../../../../model/links.ts";
-import { type Child, code, html, link } from "../dom.ts";
-import { badge, callout, muted, prose, type Tone } from "../widgets.ts";
+import { provenanceLinks } from "../../../../model/links.ts";
+import { type Child, html, link } from "../dom.ts";
+import { badge, callout, commitLink, muted, prose, type Tone } from "../widgets.ts";
 import type { Choice } from "./choices.ts";
 
 const STATUSES: Record<CommandSet["status"], { tone: Tone; sign: string; word: string; meaning: string }> = {
@@ -43,7 +43,7 @@ export function statusBanner({ set }: Choice, repoUrl: string): HTMLElement {
   const links = [
     !derived && provenance.date && muted(provenance.date),
     ...provenanceLinks(repoUrl, provenance).map(({ label, url }) => link(url, linkLabel(label, set))),
-    link(commitUrl(repoUrl, provenance.commit), code(provenance.commit.slice(0, 8))),
+    commitLink(repoUrl, provenance.commit),
   ];
   const label = [html("span", { "aria-hidden": "true" }, sign), html("b", { id: "status" }, STATUS_LABELS[set.status])];
   return html(
