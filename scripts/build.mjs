@@ -22,7 +22,11 @@ const onNode = {
 
 /** Leaves out the commands of just-bash that the sandbox does not offer: interpreters, archives and the network. */
 async function onlyEmulatedCommands() {
-  const { outputFiles } = await build({ ...common, format: "esm", entryPoints: ["src/launch/script/shell/prelude.ts"] });
+  const { outputFiles } = await build({
+    ...common,
+    format: "esm",
+    entryPoints: ["src/launch/script/shell/prelude.ts"],
+  });
   const { EMULATED } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   return {
     name: "only-emulated-commands",

@@ -20,7 +20,7 @@ interface Stamp {
   needsAttention: boolean;
 }
 
-export interface Question {
+interface Question {
   workspace: Workspace;
   upstream: Upstream;
   pipeline: Pipeline;

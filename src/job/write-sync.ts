@@ -26,7 +26,7 @@ export interface SyncResult {
   warnings: string[];
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   previous: Previous;
   /** The example's earlier sync, which every sync of it starts from. */
   baseline?: Synced;
@@ -55,7 +55,8 @@ export function writeSync(workspace: Workspace, synced: Synced, options: WriteOp
   }
 
   const base =
-    options.base ?? (baseline ? { label: "the previous sync", output: baseline.output } : defaultBase(workspace));
+    options.base ??
+    (baseline ? { label: "the previous sync", output: baseline.output } : defaultBase(workspace, previous));
   const output = (isUnchanged && previous.output) || synced.output;
   const report = buildReport({
     base,

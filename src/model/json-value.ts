@@ -3,10 +3,6 @@ export type JsonObject = Record<string, unknown>;
 const TOKEN = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 const KEPT_NUMBER = /"\\u0000(-?\d[\d.eE+-]*)"/g;
 
-export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Python tells 6000.0 from 6000, so a number that JavaScript would respell travels as marked text. */
 function keepSpelling(token: string): string {
   return token.startsWith('"') || String(Number(token)) === token ? token : `"\\u0000${token}"`;

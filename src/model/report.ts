@@ -18,7 +18,8 @@ const pointGroupSchema = z.object({
 /** Some concurrencies of one deployment. */
 export type PointGroup = z.infer<typeof pointGroupSchema>;
 
-const changeKindSchema = z.enum([
+/** What matters most to a reviewer comes first. */
+export const CHANGE_KINDS = [
   "image",
   "checkpoint",
   "deployment",
@@ -30,11 +31,11 @@ const changeKindSchema = z.enum([
   "setup",
   "disclosure",
   "provenance",
-]);
-export type ChangeKind = z.infer<typeof changeKindSchema>;
+] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 const changeSchema = z.object({
-  kind: changeKindSchema,
+  kind: z.enum(CHANGE_KINDS),
   name: z.string().describe("A flag, a variable, a file's name, or a field in words, such as `GPUs`."),
   path: z.string().optional().describe("The key inside a JSON value or a config file, such as `a.b[0]`."),
   processes: z.array(z.string()).describe("Such as `prefill worker`. Empty for a change to the whole launch."),

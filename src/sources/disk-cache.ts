@@ -4,7 +4,7 @@ import { digestOf } from "./digest.ts";
 import { buildId, cachePath, toolVersion } from "./installation.ts";
 
 /** JSON values on disk. An entry that is corrupt, or cannot be written, only costs time. */
-export interface DiskCache<T> {
+interface DiskCache<T> {
   get(key: unknown): T | undefined;
   set(key: unknown, value: T): void;
   /** Gives the value as the cache holds it, so that a cold result has exactly the form of a warm one. */

@@ -1,8 +1,9 @@
-import { canonicalJson, compareText, groupBy, unique } from "../model/collections.ts";
+import { compareText, groupBy, unique } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { ImageVerdict, Lane, Output, Page } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { sameData } from "../model/same-data.ts";
 import type { LanePlan, Snapshot } from "../model/snapshot.ts";
 import { derive } from "./derive.ts";
 import { orLaneError, type RenderedPoint } from "./lane-reader.ts";
@@ -33,7 +34,7 @@ export function renderPlans(upstream: Upstream, plans: LanePlan[]): Promise<Plan
       }
       const fresh = { ...rendered.lane, ...(overlay && { overlay }), ...(held && { held }) };
       const lane = kept ? submittedOnly(kept) : fresh;
-      return { plan, lane, sources: rendered.sources, isReproducible: !kept || isEqual(lane, fresh) };
+      return { plan, lane, sources: rendered.sources, isReproducible: !kept || sameData(lane, fresh) };
     }),
   );
 }
@@ -54,17 +55,13 @@ export function assemble(
   const shown = onPages.map(({ plan, lane }) => ({ plan, lane: plan.kept ?? derivedByKey.get(plan.key) ?? lane }));
   const plans = planned.map(({ plan, isReproducible }) => {
     const { kept, ...rest } = plan;
-    return kept && isReproducible && isEqual(kept, derivedByKey.get(plan.key)) ? rest : plan;
+    return kept && isReproducible && sameData(kept, derivedByKey.get(plan.key)) ? rest : plan;
   });
   return { output: outputOf(shown, pin, images, pipeline), plans };
 }
 
 function submittedOnly(lane: Lane): Lane {
   return { ...lane, points: lane.points.map((point) => ({ ...point, variants: [], unavailable: [] })) };
-}
-
-function isEqual(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
 }
 
 type Shown = Pick<PlannedLane, "plan" | "lane">;

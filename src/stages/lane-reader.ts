@@ -35,8 +35,10 @@ export function createLaneReader(
 ): LaneReader {
   const masters = new Map<string, Promise<MasterConfig>>();
   const lanes = new Map<string, Promise<RenderedLane>>();
-  const cached = openRenderCache();
+  // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
+  const [cachedRaw, cachedSanitized] = [openRenderCache<RawPoint>("raw"), openRenderCache<RenderedPoint>("sanitized")];
   const readingRules = digestOf([pipeline.acceptance, pipeline.scripts]);
+  const allRules = digestOf(pipeline);
 
   function masterAt(commit: string): Promise<MasterConfig> {
     return remember(masters, commit, async () => readMasterConfig(await repository.tree(commit), scenario));
@@ -45,10 +47,11 @@ export function createLaneReader(
   async function render(commit: string, key: string): Promise<RenderedLane> {
     const config = (await masterAt(commit)).lane(key);
     const engine = engineFor(config.framework);
-    const raw = await cached(await repository.tree(commit), [config, readingRules], (tree) =>
-      renderRawLane(tree, config, pipeline),
-    );
-    return { config, engine, points: raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) })) };
+    const points = await cachedSanitized(await repository.tree(commit), [config, allRules], async (tree) => {
+      const raw = await cachedRaw(tree, [config, readingRules], (watched) => renderRawLane(watched, config, pipeline));
+      return raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) }));
+    });
+    return { config, engine, points };
   }
 
   let hadTransientFailure = false;

@@ -7,7 +7,7 @@ import type { RenderedLane, RenderedPoint } from "./lane-reader.ts";
 import type { Upstream } from "./pin.ts";
 import { intoDeployments, type UnlabelledPoint } from "./render/deployments.ts";
 
-export interface RenderedPins {
+interface RenderedPins {
   /** Without derived variants. */
   lane: Lane;
   /** The sanitized points behind it, with what sanitizing found. */

@@ -1,5 +1,5 @@
 import type { Engine } from "../launch/engine.ts";
-import { groupBy } from "../model/collections.ts";
+import { uniqueBy } from "../model/collections.ts";
 import type { Launch, RawLaunch } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { ClusterFact } from "../model/pipeline/clusters.ts";
@@ -11,7 +11,7 @@ import { judgeFor } from "./sanitize/judge.ts";
 import { checkpointFindings } from "./sanitize/leaks.ts";
 import { rulebookFor, scopeFactsOf } from "./sanitize/rulebook.ts";
 
-export interface Sanitized {
+interface Sanitized {
   launch: Launch;
   newSettings: { name: string; value: string }[];
   findings: Finding[];
@@ -43,10 +43,6 @@ function withClusterFact(launch: RawLaunch, { env, setup }: ClusterFact): RawLau
   return { ...launch, processes, setup: [...launch.setup, ...added] };
 }
 
-function distinctBy<T>(items: T[], keyOf: (item: T) => string): T[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
-}
-
 /** Turns what ran on InferenceX's cluster into what a reader can run on theirs, and says what it took out. */
 export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipeline: Pipeline): Sanitized {
   const scope = scopeFactsOf(lane, engine.id, point.source.kind);
@@ -59,7 +55,7 @@ export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipe
       ...launch,
       router: usesDynamo ? "dynamo" : engine.nativeRouter,
       kv: engine.kvTier(launch),
-      notes: distinctBy(launch.notes, ({ text }) => text),
+      notes: uniqueBy(launch.notes, ({ text }) => text),
     },
     newSettings: [...tally.unknown]
       .filter(([name]) => !facts.some(({ env }) => Object.hasOwn(env, name)))

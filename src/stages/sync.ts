@@ -35,7 +35,7 @@ export interface SyncChoices {
   progress?: Progress;
 }
 
-export interface SyncInput extends SyncChoices {
+interface SyncInput extends SyncChoices {
   upstream: Upstream;
   /** Absent in a git-only sync. */
   services?: Services;

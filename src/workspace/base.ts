@@ -18,12 +18,12 @@ export interface Base {
 }
 
 /** The output at git `HEAD` if the workspace tracks one, else that of the previous sync. */
-export function defaultBase(workspace: Workspace): Base {
+export function defaultBase(workspace: Workspace, previous: Omit<Base, "label">): Base {
   const atHead = outputFilesAt(workspace, "HEAD");
   const tracked = atHead && unlessDamaged(() => baseIn(atHead, "git HEAD"));
   if (tracked?.output) return tracked;
-  const label = "the previous sync";
-  return unlessDamaged(() => baseIn(outputFiles(workspace), label)) ?? { label };
+  const { output, report } = previous;
+  return { label: "the previous sync", ...(output && { output, report }) };
 }
 
 /** `from` is a workspace, an output folder, or a revision of the workspace's repository, which may hold no output yet. */

@@ -5,8 +5,8 @@ import type { Output, Page } from "../model/page.ts";
 import { reportSchema } from "../model/report.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
-import { encodeLane } from "./format/encode-lane.ts";
-import { jsonText, spread } from "./format/json-text.ts";
+import { jsonText, spread, Written } from "./format/json-text.ts";
+import { laneText } from "./format/lane-text.ts";
 
 const SCHEMAS = { index: indexFileSchema, page: pageFileSchema, report: reportSchema, snapshot: snapshotFileSchema };
 
@@ -34,14 +34,8 @@ export function encodeDataFiles({ pages, ...output }: Output): Map<string, strin
   return files;
 }
 
-/** Finding a page's compact form takes several times as long as seeing that it is the page of last time. */
 function pageText(page: Page): string {
-  const cache = buildCache<{ digest: string; text: string }>("page");
-  const [digest, last] = [digestOf({ ...page, lanes: page.lanes.map(digestOf) }), cache.get(page.id)];
-  if (last?.digest === digest) return last.text;
-  const text = fileText("page", { ...page, lanes: page.lanes.map(encodeLane) });
-  cache.set(page.id, { digest, text });
-  return text;
+  return fileText("page", { ...page, lanes: page.lanes.map((lane) => new Written(laneText(lane))) });
 }
 
 function fileText(schema: keyof typeof SCHEMAS, fields: object): string {

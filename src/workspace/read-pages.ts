@@ -17,7 +17,7 @@ export interface EditedPage {
 }
 
 /** Data files that are parsed but not yet decoded. Only edited pages need a schema, which keeps `show` quick. */
-export interface StoredOutput {
+interface StoredOutput {
   laneKeys: string[];
   edited: EditedPage[];
   decode(): Output;

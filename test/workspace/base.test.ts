@@ -23,9 +23,12 @@ function trackedWorkspace() {
 }
 
 it("prefers the output at git HEAD to the previous sync", () => {
-  expect(defaultBase(trackedWorkspace())).toEqual({ label: "git HEAD", output: committed });
-  expect(defaultBase(workspaceAt(workspaceWith(committed)))).toEqual({ label: "the previous sync", output: committed });
-  expect(defaultBase(workspaceAt(tempFolder())).output).toBeUndefined();
+  expect(defaultBase(trackedWorkspace(), {})).toEqual({ label: "git HEAD", output: committed });
+  expect(defaultBase(workspaceAt(workspaceWith(committed)), { output: committed })).toEqual({
+    label: "the previous sync",
+    output: committed,
+  });
+  expect(defaultBase(workspaceAt(tempFolder()), {}).output).toBeUndefined();
 });
 
 it("reads a revision, which may hold no output yet", () => {

@@ -1,8 +1,8 @@
 import { unique } from "../../model/collections.ts";
-import { isJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process } from "../../model/launch.ts";
 import type { ImageSettings } from "../../model/pipeline/images.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
+import { isRecord } from "../../model/same-data.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 
 /** Values by the name of a flag, a variable, or `flag.key` inside a JSON value. */
@@ -94,7 +94,7 @@ function flagSettings(args: Arg[]): Settings {
 }
 
 function opened(name: string, value: unknown): [string, string][] {
-  if (!isJsonObject(value)) return [[name, typeof value === "string" ? value : JSON.stringify(value)]];
+  if (!isRecord(value)) return [[name, typeof value === "string" ? value : JSON.stringify(value)]];
   const entries = Object.entries(value);
   return entries.length === 0 ? [[name, "{}"]] : entries.flatMap(([key, inner]) => opened(`${name}.${key}`, inner));
 }

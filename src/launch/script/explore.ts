@@ -5,7 +5,7 @@ import { type Answers, type Probe, UNKNOWN } from "./shell/probes.ts";
 import type { Trace } from "./shell/run.ts";
 
 /** A run that reached the benchmark although the host answered one probe differently. */
-export interface Variation {
+interface Variation {
   trace: Trace;
   probe: Probe;
 }

@@ -30,4 +30,5 @@ export type ReadEntry = (path: string) => Promise<Entry>;
 
 export type ToWorker = { job: LaneJob } | { entry: Entry };
 
-export type FromWorker = { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string } | { crashed: string };
+export type FromWorker =
+  { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string } | { crashed: string };

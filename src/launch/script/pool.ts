@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { LaneError, messageOf, TransientLaneError } from "../../model/errors.ts";
 import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./job.ts";
 
-export interface PoolOptions {
+interface PoolOptions {
   workerFile: string;
   size: number;
   /** How long one lane may take, not counting the time that its files take to arrive. */

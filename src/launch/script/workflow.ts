@@ -10,7 +10,7 @@ export const JOB_WORKFLOW = ".github/workflows/benchmark-tmpl.yml";
 const SWEEP_WORKFLOW = ".github/workflows/run-sweep.yml";
 
 /** What GitHub Actions gives every job at one commit. */
-export interface Workflow {
+interface Workflow {
   env: Env;
   /** Early sweeps told every agentic job that it does not speculate, whatever its row said. */
   dropsSpecDecoding: boolean;

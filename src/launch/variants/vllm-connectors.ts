@@ -1,6 +1,7 @@
 import { flagValue } from "../../model/args.ts";
-import { isJsonObject, type JsonObject, jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
+import { type JsonObject, jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg } from "../../model/launch.ts";
+import { isRecord } from "../../model/same-data.ts";
 import { Underivable } from "./support.ts";
 
 export const TRANSFER_FLAG = "--kv-transfer-config";
@@ -22,13 +23,13 @@ export function isOffload(connector: JsonObject): boolean {
 }
 
 export function extraConfig({ kv_connector_extra_config: extra }: JsonObject): JsonObject {
-  return isJsonObject(extra) ? extra : {};
+  return isRecord(extra) ? extra : {};
 }
 
 function flatten(config: JsonObject): JsonObject[] {
   const { connectors } = extraConfig(config);
   if (config.kv_connector !== "MultiConnector" || !Array.isArray(connectors)) return [config];
-  return connectors.filter(isJsonObject).flatMap(flatten);
+  return connectors.filter(isRecord).flatMap(flatten);
 }
 
 /** A worker's connectors, with any MultiConnector opened. */

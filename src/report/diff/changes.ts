@@ -1,23 +1,9 @@
 import { groupBy, remember, unique } from "../../model/collections.ts";
 import type { Point } from "../../model/page.ts";
-import type { Change, ChangeKind } from "../../model/report.ts";
+import { CHANGE_KINDS, type Change } from "../../model/report.ts";
 import { type Difference, identityOf } from "./difference.ts";
 import { groupSlots, type Matching, matchSlots, type Slot } from "./match.ts";
 import { comparePoints, type PointDifferences } from "./points.ts";
-
-/** What matters most to a reviewer comes first. */
-const KIND_ORDER: ChangeKind[] = [
-  "image",
-  "checkpoint",
-  "deployment",
-  "variant",
-  "process",
-  "flag",
-  "variable",
-  "file",
-  "setup",
-  "disclosure",
-];
 
 export interface Comparison extends Matching {
   pairs: { before: Slot; after: Slot; differences: PointDifferences }[];
@@ -53,7 +39,7 @@ export function changesOf(comparison: Comparison, part: "submitted" | "derived" 
     stateOnce(group, comparison),
   );
   const bySetting = groupBy(changes, ({ kind, name, path }) => JSON.stringify([kind, name, path]));
-  return [...bySetting.values()].flat().sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+  return [...bySetting.values()].flat().sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind));
 }
 
 /** Joins the variants, and then the processes, in which one difference occurs at the same points. */

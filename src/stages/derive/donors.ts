@@ -3,6 +3,7 @@ import type { VariantSupport } from "../../launch/variants/support.ts";
 import { cachingWorker, type Loan, loanOf } from "../../launch/variants/tiers.ts";
 import { workersOf } from "../../model/args.ts";
 import { canonicalJson, compareText, groupBy } from "../../model/collections.ts";
+import { lowestConc } from "../../model/lanes.ts";
 import type { Launch, Process } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import type { Tier } from "../../model/pipeline/tiers.ts";
@@ -48,7 +49,7 @@ function byOrigin(a: Candidate, b: Candidate): number {
   return (
     compareText(a.lane.key, b.lane.key) ||
     a.point.provenance.row - b.point.provenance.row ||
-    Math.min(...a.point.concs) - Math.min(...b.point.concs)
+    lowestConc(a.point) - lowestConc(b.point)
   );
 }
 

@@ -1,5 +1,5 @@
 import { LaneError, TransientLaneError } from "../../model/errors.ts";
-import type { RawPoint, Tree } from "../../model/upstream.ts";
+import type { Tree } from "../../model/upstream.ts";
 import { digestOf } from "../../sources/digest.ts";
 import { buildCache } from "../../sources/disk-cache.ts";
 
@@ -9,25 +9,22 @@ interface Questions {
   folders: [folder: string, listing: string][];
 }
 
-type Result = { points: RawPoint[] } | { error: string };
-type Entry = Questions & { result: Result };
+type Result<Point> = { points: Point[] } | { error: string };
+type Entry<Point> = Questions & { result: Result<Point> };
+type Render<Point> = (tree: Tree) => Promise<Point[]>;
 
 /** A lane is seen at the pin, at its runs' commits and in overlays. */
 const ENTRIES_PER_KEY = 6;
 
-export type RenderCache = (
-  tree: Tree,
-  key: unknown,
-  render: (tree: Tree) => Promise<RawPoint[]>,
-) => Promise<RawPoint[]>;
+type RenderCache<Point> = (tree: Tree, key: unknown, render: Render<Point>) => Promise<Point[]>;
 
-/** Keeps raw lanes on disk, before rules apply, so that editing a rule renders nothing again. */
-export function openRenderCache(): RenderCache {
+/** Keeps lanes on disk, each with what it read. */
+export function openRenderCache<Point>(name: string): RenderCache<Point> {
   const running = new Map<string, Promise<unknown>>();
   return async (tree, key, render) => {
     const id = digestOf(key);
     // One lane at two commits often reads the same blobs: the second waits for the first's entry.
-    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(id, tree, render));
+    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(name, id, tree, render));
     running.set(
       id,
       turn.catch(() => undefined),
@@ -38,13 +35,13 @@ export function openRenderCache(): RenderCache {
   };
 }
 
-async function resultFor(id: string, tree: Tree, render: (tree: Tree) => Promise<RawPoint[]>): Promise<Result> {
-  const cache = buildCache<Entry[]>("render");
+async function resultFor<Point>(name: string, id: string, tree: Tree, render: Render<Point>): Promise<Result<Point>> {
+  const cache = buildCache<Entry<Point>[]>(name);
   const entries = cache.get(id) ?? [];
   const known = entries.find((entry) => givesSameAnswers(tree, entry));
   if (known) return known.result;
   const watch = watched(tree);
-  const result: Result = await render(watch.tree).then(
+  const result: Result<Point> = await render(watch.tree).then(
     (points) => ({ points }),
     (error) => {
       if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;

@@ -1,6 +1,7 @@
 import type { Engine, Topology } from "../../launch/engine.ts";
 import { processTitle, workersOf } from "../../model/args.ts";
 import { groupBy, unique } from "../../model/collections.ts";
+import { lowestConc } from "../../model/lanes.ts";
 import type { Launch, Process } from "../../model/launch.ts";
 import type { Point } from "../../model/page.ts";
 
@@ -36,10 +37,6 @@ export function intoDeployments(key: string, points: UnlabelledPoint[], engine: 
       }));
     }),
   );
-}
-
-function lowestConc({ concs }: UnlabelledPoint): number {
-  return Math.min(...concs);
 }
 
 function gpusOf(worker: Process, { files }: Launch, engine: Engine): number {

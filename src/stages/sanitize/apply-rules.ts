@@ -6,7 +6,7 @@ import type { Judge, Kind, Verdict } from "./judge.ts";
 import { type LaneFinding, leakFinding, rawShellFinding } from "./leaks.ts";
 
 /** What the rules met in one launch. */
-export interface Tally {
+interface Tally {
   used: Set<Rule>;
   /** Settings that no rule names, with a value of each. */
   unknown: Map<string, string>;

@@ -1,7 +1,8 @@
-import { isJsonObject, type JsonObject, jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
+import { type JsonObject, jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
+import { isRecord } from "../../model/same-data.ts";
 
 /** The text that a setting should have, or undefined to remove it. */
-export type Edit = (name: string, value: string) => string | undefined;
+type Edit = (name: string, value: string) => string | undefined;
 
 const YAML_KEY = /^( *)([\w.-]+):(?: +(.*))?$/;
 
@@ -9,8 +10,8 @@ function editValue(value: unknown, name: string, edit: Edit): unknown {
   const text = typeof value === "object" ? JSON.stringify(value) : String(value);
   const edited = edit(name, text);
   if (edited !== text) return edited;
-  if (Array.isArray(value)) return value.map((item) => (isJsonObject(item) ? editObject(item, name, edit) : item));
-  return isJsonObject(value) ? editObject(value, name, edit) : value;
+  if (Array.isArray(value)) return value.map((item) => (isRecord(item) ? editObject(item, name, edit) : item));
+  return isRecord(value) ? editObject(value, name, edit) : value;
 }
 
 function editObject(object: JsonObject, name: string, edit: Edit): JsonObject {

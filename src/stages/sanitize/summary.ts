@@ -1,4 +1,4 @@
-import { compareText, groupBy, unique } from "../../model/collections.ts";
+import { compareText, groupBy, unique, uniqueBy } from "../../model/collections.ts";
 import type { Finding, NewSetting } from "../../model/outcome.ts";
 import type { PlannedLane } from "../assemble.ts";
 import { isOnPage } from "../previous.ts";
@@ -24,7 +24,7 @@ export function summarizeSanitizing(planned: PlannedLane[]): {
         lanes: unique(uses.map(({ lane }) => lane)),
       }))
       .sort((a, b) => compareText(a.name, b.name)),
-    findings: [...groupBy(findings, (finding) => JSON.stringify(finding)).values()].map(([first]) => first),
+    findings: uniqueBy(findings, (finding) => JSON.stringify(finding)),
     rulesUsed: new Set(planned.flatMap(({ sources }) => sources.flatMap(({ rulesUsed }) => rulesUsed))),
   };
 }

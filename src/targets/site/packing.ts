@@ -4,7 +4,7 @@ import { remember } from "../../model/collections.ts";
  * JSON data with every distinct value stored once. Command sets share nearly all of their flags, so this keeps a page
  * small. An entry is a scalar, `[0, ...items]` or `[1, keys, ...values]`, where each number is an earlier entry's index.
  */
-export type Packed = (string | number | boolean | null | number[])[];
+type Packed = (string | number | boolean | null | number[])[];
 
 const LIST = 0;
 const MAP = 1;

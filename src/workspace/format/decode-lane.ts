@@ -5,9 +5,18 @@ import { isRecord } from "../../model/same-data.ts";
 import { pointOfDocs } from "./decode-point.ts";
 import { applyPatch, DERIVE, type Doc, docOfJson, docOr, EMPTY } from "./patch.ts";
 
+const storedForms = new WeakMap<Lane, StoredLane>();
+
 /** The points are decoded on first use: a sync that changes nothing never looks at them. */
-export function decodeLane({ shared, deployments, ...lane }: StoredLane): Lane {
-  return withLazyField(lane, "points", () => decodePoints(shared, deployments));
+export function decodeLane(stored: StoredLane): Lane {
+  const { shared, deployments, ...fields } = stored;
+  const lane = withLazyField(fields, "points", () => decodePoints(shared, deployments));
+  storedForms.set(lane, stored);
+  return lane;
+}
+
+export function storedFormOf(lane: Lane): StoredLane | undefined {
+  return storedForms.get(lane);
 }
 
 function decodePoints(shared: StoredLane["shared"], deployments: StoredLane["deployments"]): Point[] {

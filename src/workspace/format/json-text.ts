@@ -4,6 +4,15 @@ import { type Doc, isDoc, MOVES } from "./patch.ts";
 
 const LINE_WIDTH = 100;
 
+/** A value that is JSON text already. */
+export class Written {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
 /** An object that is to be written one field a line. */
 export function spread(object: object): Doc {
   return new Map(fieldsOf(object));
@@ -15,6 +24,7 @@ export function jsonText(doc: Doc): string {
 }
 
 function blockText(value: unknown, indent: string): string {
+  if (value instanceof Written) return value.text.replaceAll("\n", `\n${indent}`);
   const inner = `${indent} `;
   if (isDoc(value) && value.size > 0) {
     // The path down to a small patch takes one line, not one a level.

@@ -1,7 +1,8 @@
 import { flagValue } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
-import { isJsonObject, type JsonObject, jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
+import { type JsonObject, jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Arg } from "../../../model/launch.ts";
+import { isRecord } from "../../../model/same-data.ts";
 import { pythonStr } from "../../../upstream/python/text.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { LMCACHE_PORT } from "../../recipe/service-kinds.ts";
@@ -70,7 +71,7 @@ function presetText(connector: string): string {
 function withDiscovery(config: JsonObject, plan: WorkerPlan): JsonObject {
   const extra = extraConfig(config);
   if (Array.isArray(extra.connectors)) {
-    const connectors = extra.connectors.map((each) => (isJsonObject(each) ? withDiscovery(each, plan) : each));
+    const connectors = extra.connectors.map((each) => (isRecord(each) ? withDiscovery(each, plan) : each));
     return { ...config, kv_connector_extra_config: { ...extra, connectors } };
   }
   if (config.kv_connector !== MORI) return config;

@@ -5,7 +5,8 @@ import type { Call, Run } from "../shell/run.ts";
 export const PATH_IN_TEXT =
   /(?<![\w.$}/-])(?<!:(?=\/\/))(?:\/[\w.+@-]+)+\/?|^[\w.][\w./-]*\.(?:ya?ml|json|jinja|toml|conf|py)$/g;
 
-export function pathsIn(text: string, cwd: string): string[] {
+function pathsIn(text: string, cwd: string): string[] {
+  if (!/[./]/.test(text)) return [];
   return [...text.matchAll(PATH_IN_TEXT)].map(([path]) => posix.resolve(cwd, path));
 }
 

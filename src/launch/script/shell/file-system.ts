@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { type FileContent, type FsStat, InMemoryFs } from "just-bash";
 import type { ReadEntry } from "../job.ts";
 import { UNKNOWN } from "./probes.ts";
+import { type Signal, signalAt } from "./signals.ts";
 
 /** Where the repository is mounted, unless the launcher says otherwise. */
 export const WORKSPACE = "/workspace";
@@ -17,11 +18,12 @@ const PROGRAM: FsStat = {
 };
 const MAX_BYTES = 16 * 1024 * 1024;
 
-export interface FileWatcher {
+interface FileWatcher {
   trace(): { written: Set<string>; clones: string[] };
   /** Hears of a file that is not here, but that the real host may have. */
   onMissing(path: string): void;
   onRead(path: string): void;
+  onSignal(signal: Signal, detail: string): Promise<void>;
 }
 
 export function isWithin(folder: string, path: string): boolean {
@@ -125,7 +127,9 @@ export class Files extends InMemoryFs {
   }
 
   override async exists(path: string): Promise<boolean> {
-    return this.isProgram(path) || this.look(path);
+    const sent = signalAt(path);
+    if (sent) await this.watcher.onSignal(sent.signal, sent.detail);
+    return !!sent || this.isProgram(path) || this.look(path);
   }
 
   override async stat(path: string): Promise<FsStat> {

@@ -2,7 +2,7 @@ import type { ArithmeticBinary, Command, ParameterExpansionPart, SyntaxNode, Wor
 import { commandName, type Edits } from "./edits.ts";
 
 /** What to do around a node's children: text that closes it, or that they are already dealt with. */
-export type Closing = string | { done: true } | undefined;
+type Closing = string | { done: true } | undefined;
 
 const DONE = { done: true } as const;
 const DECLARATIONS = ["local", "declare", "typeset", "readonly"];

@@ -1,11 +1,5 @@
 import { posix } from "node:path";
-import {
-  Bash,
-  type Command,
-  type CommandName,
-  type ExecResult,
-  type StatementNode,
-} from "just-bash";
+import { Bash, type Command, type CommandName, type ExecResult, type StatementNode } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import type { Env } from "../job.ts";
@@ -20,14 +14,13 @@ export interface Shell {
   run: Run;
   /** Prepares a file for this shell, and lets it find the commands that the file names. */
   load(source: string, path: string, sourced?: boolean): Program;
-  define(command: Command): void;
   /** The functions of the files that it has loaded. */
   functions: Set<string>;
   /** Runs a script in another bash process, with the same files. */
   spawn(source: string, process: ShellProcess): Promise<ExecResult>;
 }
 
-export interface ShellProcess {
+interface ShellProcess {
   path: string;
   args: string[];
   env: Env;
@@ -89,13 +82,13 @@ export async function runShell(
 
 function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
   const known = new Set([...BUILTINS, ...EMULATED]);
+  function define(command: Command): void {
+    known.add(command.name);
+    bash.registerCommand(command);
+  }
   const shell: Shell = {
     run,
     functions: new Set(),
-    define(command) {
-      known.add(command.name);
-      bash.registerCommand(command);
-    },
     load(source, path, sourced = false) {
       const { words, pruned } = run.trace;
       const program = programOf(source, path, harness, sourced ? [words, run.setup.needed] : undefined);
@@ -103,13 +96,13 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
       for (const name of program.pruned) pruned.add(name);
       for (const name of program.functions) shell.functions.add(name);
       for (const word of program.words) words.add(word);
-      for (const name of program.commands) if (!known.has(name)) shell.define(hostCommand(name));
+      for (const name of program.commands) if (!known.has(name)) define(hostCommand(name));
       return program;
     },
     spawn: (source, process) =>
       runShell(run, process, (child) => statementsOf(child.load(source, process.path), process.path)),
   };
   const { commands, hostCommand } = shellCommands(shell);
-  commands.forEach(shell.define);
+  commands.forEach(define);
   return shell;
 }

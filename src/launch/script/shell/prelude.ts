@@ -1,4 +1,5 @@
 import { remember } from "../../../model/collections.ts";
+import { signalText } from "./signals.ts";
 
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
@@ -42,7 +43,7 @@ __call() {
 }
 __command() { if type -t "$1" >/dev/null; then command "$@"; else /bin/__run "$@"; fi; }
 __exec() { __replaces=1 __call "$@"; exit; }
-benchmark_starts() { /bin/__reached; exit; }
+benchmark_starts() { ${signalText("reached")}; exit; }
 `;
 
 const preludes = new Map<string, { text: string }>();

@@ -2,6 +2,7 @@ import type { SyntaxNode } from "unbash";
 import { unique } from "../../../model/collections.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { commandName, type Edits, nodesOf, someNode } from "./edits.ts";
+import { signalText } from "./signals.ts";
 
 /** Commands whose result cannot depend on the host. */
 const PURE = new Set(": [ test true false echo printf dirname basename seq pwd read kill wait trap mkdir".split(" "));
@@ -47,8 +48,8 @@ export class ProbeSites {
       return "; then :; fi";
     }
     const site = this.siteOf(node);
-    this.edits.insert(node.pos, `{ /bin/__enter ${site}; if `);
-    return `; then __status=0; else __status=$?; fi; /bin/__tested ${site} ${kind} $__status && :; }`;
+    this.edits.insert(node.pos, `{ ${signalText("enter", site)}; if `);
+    return `; then __status=0; else __status=$?; fi; /bin/__tested ${quoteLiteral(site)} ${kind} $__status && :; }`;
   }
 
   /** Opens the inside of a substitution that starts at `start`, and gives the text that closes it. */
@@ -65,14 +66,16 @@ export class ProbeSites {
     // A substitution would export and unset names for the shell around it, which a subshell does not.
     const leaks = someNode(node, (each) => ["export", "unset"].includes(commandName(each) ?? ""));
     const close = leaks ? "\n) )" : ")";
-    this.edits.insert(start, `set +e; __background=; /bin/__enter ${site}; __output=$( ${leaks ? "( " : prefix}`);
-    if (use.printed) return `${close}; /bin/__printed ${site} $? "$__output"`;
+    const open = `__output=$( ${leaks ? "( " : prefix}`;
+    this.edits.insert(start, `set +e; __background=; ${signalText("enter", site)}; ${open}`);
+    const result = `${quoteLiteral(site)} $? "$__output"`;
+    if (use.printed) return `${close}; /bin/__printed ${result}`;
     const literals = this.literalsComparedWith(node, use.variable).map(quoteLiteral);
-    return `${close}; /bin/__captured ${site} $? "$__output" ${literals.join(" ")}`;
+    return `${close}; /bin/__captured ${result} ${literals.join(" ")}`;
   }
 
   private siteOf(node: SyntaxNode): string {
-    return quoteLiteral(`${this.path}:${node.pos}-${node.end}`);
+    return `${this.path}:${node.pos}-${node.end}`;
   }
 
   /** The words that the script compares a value with: each is an answer that may take another branch. */

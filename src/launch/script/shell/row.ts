@@ -3,14 +3,14 @@ import { canonicalJson, remember } from "../../../model/collections.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { type Attempt, attemptsAt, failureOf, startShell } from "./attempt.ts";
 import type { Shell } from "./interpreter.ts";
-import { printing } from "./printing.ts";
 import { type Answers, UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
 import { copyOf, type Outcome, Run, type RunSetup, type Start, type Trace } from "./run.ts";
+import { signalText } from "./signals.ts";
 import { CONCURRENCY, splitAtConcurrency } from "./split.ts";
 
 /** A point that fails must not end the shell, so `set -e` holds only within the subshells. */
-const FORK = "if [[ $- == *e* ]]; then __errexit=-e; else __errexit=+e; fi; set +e; /bin/__between";
+const FORK = `if [[ $- == *e* ]]; then __errexit=-e; else __errexit=+e; fi; set +e; ${signalText("between")}`;
 
 /**
  * The attempts at each concurrency of a row. The script's head runs once, and its tail once per concurrency: in a
@@ -47,16 +47,15 @@ async function runRow(
   let head: Trace | undefined;
   let restoreFiles: (() => Promise<void>) | undefined;
 
-  async function betweenPoints(finished: string | undefined): Promise<void> {
+  run.betweenPoints = async (finished) => {
     if (finished && run.reached) outcomes.set(finished, run.reached);
     head ??= run.trace;
     [run.trace, run.reached] = [copyOf(head), undefined];
     if (restoreFiles) await restoreFiles();
     else restoreFiles = await run.files.snapshot();
-  }
+  };
 
   function build(shell: Shell, path: string): StatementNode[] {
-    shell.define({ name: "__between", execute: ([finished]) => betweenPoints(finished).then(() => printing("")) });
     const [first = [], rest = []] = splitAtConcurrency(source, path).map((part) =>
       statementsOf(shell.load(part, path), path),
     );
@@ -75,8 +74,9 @@ async function runRow(
 }
 
 function pointStatements(conc: string, tail: StatementNode[]): StatementNode[] {
-  const word = quoteLiteral(conc);
-  const { statements } = parse(`( ${CONCURRENCY}=${word}; set $__errexit ); /bin/__between ${word}`);
+  const { statements } = parse(
+    `( ${CONCURRENCY}=${quoteLiteral(conc)}; set $__errexit ); ${signalText("between", conc)}`,
+  );
   const subshell = statements[0]?.pipelines[0]?.commands[0];
   if (subshell?.type === "Subshell") subshell.body.push(...tail);
   return statements;

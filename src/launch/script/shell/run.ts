@@ -4,6 +4,7 @@ import { messageOf } from "../../../model/errors.ts";
 import type { Entry, Env, LaneJob, ReadEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
 import { type Answers, type Probe, Probes } from "./probes.ts";
+import type { Signal } from "./signals.ts";
 
 /** A program that the script ran, and that the sandbox only noted. */
 export interface Call {
@@ -88,6 +89,8 @@ export class Run {
   fault?: string;
   /** A function that was left out was needed after all, so the run has to be repeated. */
   isIncomplete = false;
+  /** Set where one run covers several points. It hears which has finished, or nothing before the first. */
+  betweenPoints?: (finished: string) => Promise<void>;
 
   constructor(setup: RunSetup, root: string, answers: Answers) {
     this.setup = setup;
@@ -108,6 +111,7 @@ export class Run {
     this.probes = new Probes(() => this.trace);
     this.files = new Files(root, (path) => this.read(path), {
       trace: () => this.trace,
+      onSignal: (signal, detail) => this.hear(signal, detail),
       onMissing: (path) => {
         // Whether a checkpoint is already on disk changes where it is read from, and never which one it is.
         const isLocation = /model|hub/i.test(path) && !this.trace.checkpoints.has(posix.dirname(path));
@@ -118,6 +122,12 @@ export class Run {
           this.probes.ask(`the checkpoint's ${posix.basename(path)}`);
       },
     });
+  }
+
+  private async hear(signal: Signal, detail: string): Promise<void> {
+    if (signal === "enter") this.probes.enter(detail);
+    else if (signal === "reached") this.finish();
+    else await this.betweenPoints?.(detail).catch((error) => this.refuse(messageOf(error)));
   }
 
   /** The shell would take an error for a missing file. */

@@ -46,10 +46,6 @@ export function shellCommands(shell: Shell): { commands: Command[]; hostCommand(
 function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
   const passOn = (status: string, output: string): ExecResult => printing(output, Number(status));
   return {
-    __enter([site = ""]) {
-      probes.enter(site);
-      return printing("");
-    },
     __tested([site = "", kind, status = "0"]) {
       if (status === "0") probes.dismissRoutineChecks(site);
       if (!probes.isOpen(site)) return passOn(status, "");
@@ -110,10 +106,6 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
     __refuse([reason = ""]) {
       shell.run.refuse(reason);
       return printing("", 1);
-    },
-    __reached() {
-      shell.run.finish();
-      return printing("");
     },
   };
 }
