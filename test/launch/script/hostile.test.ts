@@ -2,6 +2,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, it, vi } from "vitest";
 import { createPool } from "../../../src/launch/script/pool.ts";
 import { LaneError, TransientLaneError, UnreachableError } from "../../../src/model/errors.ts";
@@ -56,6 +57,21 @@ describe("a hostile script", () => {
     const hoard = "s=$(printf '%900000s' x); for i in {1..900}; do printf -v v$i %s \"$i$s\"; done";
     await expect(render(`${hoard}\n${SERVE} &`, { evaluate })).rejects.toThrow(
       /more than 48 MB of memory|exceeds a limit/,
+    );
+    await expectNextLaneToRender({ evaluate });
+  });
+
+  it("that crashes its locked-down thread costs its own lane alone", async () => {
+    const workerFile = join(tempFolder(), "crashing.mjs");
+    writeFileSync(
+      workerFile,
+      `import { parentPort } from "node:worker_threads";
+      import "${pathToFileURL(poolOptions.workerFile)}";
+      parentPort.on("message", ({ job }) => { if (job?.checkpoint === "crash") throw new Error("boom"); });`,
+    );
+    const evaluate = createPool({ ...poolOptions, workerFile });
+    await expect(render(`${SERVE} &`, { evaluate, lane: { checkpoint: "crash" } })).rejects.toThrow(
+      /could not be evaluated: boom/,
     );
     await expectNextLaneToRender({ evaluate });
   });

@@ -1,6 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are bash
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
+import { EMULATED } from "../../../src/launch/script/shell/prelude.ts";
+import { tempFolder } from "../../support/temp.ts";
 import { aRow, flagOf, LIBRARY, render, SERVE, workerOf } from "./support.ts";
 
 // Each snippet, written for this test, fills the array `out`. Real bash says what it should hold.
@@ -30,7 +32,61 @@ const SNIPPETS = {
   "a case pattern": 'case "x y" in x\\ *|z) out=(hit);; *) out=(miss);; esac',
 };
 
+// Each runs beside the folder `d` and the file `f`, which holds the lines "a 1", "b 2" and "b 2".
+const USES = {
+  awk: "awk '{ n += $2 } END { print n }' f",
+  base64: "base64 f",
+  basename: "basename d/x.sh .sh",
+  cat: "cat f",
+  chmod: "chmod 600 f; stat -c %a f",
+  comm: "echo 'b 2' > g; comm -12 f g",
+  cp: "cp f g; cat g",
+  cut: "cut -d ' ' -f 2 f",
+  diff: "cp f g; diff f g && echo same",
+  dirname: "dirname d/x",
+  echo: "echo a b",
+  egrep: "egrep 'a|c' f",
+  expr: "expr 2 + 3",
+  fgrep: "fgrep a f",
+  find: "touch d/x; find d -type f",
+  grep: "grep -c b f",
+  head: "head -n 1 f",
+  jq: `echo '{"a": [1, 2]}' | jq -c '.a | add'`,
+  ln: "ln -s f g; cat g",
+  ls: "ls",
+  md5sum: "md5sum f",
+  mkdir: "mkdir d/e; ls d",
+  mv: "mv f d/g; cat d/g",
+  paste: "paste -sd , f",
+  printf: "printf '%03d' 7",
+  pwd: 'cd d; basename "$(pwd)"',
+  readlink: "ln -s f g; readlink g",
+  rev: "rev f",
+  rm: "rm f; ls",
+  rmdir: "rmdir d; ls",
+  sed: "sed 's/b/c/' f",
+  seq: "seq -s , 3",
+  sha1sum: "sha1sum f",
+  sha256sum: "sha256sum f",
+  sort: "sort -r f",
+  stat: "stat -c %s f",
+  tac: "tac f",
+  tail: "tail -n 1 f",
+  tee: "echo x | tee g; cat g",
+  touch: "touch g; ls",
+  tr: "tr a-b A-B < f",
+  uniq: "uniq f",
+  wc: "wc -l < f",
+};
+
 describe("the sandboxed shell", () => {
+  // The worker bundles these commands alone, and its thread may load no module.
+  it.each(EMULATED)("has a %s that agrees with the real one", async (name) => {
+    const snippet = `mkdir -p box/d; cd box; printf 'a 1\\nb 2\\nb 2\\n' > f; out=$(${USES[name]})`;
+    const printed = execFileSync("bash", ["-ec", `${snippet}; printf %s "$out"`], { cwd: tempFolder() });
+    expect(flagOf(await workerOf(`${snippet}\n${SERVE} --out "$out" &`), "--out")).toBe(String(printed));
+  });
+
   it.each(Object.entries(SNIPPETS))("agrees with bash on %s", async (_, snippet) => {
     const printed = execFileSync("bash", ["-c", `{ ${snippet}\n} >/dev/null\nprintf '%s\\0' "\${out[@]}"`], {
       encoding: "utf8",
