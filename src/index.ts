@@ -1,5 +1,5 @@
-import { type SyncOptions, syncWorkspace } from "./job/sync-workspace.ts";
-import type { SyncResult } from "./job/write-sync.ts";
+import { syncWorkspace } from "./job/sync-workspace.ts";
+import type { SyncOptions, SyncResult } from "./model/sync.ts";
 import { workspaceAt } from "./workspace/folders.ts";
 
 export { launchText, processText } from "./launch/shell-text.ts";

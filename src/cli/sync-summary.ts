@@ -1,8 +1,8 @@
 import { join, relative } from "node:path";
-import type { SyncResult } from "../job/write-sync.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
 import { counted, printable } from "../model/plain-text.ts";
 import type { Report } from "../model/report.ts";
+import type { SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { reportMarkdown } from "../report/markdown.ts";
 

@@ -1,5 +1,5 @@
 import { UsageError } from "../model/errors.ts";
-import type { Connections } from "../sources/services.ts";
+import type { Connections } from "../model/sync.ts";
 import { recordedFetch } from "./replies.ts";
 import { buildExampleRepository } from "./repository.ts";
 

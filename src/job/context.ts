@@ -1,6 +1,6 @@
 import type { Pipeline } from "../model/pipeline/index.ts";
+import type { Connections } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
-import type { Connections } from "../sources/services.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 
 interface Context extends Connections {

@@ -1,30 +1,19 @@
 import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import type { SyncOptions, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { type Connections, createServices } from "../sources/services.ts";
+import { createServices } from "../sources/services.ts";
 import { refuseToLoseAttribution } from "../stages/guards.ts";
 import { withUpstream } from "../stages/pin.ts";
 import { previousOf, readPrevious } from "../stages/previous.ts";
 import { replay } from "../stages/replay.ts";
-import { computeSync, type SyncChoices, type Synced } from "../stages/sync.ts";
+import { computeSync, type Synced } from "../stages/sync.ts";
 import { readOutputAt } from "../workspace/base.ts";
 import { latestSnapshot, readSnapshot } from "../workspace/snapshots.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
 import { resultIfUpToDate, stampAsUpToDate } from "./up-to-date.ts";
-import { type SyncResult, writeSync } from "./write-sync.ts";
-
-export interface SyncOptions extends SyncChoices, Connections {
-  /** The commit to pin; by default the tip of main. */
-  ref?: string;
-  keepPin?: boolean;
-  /** What the report compares with: a folder or a git revision. */
-  base?: string;
-  /** The number or path of a snapshot to rebuild. */
-  replay?: string;
-  gitOnly?: boolean;
-  dryRun?: boolean;
-}
+import { writeSync } from "./write-sync.ts";
 
 /** Reads everything, computes the result, and writes it once. */
 export async function syncWorkspace(workspace: Workspace, given: SyncOptions): Promise<SyncResult> {

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { DATA_FOLDER } from "../model/data-file-format.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import type { SyncChoices, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
 import type { Upstream } from "../stages/pin.ts";
-import type { SyncChoices, Synced } from "../stages/sync.ts";
+import type { Synced } from "../stages/sync.ts";
 import { listIfPresent, readIfPresent } from "../workspace/output-files.ts";
 import { readReport } from "../workspace/read-output.ts";
-import type { SyncResult } from "./write-sync.ts";
 
 /**
  * A git-only sync follows from git, the rules, its options and the workspace alone, and repeating it changes nothing.

@@ -2,6 +2,7 @@ import { join, relative } from "node:path";
 import { REPORT_PATH } from "../model/data-file-format.ts";
 import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
+import type { SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { buildReport } from "../report/build-report.ts";
 import { reportMarkdown } from "../report/markdown.ts";
@@ -16,15 +17,6 @@ import { commitFiles } from "../workspace/transaction.ts";
 
 const MARKDOWN_PATH = "report.md";
 const HTML_PATH = "report.html";
-
-export interface SyncResult {
-  report: Report;
-  /** The files that changed, from the workspace's root. Empty in a dry run. */
-  written: string[];
-  /** An overlay was refused, a lane is held or could not be looked up, or there is a finding. */
-  needsAttention: boolean;
-  warnings: string[];
-}
 
 interface WriteOptions {
   previous: Previous;

@@ -1,4 +1,5 @@
 import type { Pipeline } from "../model/pipeline/index.ts";
+import type { Connections } from "../model/sync.ts";
 import { createDashboard, type Dashboard } from "./dashboard.ts";
 import { createGitHub, type GitHub } from "./github.ts";
 import { createHttp, type Http } from "./http.ts";
@@ -8,16 +9,6 @@ export interface Services {
   http: Http;
   github: GitHub;
   dashboard: Dashboard;
-}
-
-/** Where the outside world is, when it is not where the pipeline and the process's environment say. */
-export interface Connections {
-  /** InferenceX, as a URL or a local clone. */
-  repo?: string;
-  dashboardUrl?: string;
-  fetch?: typeof fetch;
-  /** Holds the GitHub token and addresses. */
-  env?: Record<string, string | undefined>;
 }
 
 export function createServices(

@@ -4,7 +4,7 @@ import type { OverlayOutcome, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { SNAPSHOT_FORMAT, type Snapshot } from "../model/snapshot.ts";
-import type { Progress } from "../model/workspace.ts";
+import type { SyncChoices } from "../model/sync.ts";
 import { digestOf } from "../sources/digest.ts";
 import { toolVersion } from "../sources/installation.ts";
 import type { Services } from "../sources/services.ts";
@@ -22,18 +22,6 @@ import { withoutAttribution } from "./plan/unattributed.ts";
 import { planLanes } from "./plan.ts";
 import { isOnPage, type Previous } from "./previous.ts";
 import { summarizeSanitizing } from "./sanitize/summary.ts";
-
-export interface SyncChoices {
-  overlays?: number[];
-  dropOverlays?: number[];
-  discover?: boolean;
-  /** Limits the output that changes to these lanes. */
-  lanes?: string[];
-  /** False asks no registry, and keeps the last verdicts. */
-  images?: boolean;
-  force?: boolean;
-  progress?: Progress;
-}
 
 interface SyncInput extends SyncChoices {
   upstream: Upstream;

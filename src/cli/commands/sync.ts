@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { SyncOptions } from "../../job/sync-workspace.ts";
+import type { SyncOptions } from "../../model/sync.ts";
 import { pullNumber, repeated, webAddress, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
