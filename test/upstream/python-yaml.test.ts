@@ -16,10 +16,14 @@ describe("reading YAML as PyYAML does", () => {
     ["a: &a {x: 1, y: 1}\nb: {y: 2, <<: *a}", "{'a': {'x': 1, 'y': 1}, 'b': {'x': 1, 'y': 2}}"],
     ["- &a {x: 1}\n- &b {x: 2}\n- {<<: [*a, *b]}", "[{'x': 1}, {'x': 2}, {'x': 1}]"],
     ["a: it's", `{'a': "it's"}`],
+    ["a:\n  b: [\n  1,\n  ]\nc: 2", "{'a': {'b': [1]}, 'c': 2}"],
+    ["a:\n  b: '{\n    x\n  }'", "{'a': {'b': '{ x }'}}"],
   ])("%j", (text, expected) => expect(repr(text)).toBe(expected));
 
   it.each([
     ["a: [", /x\.yaml cannot be read.*line 1/],
+    ["a: 'open\nb: 1\n", /quote is still open at line 3/],
+    ["a: 1\n---\nb: 2", /more than one document/],
     ["a: *missing", /no anchor/],
     ["a: &a [*a]", /nested deeper/],
     ["a: !!python/object:os.system x", /not supported/],

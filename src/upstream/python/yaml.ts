@@ -1,17 +1,9 @@
-import {
-  isAlias,
-  isMap as isMapNode,
-  isScalar,
-  isSeq,
-  type Node,
-  parseDocument,
-  type Scalar,
-  type YAMLMap,
-} from "yaml";
+import { type MappingNode, type Node, SCALAR_STYLE, type ScalarNode } from "js-yaml";
 import { remember } from "../../model/collections.ts";
 import { LaneError, messageOf } from "../../model/errors.ts";
 import type { Tree } from "../../model/upstream.ts";
 import { resolvePlainScalar, WholeFloat } from "./scalars.ts";
+import { parseNodes } from "./syntax.ts";
 
 export { WholeFloat };
 
@@ -30,10 +22,7 @@ export function parsePythonYaml(text: string, path: string): unknown {
   try {
     if (text.length > MAX_CHARACTERS) throw new Error(`it has more than ${MAX_CHARACTERS} characters`);
     // The library only parses: no schema of its own types scalars as PyYAML does.
-    const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
-    const [error] = document.errors;
-    if (error) throw new Error(error.message.split("\n")[0]?.replace(/:$/, ""));
-    return new Converter().convert(document.contents, 0);
+    return new Converter().convert(parseNodes(text), 0);
   } catch (error) {
     throw new LaneError(`${path} cannot be read as YAML: ${messageOf(error)}`);
   }
@@ -64,14 +53,16 @@ class Converter {
   private characters = 0;
   private openAliases = 0;
 
-  convert(node: unknown, depth: number): unknown {
+  convert(node: Node | undefined, depth: number): unknown {
     if (depth > MAX_DEPTH) throw new Error(`it is nested deeper than ${MAX_DEPTH} levels`);
     if (++this.values > MAX_VALUES) throw new Error(`it expands to more than ${MAX_VALUES} values`);
-    if (isAlias(node)) return this.expand(node.source, depth);
-    if (!isScalar(node) && !isSeq(node) && !isMapNode(node)) return null;
+    if (!node) return null;
+    if (node.kind === "alias") return this.expand(node.anchor, depth);
     if (node.anchor && this.openAliases === 0) this.anchors.set(node.anchor, node);
-    if (isScalar(node)) return this.scalar(node);
-    return isSeq(node) ? node.items.map((item) => this.convert(item, depth + 1)) : this.map(node, depth + 1);
+    if (node.kind === "scalar") return this.scalar(node);
+    return node.kind === "sequence"
+      ? node.items.map((item) => this.convert(item, depth + 1))
+      : this.map(node, depth + 1);
   }
 
   private expand(anchor: string, depth: number): unknown {
@@ -82,15 +73,14 @@ class Converter {
     return value;
   }
 
-  private scalar({ value, tag, type }: Scalar): unknown {
-    const text = String(value ?? "");
+  private scalar({ value: text, tag, tagged, style }: ScalarNode): unknown {
     this.characters += text.length;
     if (this.characters > MAX_EXPANDED_CHARACTERS) throw new Error("its aliases expand to too much text");
-    if (tag && tag !== "tag:yaml.org,2002:str") throw new Error(`the tag ${tag} is not supported`);
-    return type === "PLAIN" && !tag ? resolvePlainScalar(text) : text;
+    if (tagged && tag !== "!!str") throw new Error(`the tag ${tag} is not supported`);
+    return style === SCALAR_STYLE.PLAIN && !tagged ? resolvePlainScalar(text) : text;
   }
 
-  private map(node: YAMLMap, depth: number): Record<string, unknown> {
+  private map(node: MappingNode, depth: number): Record<string, unknown> {
     const merged: Record<string, unknown> = {};
     const own: Record<string, unknown> = {};
     for (const pair of node.items) {
