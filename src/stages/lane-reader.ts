@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Engine } from "../launch/engine.ts";
 import { engineFor } from "../launch/engines/index.ts";
 import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
@@ -92,10 +93,13 @@ function splitByLauncher(lane: LaneConfig): { recipes?: LaneConfig; scripts?: La
   return { recipes: part(true), scripts: part(false) };
 }
 
+// All at once, recipes would keep this thread from handing files to the shell's threads, which then stand idle.
+const inRecipeTurn = pLimit(1);
+
 async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline): Promise<RawPoint[]> {
   const engine = engineFor(lane.framework);
   const { recipes, scripts } = splitByLauncher(lane);
-  const fromRecipes = recipes ? await renderRecipeLane(tree, recipes, engine, pipeline) : [];
+  const fromRecipes = recipes ? await inRecipeTurn(renderRecipeLane, tree, recipes, engine, pipeline) : [];
   const fromScripts = scripts ? await renderScriptLane(tree, scripts, engine, pipeline) : [];
   return [...fromRecipes, ...fromScripts].sort((a, b) => a.row - b.row);
 }

@@ -5,7 +5,7 @@ import type { LaneConfig, LaneInputs, Tree } from "../../model/upstream.ts";
 import { layoutOf } from "../../upstream/layout.ts";
 import { JOB_WORKFLOW } from "./workflow.ts";
 
-const FILE_NAME = /[\w.-]{1,100}\.(?:sh|py|patch|diff|jinja|json|ya?ml)\b/g;
+const FILE_NAME = /(?<![\w.-])[\w.-]{1,100}\.(?:sh|py|patch|diff|jinja|json|ya?ml)\b/g;
 const namesByBlob = new Map<string, Promise<Set<string>>>();
 
 /** Follows upstream's naming of scripts, so it may list a file too many, where only the launcher could tell. */

@@ -47,7 +47,14 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     return reply.launches;
   }
 
-  return (job, read) => limit(evaluate, job, read);
+  // The lane with the most points goes first, so that the threads finish together.
+  const waiting: { points: number; run(): Promise<void> }[] = [];
+  return (job, read) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ points: job.points.length, run: () => evaluate(job, read).then(resolve, reject) });
+      waiting.sort((a, b) => b.points - a.points);
+      limit(() => waiting.shift()?.run());
+    });
 }
 
 type Reply = Extract<FromWorker, { launches: unknown } | { refused: unknown }>;
