@@ -8,7 +8,7 @@ import { reconcile } from "./capture/reconcile.ts";
 import { findRun, findVariations } from "./explore.ts";
 import type { Entry, Env, LaneJob, ReadEntry, ScriptLaunch } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
-import type { Attempt } from "./shell/attempt.ts";
+import { type Attempt, attemptsAt } from "./shell/attempt.ts";
 import { attemptsForRow } from "./shell/row.ts";
 import type { RunSetup, Start } from "./shell/run.ts";
 import { CONCURRENCY } from "./shell/split.ts";
@@ -49,10 +49,14 @@ export async function evaluateLane(
     const attemptAt = attemptsForRow(setup, start, source, unique(row.map(concOf)));
     for (const point of row) {
       onPoint(point.label);
-      const launch = await evaluatePoint({ job, ...point }, attemptAt(concOf(point))).catch((error) => {
-        if (!(error instanceof LaneError)) throw error;
-        throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
-      });
+      const evaluate = (attempt: Attempt): Promise<RawLaunch> => evaluatePoint({ job, ...point }, attempt);
+      const launch = await evaluate(attemptAt(concOf(point)))
+        // The shared head may have read the concurrency without naming it.
+        .catch((error) => (row.length > 1 ? evaluate(attemptsAt(setup, point.start, source)) : Promise.reject(error)))
+        .catch((error) => {
+          if (!(error instanceof LaneError)) throw error;
+          throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
+        });
       launches.set(point, { script: start.script, launch });
     }
   }

@@ -26,6 +26,9 @@ const SNIPPETS = {
   tests: `t() { out+=($?); }; e=; w=none; n=7; m=-2; g="*"; c=$(printf "a\\nb\\n" | wc -l); out=()
     [ "$e" -le 9 ] || out+=(empty); [ "$w" -le 9 ] || out+=(word); [ "$n" -gt "$m" ]; t; [ "$c" -eq 2 ]; t
     [ "$w" = "$g" ]; t; [ "\${e:-x}" != x ]; t; [ -z "$e" ]; t; [ -n "$e" ]; t; [ 5 -ne "$n" ]; t`,
+  "odd numbers":
+    'out=(); for n in 04 08 " 8" "8 " 010 +3 -1 0.5 1x 0x1 1+1 ""; do [ "$n" -lt 9 ] && out+=(y) || out+=(n); done',
+  "a tilde in a value": 't="~"; u="~/x"; out=(a "$t" "$u" b)',
   "joined exports":
     'export A=1\n# note\nexport B=2\nexport C="$A$B"\nif true; then echo x; export A=3; export B=4; fi; out=($A $B $C)',
   "an echo with an effect": 'echo "${A:=1}" $((B = 2)) >/dev/null; printf -v C 3; out=($A $B $C)',
@@ -148,6 +151,11 @@ describe("the points of a row", () => {
       "many",
       "many",
     ]);
+  });
+
+  it("each see their concurrency under a computed name", async () => {
+    const body = `name=CON; name=\${name}C; n=\${!name}\n${SERVE} --n $n &`;
+    expect(flags(await render(body, { lane }))).toEqual(["1", "2", "3"]);
   });
 
   it("fail with the reason of the one that failed", async () => {

@@ -88,10 +88,21 @@ function bridgeCommand(command: Command, edits: Edits, inBackground: boolean): C
   } else if (name === "set") {
     // Traces would bury the script's own error messages.
     if (first && /^-[a-z]*x/.test(first.text)) edits.replace(first, first.text.replace("x", "").replace(/^-$/, "+x"));
+  } else if (name === "[" || name === "test") {
+    bridgeNumberTest(command, edits);
   } else if (DECLARATIONS.includes(name)) {
     return bridgeDeclaration(command, name, edits);
   }
   return undefined;
+}
+
+/** An empty operand would count as 0, so it becomes a dot, which fails as any word does. */
+function bridgeNumberTest({ args }: Command, edits: Edits): void {
+  for (const [index, operand] of args.entries()) {
+    const name = /^"\$\{?(\w+)\}?"$/.exec(operand.text)?.[1];
+    const isCompared = [index - 1, index + 1].some((at) => /^-(eq|ne|[lg][te])$/.test(args[at]?.text ?? ""));
+    if (name && isCompared && !name.startsWith("BASH_")) edits.replace(operand, `"\${${name}:-\${${name}}.}"`);
+  }
 }
 
 /** `local a=("$@")` would join the elements, which a plain assignment does not. */

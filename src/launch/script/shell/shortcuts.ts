@@ -3,7 +3,6 @@ import { commandName, type Edits } from "./edits.ts";
 import { BUILTINS } from "./prelude.ts";
 
 const LITERAL = /^(?!\w+\+?=|.*\.\.)[\w./:=+-]+$/;
-const VARIABLE = /^"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})"$/;
 const QUOTED = /^"(?:[\w./:-]|\$\w+|\$\{\w+(?::-[\w./-]*)?\})*"$|^[\w./:]+$/;
 
 /**
@@ -19,10 +18,9 @@ export function takeShortcut(node: SyntaxNode, edits: Edits): boolean {
   return test !== undefined;
 }
 
-/** `a "$b" c` becomes `{a,"$b",c}""`, where the quotes keep empty items. */
+/** `a b c` becomes `{a,b,c}""`. A variable cannot join, since a `~` at the start of its value would be expanded. */
 function joinWords(words: readonly SyntaxNode[], edits: Edits): void {
-  const isSimple = (word?: SyntaxNode): boolean =>
-    word?.type === "Word" && (LITERAL.test(word.text) || (VARIABLE.test(word.text) && !word.text.includes("BASH_")));
+  const isSimple = (word?: SyntaxNode): boolean => word?.type === "Word" && LITERAL.test(word.text);
   for (const [index, word] of words.entries()) {
     if (!isSimple(word)) continue;
     const next = words[index + 1];
@@ -40,16 +38,7 @@ function asConditional({ prefix, suffix, args }: Command): string | undefined {
   if (/BASH_|RANDOM|EPOCH/.test(words.join(""))) return undefined;
   const [left = "", operator = "", right = ""] = words;
   if (words.length === 2) return /^-[nz]$/.test(left) && QUOTED.test(operator) ? words.join(" ") : undefined;
-  if (words.length !== 3) return undefined;
-  if (/^(==?|!=)$/.test(operator)) return QUOTED.test(left) && QUOTED.test(right) ? words.join(" ") : undefined;
-  if (!/^-(eq|ne|[lg][te])$/.test(operator)) return undefined;
-
-  // `[` fails for what is not an integer, where `[[` would take it for 0.
-  const guards: string[] = [];
-  for (const operand of [left, right]) {
-    const [, bare, braced] = VARIABLE.exec(operand) ?? [];
-    if (bare ?? braced) guards.push(`${operand} == "$((${bare ?? braced}))"`);
-    else if (!/^(0|[1-9]\d*)$/.test(operand)) return undefined;
-  }
-  return [...guards, words.join(" ")].join(" && ");
+  // Not for numbers: `[` reads 08 as decimal and fails for a word, where `[[` does neither.
+  const comparesText = words.length === 3 && /^(==?|!=)$/.test(operator);
+  return comparesText && QUOTED.test(left) && QUOTED.test(right) ? words.join(" ") : undefined;
 }
