@@ -79,7 +79,9 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
     const key = KEY_LINE.exec(slice)?.[1];
     if (!key || ALIAS.test(code)) return undefined;
     const value = (): unknown =>
-      remember(parsedSlices, slice, () => onlyValue(parsePythonYaml(slice, `${key} in ${path}`)));
+      remember(parsedSlices, slice, () =>
+        onlyValue(parsePythonYaml(slice, `${key} in ${path} (counting lines from the key)`)),
+      );
     const opensList = code.includes("scenarios:") && listOfScenario.test(code);
     const namesList = code.includes(scenario) || (scenario === "fixed-seq-len" && code.includes(OLD_BLOCKS));
     entries.push({

@@ -18,12 +18,15 @@ describe("reading YAML as PyYAML does", () => {
     ["a: it's", `{'a': "it's"}`],
     ["a:\n  b: [\n  1,\n  ]\nc: 2", "{'a': {'b': [1]}, 'c': 2}"],
     ["a:\n  b: '{\n    x\n  }'", "{'a': {'b': '{ x }'}}"],
+    ["- {a: 1}# c\n- 'x'#c\n- [1,#c\n  2]\n- a,#b", "[{'a': 1}, 'x', [1, 2], 'a,#b']"],
+    ["a: |\n  x\nb: |\n  y", "{'a': 'x\\n', 'b': 'y'}"],
   ])("%j", (text, expected) => expect(repr(text)).toBe(expected));
 
   it.each([
     ["a: [", /x\.yaml cannot be read.*line 1/],
     ["a: 'open\nb: 1\n", /quote is still open at line 3/],
     ["a: 1\n---\nb: 2", /more than one document/],
+    ["a: {{x}}", /a key is a map/],
     ["a: *missing", /no anchor/],
     ["a: &a [*a]", /nested deeper/],
     ["a: !!python/object:os.system x", /not supported/],

@@ -84,6 +84,7 @@ class Converter {
     const merged: Record<string, unknown> = {};
     const own: Record<string, unknown> = {};
     for (const pair of node.items) {
+      if (pair.key.kind === "mapping" || pair.key.kind === "sequence") throw new Error("a key is a map or a list");
       const key = String(this.convert(pair.key, depth));
       const value = this.convert(pair.value, depth);
       if (key === "__proto__") throw new Error("it has a key named __proto__");
