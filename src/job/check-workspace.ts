@@ -33,6 +33,9 @@ export interface CheckOptions extends Connections {
 /** Runs every check on the last sync's output, and puts the results in its report. The data files stay as they are. */
 export async function checkWorkspace(workspace: Workspace, options: CheckOptions): Promise<CheckResult[]> {
   const { images = true, parseInImage = false, progress } = options;
+  if (parseInImage && workspace.example) {
+    throw new UsageError("--parse-in-image pulls real images, so it cannot go with --example, which works offline.");
+  }
   const context = await openContext(workspace, options);
   const { pipeline } = context;
   const { http, dashboard } = createServices(pipeline, context);

@@ -35,11 +35,12 @@ export async function resultIfUpToDate(question: Question): Promise<SyncResult |
 }
 
 export async function stampAsUpToDate(question: Question, { snapshot }: Synced, result: SyncResult): Promise<void> {
-  // Another try may read a lane that timed out or is held, and dropping an overlay twice is an error.
+  // Another try may read a lane that timed out or is held, and naming a lane or overlay that has gone is an error.
   const mayDiffer =
     question.upstream.reader.hadTransientFailure() ||
     snapshot.lanes.some(({ held, kept }) => held || kept) ||
     result.report.overlays.some(({ unread }) => unread) ||
+    question.choices.lanes?.some((lane) => !snapshot.lanes.some(({ key }) => key === lane)) ||
     question.choices.dropOverlays?.length;
   if (mayDiffer) return;
   const overlays = snapshot.overlays.map(({ pr }) => pr);

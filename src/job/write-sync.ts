@@ -71,11 +71,11 @@ export function writeSync(workspace: Workspace, synced: Synced, options: WriteOp
   );
 }
 
-/** Writes the last report again if one of its forms has been deleted. */
+/** Writes again those forms of the last report that have been deleted or damaged. */
 function restoreReport(workspace: Workspace, report: Report, output: Output): string[] {
-  const present = listIfPresent(workspace.outputDir);
-  if ([MARKDOWN_PATH, HTML_PATH].every((name) => present.includes(name))) return [];
-  return commitFiles(workspace, { write: reportFiles(workspace, report, output) });
+  const write = reportFiles(workspace, report, output);
+  write.delete(join(workspace.outputDir, REPORT_PATH));
+  return commitFiles(workspace, { write });
 }
 
 /** The report in each of its forms, by absolute path. */

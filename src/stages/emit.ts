@@ -22,9 +22,9 @@ export interface FileChanges {
 export function dataChanges(workspace: Workspace, { output, snapshot }: Synced, previous: Previous): FileChanges {
   const files = [...encodeDataFiles(output)].map(([path, text]) => [join(workspace.outputDir, path), text] as const);
   const write = new Map(files);
-  const folder = join(workspace.outputDir, DATA_FOLDER);
-  const pages = listIfPresent(folder).filter((name) => name.endsWith(".json"));
-  const remove = pages.map((name) => join(folder, name)).filter((path) => !write.has(path));
+  const remove = storedPages(workspace)
+    .map((path) => join(workspace.outputDir, path))
+    .filter((path) => !write.has(path));
   if (snapshot.pin !== previous.snapshot?.pin || !saysTheSame(snapshot, previous.snapshot)) {
     const { name, text } = snapshotFile(snapshot);
     write.set(join(workspace.snapshotsDir, name), text);
@@ -37,7 +37,13 @@ export function isAlreadyEmitted(workspace: Workspace, synced: Synced, previous:
   const { snapshot, report } = previous;
   if (!snapshot || !report || !saysTheSame(synced.snapshot, snapshot)) return false;
   const files = encodeDataFiles({ ...synced.output, pin: snapshot.pin });
+  if (storedPages(workspace).some((path) => !files.has(path))) return false;
   return [...files].every(([path, text]) => readIfPresent(join(workspace.outputDir, path)) === text);
+}
+
+function storedPages({ outputDir }: Workspace): string[] {
+  const names = listIfPresent(join(outputDir, DATA_FOLDER)).filter((name) => name.endsWith(".json"));
+  return names.map((name) => `${DATA_FOLDER}/${name}`);
 }
 
 function saysTheSame(snapshot: Snapshot, last: Snapshot | undefined): boolean {

@@ -91,3 +91,8 @@ test.each([
   expect(await check(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(readFiles(cwd)).toEqual(before);
 });
+
+test("pulls no image for the example", async () => {
+  const { code, stderr } = await runCli(["check", "--example", "--parse-in-image"], { cwd: tempFolder() });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("cannot go with --example")]);
+});

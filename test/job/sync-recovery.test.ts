@@ -17,6 +17,9 @@ describe("damaged output", () => {
     ["v1/index.json", "<<<<<<< HEAD\n"],
     ["report.json", "{"],
     ["report.md", null],
+    ["report.md", "junk"],
+    ["report.html", ""],
+    ["v1/stray.json", "{}"],
   ])("is rebuilt when %s becomes %j", async (path, text) => {
     const { sync, files, workspace } = upstreamWith({ [A]: {}, [B]: {} });
     await sync();
@@ -25,7 +28,7 @@ describe("damaged output", () => {
     else writeFileSync(`${workspace}/output/${path}`, text);
     const { written, warnings } = await sync();
     expect(written).toContain(`output/${path}`);
-    expect(warnings).toEqual(path === "report.md" ? [] : [expect.stringContaining(path)]);
+    expect(warnings).toEqual(/md$|html$|stray/.test(path) ? [] : [expect.stringContaining(path)]);
     expect([files("output/v1"), files("snapshots")]).toEqual(before);
   });
 
