@@ -25,6 +25,16 @@ test.each([
 });
 
 test.each([
+  [[2, 2], [1, 4], { nodes: 3, spread: true }, ["each on a node without other workers", undefined]],
+  [[1, 1], [1, 2], { nodes: 2 }, ["on a node without other workers", "on a node without other workers"]],
+])(
+  "says that prefill %j and decode %j must not share the nodes that they leave room on",
+  (prefill, decode, rack, texts) => {
+    expect(place(prefill, decode, rack).map(({ placement }) => placement)).toEqual(texts);
+  },
+);
+
+test.each([
   [[2, 4], [1, 4], "need 3 nodes, but it reserves 2"],
   [[1, 6], [1, 4], "does not fill its nodes"],
   [[4000, 4000], [1, 4], "more than 16384 GPUs"],

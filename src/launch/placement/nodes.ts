@@ -44,7 +44,11 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
     const own = slots.filter(({ role }) => role === demand.role);
     const nodesPerWorker = Math.ceil(demand.gpus / rack.gpusPerNode);
     const placed = { ...demand, nodesPerWorker, nodes: unique(own.flatMap(({ node }) => range(node, nodesPerWorker))) };
-    if (own.every(({ node }) => onNode.get(node)?.length === 1)) return placed;
+    if (own.every(({ node }) => onNode.get(node)?.length === 1)) {
+      // Two such workers would fit on a node, but their commands take the same GPUs and ports.
+      const looksShareable = slots.length > 1 && demand.gpus < rack.gpusPerNode;
+      return looksShareable ? { ...placed, placement: describeAlone(demand.workers) } : placed;
+    }
     const instances = own.map((slot) => ({ localRank: rankOf(slot), devices: range(slot.firstGpu, slot.gpus).join() }));
     const host = onNode.get(own[0]?.node ?? 0)?.[0].role;
     return {
@@ -83,6 +87,10 @@ function localRanks(slots: Slot[], onNode: Map<number, Slot[]>): (slot: Slot) =>
   const alike = [...groupBy(slots, (slot) => `${slot.role} ${order(slot)}`).values()];
   const isClear = alike.every(([first, ...rest]) => rest.every(({ firstGpu }) => firstGpu === first.firstGpu));
   return isClear ? order : ({ firstGpu }) => firstGpu;
+}
+
+function describeAlone(workers: number): string {
+  return `${workers === 1 ? "" : "each "}on a node without other workers`;
 }
 
 function describeSharing(workers: number, host: Role | undefined): string {

@@ -22,7 +22,7 @@ export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; par
     environment,
     services: services.map((each) => ({ ...each, preamble: undefined })),
   };
-  const models = await localModels(job);
+  const { models, script } = await localModels(job);
   const mounted = unique(
     JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? 0 : value)).match(MOUNTED_FILE) ?? [],
   );
@@ -34,7 +34,7 @@ export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; par
   const files = await Promise.all(mounted.map((path) => provide(job, path)));
   return {
     recipe: { ...job.recipe, ...portable, services: restored },
-    part: joinParts(...files, { notes: [...models].map(modelNote) }),
+    part: joinParts(...files, { notes: [...models].map(([path, id]) => modelNote(path, id, script)) }),
   };
 }
 
@@ -47,20 +47,22 @@ function portableText(text: string, models: Map<string, string>, { lane }: Job):
     .replace(MOUNTED_FILE, (path) => posix.basename(path));
 }
 
-/** Hugging Face ids by the local folder of a draft model or tokenizer. */
-async function localModels(job: Job): Promise<Map<string, string>> {
+/** Hugging Face ids by the local folder of a draft model or tokenizer, and the setup script that was consulted. */
+async function localModels(job: Job): Promise<{ models: Map<string, string>; script: string }> {
   const { recipe, engine, tree } = job;
   const roles = Object.values(recipe.roles).map((role) => role?.args ?? {});
   const drafts = roles.map((args) => engine.recipe.drafting(args)?.draftModel).filter(isLocalFolder);
   const tokenizers = roles.map((args) => args.tokenizer ?? args["tokenizer-path"]).filter(isLocalFolder);
-  if (drafts.length + tokenizers.length === 0) return new Map();
+  if (drafts.length + tokenizers.length === 0) return { models: new Map(), script: "" };
 
-  const script = recipe.setup_script && setupScriptFile(tree, recipe.setup_script);
-  const known = `${job.lane.checkpoint} ${script ? await tree.read(script) : ""}`;
-  return new Map([
+  const file = recipe.setup_script && setupScriptFile(tree, recipe.setup_script);
+  const script = (file && (await tree.read(file))) || "";
+  const known = `${job.lane.checkpoint} ${script}`;
+  const models = new Map([
     ...tokenizers.map((path) => [path, modelId(path, known) ?? "$MODEL_DIR"] as const),
     ...drafts.map((path) => [path, modelId(path, known) ?? "$DRAFT_MODEL_DIR"] as const),
   ]);
+  return { models, script };
 }
 
 function isLocalFolder(value: unknown): value is string {
@@ -75,7 +77,11 @@ function modelId(path: string, known: string): string | undefined {
   return ids.find((id) => posix.basename(id) === posix.basename(path));
 }
 
-function modelNote([path, id]: [string, string]): Note {
+function modelNote(path: string, id: string, script: string): Note {
+  if (!id.startsWith("$") && script.includes(path)) {
+    const text = `The benchmark loaded ${id} from ${path}, which its setup script prepares and may change. The unchanged model may not load: to use the script's copy, run it, and put that path in place of the id.`;
+    return { code: "local-model", text };
+  }
   const name = posix.basename(path);
   const revision = /\/snapshots\/([0-9a-f]{7,40})\/?$/.exec(path)?.[1];
   const text = id.startsWith("$")

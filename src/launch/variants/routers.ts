@@ -17,8 +17,12 @@ const NO_KV_EVENTS: Note = {
 /** The launch with other processes, and without the files and notes that only the former ones needed. */
 export function withProcesses(launch: Launch, processes: Process[]): Launch {
   const hasRawShell = processes.some(({ rawShell }) => rawShell?.length);
-  const notes = launch.notes.filter(({ code }) => code !== "raw-shell" || hasRawShell);
-  return { ...launch, processes, files: filesStillRead(launch, processes), notes };
+  const files = filesStillRead(launch, processes);
+  const gone = launch.files.filter((file) => !files.includes(file));
+  const notes = launch.notes.filter(
+    ({ code, text }) => (code !== "raw-shell" || hasRawShell) && !gone.some(({ name }) => text.includes(name)),
+  );
+  return { ...launch, processes, files, notes };
 }
 
 export function withoutDynamoVariables(service: Process): Process {

@@ -34,9 +34,10 @@ export function cachingWorker(launch: Launch): Process | undefined {
 }
 
 export function withoutTier(launch: Launch, support: VariantSupport): Launch {
+  // A script's router inherits the variables that were exported for the worker.
   const processes = launch.processes
     .filter((process) => !isCacheService(process))
-    .map((process) => (process.kind === "worker" ? support.withoutTier(process) : process));
+    .map((process) => (["worker", "router"].includes(process.kind) ? support.withoutTier(process) : process));
   return { ...withProcesses(launch, processes), kv: "none" };
 }
 
@@ -58,7 +59,7 @@ export function loanOf(launch: Launch, worker: Process, tier: Tier, support: Var
     services,
     files,
     install: launch.install.filter((line) => concernsTier(line)),
-    setup: launch.setup.filter(({ command, script }) => concernsTier(command) || concernsTier(script)),
+    setup: launch.setup.filter(({ command, script, reason }) => [command, script, reason].some(concernsTier)),
     memory: support.hostMemory(caching, files),
   };
 }

@@ -29,10 +29,12 @@ export function extraConfig({ kv_connector_extra_config: extra }: JsonObject): J
 function flatten(config: JsonObject): JsonObject[] {
   const { connectors } = extraConfig(config);
   if (config.kv_connector !== "MultiConnector" || !Array.isArray(connectors)) return [config];
-  return connectors.filter(isRecord).flatMap(flatten);
+  const opened = connectors.filter(isRecord).flatMap(flatten);
+  const { kv_load_failure_policy } = config;
+  return kv_load_failure_policy ? opened.map((each) => ({ ...each, kv_load_failure_policy })) : opened;
 }
 
-/** A worker's connectors, with any MultiConnector opened. */
+/** A worker's connectors, with any MultiConnector opened. Each has the failure policy that applied to it. */
 export function connectorsOf(args: Arg[]): JsonObject[] {
   const text = flagValue(args, ...SPELLINGS);
   const config = parseJsonObject(text);
@@ -45,7 +47,7 @@ function combine(connectors: JsonObject[]): JsonObject {
   const [first] = connectors;
   if (first && connectors.length === 1) return first;
   // The scheduler reads the policy for a failed load from the outermost connector only.
-  const policy = connectors.find(isOffload)?.kv_load_failure_policy;
+  const policy = connectors.find(isOffload)?.kv_load_failure_policy ?? first?.kv_load_failure_policy;
   return {
     kv_connector: "MultiConnector",
     kv_role: connectors.every(({ kv_role }) => kv_role === first?.kv_role) ? first?.kv_role : "kv_both",

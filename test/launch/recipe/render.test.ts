@@ -184,6 +184,12 @@ describe("paths and setup", () => {
     expect(launch.notes.map(({ code }) => code)).toEqual(["local-model", "model-revision"]);
   });
 
+  test("say how to use a draft folder that the setup script prepares", async () => {
+    const script = "hf download acme/Heron-Draft --local-dir /tmp/Heron-Draft";
+    const { notes } = await render({ ...options, files: { ...files, [`${RECIPES}/configs/patches/fix.sh`]: script } });
+    expect(notes[0].text).toMatch(/from \/tmp\/Heron-Draft, .* put that path in place of the id/);
+  });
+
   test.each([
     ["/hf/models--acme--Heron-Draft/snapshots/abc", "acme/Heron-Draft"],
     ["/scratch/unknown", "$DRAFT_MODEL_DIR"],

@@ -134,6 +134,44 @@ describe("tiers", () => {
     expect([connectorOf(launch, "prefill"), connectorOf(launch, "decode")]).toEqual([multi(NIXL, perRank), NIXL]);
   });
 
+  it("keeps the policy for a failed load on the outermost connector", () => {
+    const policy = { kv_load_failure_policy: "recompute" };
+    const submitted = disaggregated({ ...multi(NIXL, STORE), ...policy }, { kv: "mooncake" });
+    const point = derived(submitted, { donors: [offloading(perRank)] });
+    expect(connectorOf(point.variant("dynamo", "none"), "prefill")).toEqual({ ...NIXL, ...policy });
+    expect(connectorOf(point.variant("dynamo", "vllm-simple"), "prefill")).toMatchObject(policy);
+  });
+
+  it.each([
+    ["NixlConnector", []],
+    ["MooncakeConnector", ["MC_GID_INDEX"]],
+  ])("keeps of Mooncake's variables what a transfer by %s reads", (kv_connector, kept) => {
+    const env = { MC_GID_INDEX: "$IB_GID_INDEX", MOONCAKE_MASTER: "a:1" };
+    const prefill = dynamo(transfer(multi({ ...NIXL, kv_connector }, STORE)), { role: "prefill", env });
+    const launch = derived(underDynamo([prefill], { kv: "mooncake" })).variant("dynamo", "none");
+    expect(Object.keys(processOf(launch, "prefill").env)).toEqual(kept);
+  });
+
+  it("leaves nothing of a store with a router that inherited its variables", () => {
+    const env = { MOONCAKE_CONFIG_PATH: "store.json" };
+    const submitted = lane("a", [serve(transfer(STORE), { env }), { ...service("router"), env }], {
+      kv: "mooncake",
+      files: [{ name: "store.json", content: "{}" }],
+      notes: [{ code: "host-probe", text: "The script picks a device for store.json." }],
+    });
+    const launch = derived(submitted).variant("vllm", "none");
+    expect([processOf(launch, "router").env, launch.files, launch.notes]).toEqual([{}, [], []]);
+  });
+
+  it("lends the setup steps that a script runs only for the tier", () => {
+    const setup = [
+      { command: "apt-get install cmake", reason: "The script decides on it by `python3 -c 'import mooncake'`." },
+      { command: "apt-get install jq", reason: "Ran before the launch." },
+    ];
+    const donor = lane("donor", [serve(`--tensor-parallel-size 4 ${transfer(STORE)}`)], { kv: "mooncake", setup });
+    expect(derived(target(), { donors: [donor] }).variant("vllm", "mooncake").setup).toEqual([setup[0]]);
+  });
+
   it("keeps a tier that is itself the transfer", () => {
     expect(derived(disaggregated(STORE, { kv: "mooncake" })).reason("none")).toContain("also carries the transfer");
   });

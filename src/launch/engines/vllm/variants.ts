@@ -1,5 +1,5 @@
 import { hasFlag } from "../../../model/args.ts";
-import { parseJsonObject } from "../../../model/json-value.ts";
+import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { LaunchFile, Process } from "../../../model/launch.ts";
 import { addSettings, dropSettings, OTHER_TIER, pickSettings, STORE_VARIABLES } from "../../variants/settings.ts";
 import { type HostMemory, type Settings, Underivable, type VariantSupport } from "../../variants/support.ts";
@@ -22,8 +22,10 @@ export const vllmVariants: VariantSupport = {
 
 function withoutTier(worker: Process): Process {
   const connectors = connectorsOf(worker.args);
-  const bare = dropSettings(dropSettings(worker, TIER_SETTINGS, OTHER_TIER), STORE_VARIABLES, OTHER_TIER);
   const transfer = connectors.filter((connector) => !isOffload(connector));
+  const storeless = dropSettings(dropSettings(worker, TIER_SETTINGS, OTHER_TIER), STORE_VARIABLES, OTHER_TIER);
+  const transfersByMooncake = transfer.some((connector) => /mooncake/i.test(jsonObjectText(connector)));
+  const bare = transfersByMooncake ? storeless : dropSettings(storeless, STORE_CLIENT_VARIABLES, OTHER_TIER);
   if (transfer.length === connectors.length) return bare;
   if (transfer.length === 0 && (worker.role ?? "agg") !== "agg") {
     throw new Underivable("The measured KV tier also carries the transfer from prefill to decode.");
