@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { REPORT_PATH } from "../model/data-file-format.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import type { SyncResult } from "../model/sync.ts";
@@ -73,15 +74,17 @@ export function writeSync(workspace: Workspace, synced: Synced, options: WriteOp
 
 /** Writes again those forms of the last report that have been deleted or damaged. */
 function restoreReport(workspace: Workspace, report: Report, output: Output): string[] {
-  const write = reportFiles(workspace, report, output);
-  write.delete(join(workspace.outputDir, REPORT_PATH));
-  return commitFiles(workspace, { write });
+  return commitFiles(workspace, { write: readableForms(workspace, report, output) });
 }
 
 /** The report in each of its forms, by absolute path. */
-export function reportFiles({ outputDir }: Workspace, report: Report, output: Output): Map<string, string> {
+export function reportFiles(workspace: Workspace, report: Report, output: Output): Map<string, string> {
+  const json = `${JSON.stringify(report, null, 1)}\n`;
+  return new Map([[join(workspace.outputDir, REPORT_PATH), json], ...readableForms(workspace, report, output)]);
+}
+
+function readableForms({ outputDir }: Workspace, report: Report, output: Output): Map<string, string> {
   return new Map([
-    [join(outputDir, REPORT_PATH), `${JSON.stringify(report, null, 1)}\n`],
     [join(outputDir, MARKDOWN_PATH), reportMarkdown(report)],
     [join(outputDir, HTML_PATH), reportHtml(report, output)],
   ]);
@@ -90,7 +93,7 @@ export function reportFiles({ outputDir }: Workspace, report: Report, output: Ou
 function needsAttention({ output, outcome }: Synced): boolean {
   return (
     outcome.overlays.some(({ refusal }) => refusal !== undefined) ||
-    output.pages.some(({ lanes }) => lanes.some(({ held }) => held !== undefined)) ||
+    allLanes(output).some(({ held }) => held !== undefined) ||
     outcome.skipped.some(({ kind }) => kind === "unavailable") ||
     [outcome, ...outcome.checks].some(({ findings }) => findings.length > 0)
   );

@@ -1,5 +1,5 @@
 import { unique } from "../model/collections.ts";
-import { allLanes } from "../model/lanes.ts";
+import { allLanes, heldLanes, lanesByKey } from "../model/lanes.ts";
 import type { CheckResult, Finding, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/report.ts";
@@ -24,9 +24,7 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     ...(outcome.example && { example: true }),
     overlays: outcome.overlays,
     skipped: outcome.skipped,
-    held: output.pages.flatMap(({ lanes }) =>
-      lanes.flatMap(({ key, held }) => (held ? { lane: key, reason: held } : [])),
-    ),
+    held: heldLanes(output),
     frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
     unmeasuredPoints: outcome.unmeasuredPoints,
     newSettings: outcome.newSettings,
@@ -39,7 +37,7 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
 }
 
 function identicalLanes(before: Output | undefined, after: Output): Set<string> {
-  const earlier = new Map((before ? allLanes(before) : []).map((lane) => [lane.key, lane]));
+  const earlier = lanesByKey(before);
   const alike = allLanes(after).filter((lane) => {
     const old = earlier.get(lane.key);
     return old && isStoredAlike(old, lane);

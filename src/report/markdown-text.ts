@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.ts";
 import { printable } from "../model/plain-text.ts";
 
 /** What GitHub would turn into a mention, a reference, a link, an emoji or a formula, even when escaped. */
@@ -79,6 +80,13 @@ export function folded(summary: string, body: string): string {
 
 export function foldedIfLong(length: number, summary: string, body: string): string {
   return length > FOLD_ABOVE ? folded(summary, body) : body;
+}
+
+/** One line for each reason, with the lanes that share it. */
+export function lanesByReason(entries: { lane: string; reason: string }[]): string[] {
+  return [...groupBy(entries, ({ reason }) => reason)].map(
+    ([reason, group]) => `${group.map(({ lane }) => code(lane)).join(", ")}: ${escapeText(reason)}`,
+  );
 }
 
 export function blocks(...parts: (string | false | undefined)[]): string {

@@ -1,3 +1,4 @@
+import { lanesByKey } from "../model/lanes.ts";
 import type { Lane, Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import type { LanePlan, Snapshot } from "../model/snapshot.ts";
@@ -28,7 +29,7 @@ export function isOfMain({ use, overlay }: LanePlan): boolean {
 
 export function previousOf(snapshot?: Snapshot, output?: Output, report?: Report): Previous {
   const plans = snapshot?.lanes ?? [];
-  const lanes = new Map(output?.pages.flatMap((page) => page.lanes).map((lane) => [lane.key, lane]));
+  const lanes = lanesByKey(output);
   const shown = new Map(
     plans.filter(isOnPage).map((plan) => [plan.key, { plan, lane: lanes.get(plan.key) ?? plan.kept }]),
   );

@@ -1,21 +1,17 @@
-import { groupBy } from "../model/collections.ts";
-import { allLanes } from "../model/lanes.ts";
+import { heldLanes } from "../model/lanes.ts";
 import { commitUrl } from "../model/links.ts";
 import type { Output } from "../model/page.ts";
-import { blocks, bullets, code, escapeText, link, section } from "../report/markdown-text.ts";
+import { blocks, bullets, code, escapeText, lanesByReason, link, section } from "../report/markdown-text.ts";
 import type { ExportRecord } from "./export-record.ts";
 import type { ExportPlan, Target } from "./target.ts";
 
 function reasonsSection(title: string, lanes: { lane: string; reason: string }[]): string {
-  const items = [...groupBy(lanes, ({ reason }) => reason)].map(
-    ([reason, group]) => `${group.map(({ lane }) => code(lane)).join(", ")}: ${escapeText(reason)}`,
-  );
-  return section(title, bullets(items));
+  return section(title, bullets(lanesByReason(lanes)));
 }
 
 /** The pull request of one target: its own account of the changes, inside what all targets share. */
 export function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, plan: ExportPlan): ExportRecord {
-  const held = allLanes({ pages }).flatMap(({ key, held }) => (held ? { lane: key, reason: held } : []));
+  const held = heldLanes({ pages });
   const shortPin = escapeText(pin.slice(0, 8));
   const command = code(`agentx-mirror export ${target.id}`);
   const validators = bullets(plan.validators.map((each) => `[ ] ${code(each)}`));

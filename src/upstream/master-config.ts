@@ -1,4 +1,4 @@
-import { remember } from "../model/collections.ts";
+import { remember, unique } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
@@ -51,7 +51,7 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
   const entries: Entry[] = perFile.flat().filter((entry) => entry.isLane);
   const lanes = new Map<string, LaneConfig>();
   return {
-    keys: [...new Set(entries.map(({ key }) => key))],
+    keys: unique(entries.map(({ key }) => key)),
     allKeys: perFile.flat().map(({ key }) => key),
     lane: (key) => remember(lanes, key, () => laneOf(entries, key, scenario)),
   };

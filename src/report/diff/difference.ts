@@ -1,3 +1,4 @@
+import { unique } from "../../model/collections.ts";
 import type { Change, ChangeKind } from "../../model/report.ts";
 import { sameData } from "../../model/same-data.ts";
 
@@ -37,7 +38,7 @@ export function pairByName<T>(
   after: Iterable<readonly [string, T]>,
 ): [name: string, before: T | undefined, after: T | undefined][] {
   const [old, now] = [new Map(before), new Map(after)];
-  return [...new Set([...now.keys(), ...old.keys()])].map((name) => [name, old.get(name), now.get(name)]);
+  return unique([...now.keys(), ...old.keys()]).map((name) => [name, old.get(name), now.get(name)]);
 }
 
 export function identityOf({ kind, name, path, before, after }: Difference): string {

@@ -2,7 +2,7 @@ import { ascending, groupBy, unique } from "../../model/collections.ts";
 import type { Skipped } from "../../model/outcome.ts";
 import { counted, few } from "../../model/plain-text.ts";
 import type { Report } from "../../model/report.ts";
-import { blocks, bullets, code, escapeText, foldedIfLong, section, table } from "../markdown-text.ts";
+import { blocks, bullets, code, escapeText, foldedIfLong, lanesByReason, section, table } from "../markdown-text.ts";
 
 const MAX_VALUE = 60;
 
@@ -53,10 +53,7 @@ export function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: R
 }
 
 function byReason(title: string, entries: { lane: string; reason: string }[]): string {
-  const items = [...groupBy(entries, ({ reason }) => reason)].map(
-    ([reason, group]) => `${group.map(({ lane }) => code(lane)).join(", ")}: ${escapeText(reason)}`,
-  );
-  return list(title, items, entries.length, "lane");
+  return list(title, lanesByReason(entries), entries.length, "lane");
 }
 
 function list(title: string, items: string[], count: number, noun: string): string {

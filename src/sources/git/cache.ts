@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, StoppedError, UsageError } from "../../model/errors.ts";
 import type { Progress } from "../../model/workspace.ts";
+import { digestOf } from "../digest.ts";
 import { cachePath } from "../installation.ts";
 import { withCacheLock } from "./cache-lock.ts";
 import { runGit } from "./client.ts";
@@ -60,7 +60,7 @@ async function writing(gitDir: string, work: () => Promise<void>): Promise<void>
 /** A blobless bare clone in the cache, made on first use. */
 export async function cachedClone(url: string, branch: string, progress?: Progress): Promise<Clone> {
   const name = withoutCredentials(url);
-  const gitDir = cachePath("git", createHash("sha256").update(name).digest("hex").slice(0, 16));
+  const gitDir = cachePath("git", digestOf(name).slice(0, 16));
   const remote = { gitDir, url };
   const fetchedPrefixes: string[] = [];
   let isBranchCurrent = false;

@@ -1,5 +1,5 @@
-import { canonicalJson } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
+import { sameData } from "../../model/same-data.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { Attribution } from "../attribute.ts";
 import { orLaneError } from "../lane-reader.ts";
@@ -37,5 +37,5 @@ async function oldestSameCommit(
   if (!commit || commit === pin || !(await repository.hasCommit(commit))) return pin;
   const [before, now] = await Promise.all([commit, pin].map((each) => orLaneError(() => reader.renderLane(each, key))));
   if (!before || !now || before instanceof LaneError || now instanceof LaneError) return pin;
-  return canonicalJson([before.config, before.points]) === canonicalJson([now.config, now.points]) ? commit : pin;
+  return sameData([before.config, before.points], [now.config, now.points]) ? commit : pin;
 }

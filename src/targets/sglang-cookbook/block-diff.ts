@@ -1,5 +1,6 @@
-import { canonicalJson, compareText } from "../../model/collections.ts";
+import { compareText } from "../../model/collections.ts";
 import type { Arg } from "../../model/launch.ts";
+import { sameData } from "../../model/same-data.ts";
 import type { Block, BlockDiff } from "./format.ts";
 
 const LEADING_FLAGS = [
@@ -30,10 +31,6 @@ export function sortedEnv(env: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(env).sort(([a], [b]) => compareText(a, b)));
 }
 
-export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
-}
-
 export function applyDiff(base: Block, diff: BlockDiff | null | undefined): Block {
   if (!diff) return base;
   if (diff.block) return diff.block;
@@ -49,7 +46,7 @@ export function applyDiff(base: Block, diff: BlockDiff | null | undefined): Bloc
 }
 
 function changesOf<T>(before: Map<string, T>, after: Map<string, T>): Record<string, T | null> | undefined {
-  const set = [...after].filter(([name, value]) => !isSame(before.get(name), value));
+  const set = [...after].filter(([name, value]) => !sameData(before.get(name), value));
   const removed = [...before.keys()].filter((name) => !after.has(name)).map((name) => [name, null]);
   return set.length + removed.length > 0 ? Object.fromEntries([...set, ...removed]) : undefined;
 }
@@ -67,7 +64,7 @@ export function settingChanges(base: Block, block: Block): Omit<BlockDiff, "bloc
 
 /** Null for equal blocks. Changes by name cannot say everything (order, repeated flags, other keys); a whole block can. */
 export function diffBlocks(base: Block, block: Block): BlockDiff | null {
-  if (isSame(base, block)) return null;
+  if (sameData(base, block)) return null;
   const diff = settingChanges(base, block);
-  return isSame(applyDiff(base, diff), block) ? diff : { block };
+  return sameData(applyDiff(base, diff), block) ? diff : { block };
 }

@@ -1,6 +1,6 @@
 // A data file as text: comment lines, then one exported JSON object.
-import { createHash } from "node:crypto";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import { digestOf } from "../../sources/digest.ts";
 import type { Cookbook } from "./cookbook.ts";
 import { decode } from "./decode.ts";
 import { FormatError, type Stored, storedSchema } from "./format.ts";
@@ -26,7 +26,7 @@ export function plainText(text: string): string {
 }
 
 function hashOf(text: string): string {
-  return createHash("sha256").update(text.replace(OUR_HEADER, "")).digest("hex").slice(0, 16);
+  return digestOf(text.replace(OUR_HEADER, "")).slice(0, 16);
 }
 
 export function ownerOf(text: string): Owner {

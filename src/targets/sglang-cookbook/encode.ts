@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { compareText, unique } from "../../model/collections.ts";
 import type { LaunchFile } from "../../model/launch.ts";
-import { diffBlocks, isSame } from "./block-diff.ts";
+import { sameData } from "../../model/same-data.ts";
+import { diffBlocks } from "./block-diff.ts";
 import type { Cell, CellLaunch, CellPoint, Cookbook } from "./cookbook.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Block, Entry, Patch, Prov, Stored, StoredCell, StoredPoint } from "./format.ts";
@@ -25,14 +26,14 @@ function derivedEntry(block: Block, submitted: Block[]): Entry {
   const { args: _args, env: _env, ...keys } = block;
   const diff = diffBlocks({ ...keys, args: parent.args, env: parent.env }, block);
   if (diff?.block) return block;
-  const changed = Object.entries(keys).filter(([key, value]) => !isSame(parent[key], value));
+  const changed = Object.entries(keys).filter(([key, value]) => !sameData(parent[key], value));
   const drop = Object.keys(parent).filter((key) => !(key in block));
   const entry = { from, ...Object.fromEntries(changed), ...(drop.length > 0 && { drop }), ...(diff && { diff }) };
   return shorter<Entry>(block, entry);
 }
 
 function patchOf(first: Block[], blocks: Block[]): Patch | undefined {
-  if (isSame(first, blocks)) return undefined;
+  if (sameData(first, blocks)) return undefined;
   if (first.length !== blocks.length) return { replace: blocks };
   return blocks.map((block, index) => diffBlocks(first[index] ?? block, block));
 }
@@ -53,7 +54,7 @@ function differences<T>(
 function encodePoint(point: CellPoint, first: CellPoint, prov: Prov | undefined): StoredPoint {
   const { concs, item, kv } = point;
   const patch = differences(first, point, (a, b) => patchOf(a.blocks, b.blocks));
-  const files = differences(first, point, (a, b) => (isSame(a.files, b.files) ? undefined : b.files.map(fileId)));
+  const files = differences(first, point, (a, b) => (sameData(a.files, b.files) ? undefined : b.files.map(fileId)));
   return { concs, item, ...prov, kv, patch, files };
 }
 

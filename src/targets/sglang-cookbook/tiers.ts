@@ -2,7 +2,7 @@
 import { hasFlag } from "../../model/args.ts";
 import { canonicalJson, groupBy } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
-import { isSame } from "./block-diff.ts";
+import { sameData } from "../../model/same-data.ts";
 import { blocksOf } from "./blocks.ts";
 import { type Cell, type Cookbook, KV_TIERS } from "./cookbook.ts";
 import { type Deployment, launchOf } from "./deployments.ts";
@@ -63,7 +63,7 @@ function bestAddition(derivations: Derivation[], holdsCache: boolean, dialect: D
     env: Object.fromEntries(Object.entries(wanted.env).filter(([name]) => !Object.hasOwn(bare.env, name))),
   }));
   const fits = (addition: Addition): number =>
-    all.filter((each) => isSame(withLinkerSpelling(withAddition(each.bare, addition), each, dialect), each.wanted))
+    all.filter((each) => sameData(withLinkerSpelling(withAddition(each.bare, addition), each, dialect), each.wanted))
       .length;
   return bestOf(candidates, fits) ?? NO_ADDITION;
 }

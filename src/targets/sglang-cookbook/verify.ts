@@ -1,8 +1,9 @@
 // Compares what the component would show from a written file with our own command sets.
-import { groupBy, unique } from "../../model/collections.ts";
+import { ascending, groupBy, unique } from "../../model/collections.ts";
 import { StoppedError } from "../../model/errors.ts";
 import type { Launch } from "../../model/launch.ts";
-import { isSame, settingChanges } from "./block-diff.ts";
+import { sameData } from "../../model/same-data.ts";
+import { settingChanges } from "./block-diff.ts";
 import { blocksOf, tabOf } from "./blocks.ts";
 import type { Cookbook } from "./cookbook.ts";
 import type { Deployment } from "./deployments.ts";
@@ -34,7 +35,7 @@ function blockDifferences(ours: Block, shown: Block): string[] {
       ? `adds ${name}`
       : `has ${name} ${[value].flat().join(" ")} for our ${[own].flat().join(" ")}`;
   });
-  return settings.length > 0 || isSame(ours, shown) ? settings : ["is started in another way"];
+  return settings.length > 0 || sameData(ours, shown) ? settings : ["is started in another way"];
 }
 
 function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook, dialect: Dialect): string[] {
@@ -47,7 +48,7 @@ function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook,
     const found = blockDifferences(own, theirs);
     return found.length > 0 ? [`the ${title} ${found.join(", ")}`] : [];
   });
-  const hasOurFiles = isSame(selection.point.launches[selection.router]?.files, launch.files);
+  const hasOurFiles = sameData(selection.point.launches[selection.router]?.files, launch.files);
   return hasOurFiles ? processes : [...processes, "its config files differ"];
 }
 
@@ -85,7 +86,7 @@ export function verify(deployments: Deployment[], cookbook: Cookbook, dialect: D
   const deviations = [...groupBy(found, ({ lane, difference }) => `${lane}\n${difference}`).values()].map((group) => ({
     lane: group[0].lane,
     variants: unique(group.map(({ variant }) => variant)),
-    concs: unique(group.flatMap(({ concs }) => concs)).sort((a, b) => a - b),
+    concs: ascending(unique(group.flatMap(({ concs }) => concs))),
     difference: group[0].difference,
   }));
   const identical = comparisons.filter(({ differences }) => differences.length === 0).length;

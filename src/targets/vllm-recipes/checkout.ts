@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unique } from "../../model/collections.ts";
 import { LaneError, UsageError } from "../../model/errors.ts";
+import { allLanes } from "../../model/lanes.ts";
 import type { Lane } from "../../model/page.ts";
 import { packagedPath } from "../../sources/installation.ts";
 import type { ExportRequest } from "../target.ts";
@@ -37,7 +38,7 @@ export async function readRecipes({ checkout, output, example }: ExportRequest):
   const found = listings.find(({ paths }) => paths.length > 0);
   if (!found && example) return exampleRecipes();
   if (!found) throw new UsageError(NO_RECIPES);
-  const points = output.pages.flatMap(({ lanes }) => lanes.flatMap((lane) => lane.points));
+  const points = allLanes(output).flatMap((lane) => lane.points);
   const clues = unique(["agentx-mirror", ...points.map(({ checkpoint }) => checkpoint.toLowerCase())]);
   const files: RecipeFile[] = [];
   for (const path of found.paths) {

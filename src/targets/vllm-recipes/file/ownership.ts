@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { printable } from "../../../model/plain-text.ts";
+import { digestOf } from "../../../sources/digest.ts";
 
 import type { RecipeFile } from "./recipe-file.ts";
 
@@ -20,7 +20,7 @@ export interface Ownership {
 /** Tells whether lines were edited since they were written. Indentation counts for nothing. */
 export function fingerprint(lines: string[]): string {
   const text = lines.map((line) => line.trim()).join("\n");
-  return createHash("sha256").update(text).digest("hex").slice(0, 12);
+  return digestOf(text).slice(0, 12);
 }
 
 /** Why the export stops, with the lines that writing would lose. */
