@@ -1,3 +1,6 @@
+import { laneInputs } from "../lanes/reader.ts";
+import { type Rulebook, rulebookFor, scopeFactsOf } from "../lanes/sanitize/rulebook.ts";
+import type { Upstream } from "../lanes/upstream.ts";
 import { FRONT_KINDS } from "../launch/variants/routers.ts";
 import { processTitle } from "../model/args.ts";
 import type { CommandSet } from "../model/command-set.ts";
@@ -5,9 +8,6 @@ import { LaneError } from "../model/errors.ts";
 import type { Launch, Process, Removal } from "../model/launch.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { inScope } from "../model/pipeline/scope.ts";
-import { laneInputs } from "../stages/lane-reader.ts";
-import type { Upstream } from "../stages/pin.ts";
-import { type Rulebook, rulebookFor, scopeFactsOf } from "../stages/sanitize/rulebook.ts";
 import { recipeLocator } from "./recipe-origin.ts";
 import { scriptLines } from "./script-origin.ts";
 

@@ -1,12 +1,12 @@
+import { orLaneError } from "../lanes/reader.ts";
+import { originAt, pinWholeLane, renderPins } from "../lanes/render.ts";
+import { compareThreeWay } from "../lanes/three-way.ts";
+import type { Upstream } from "../lanes/upstream.ts";
 import { commandSetsOfPoint } from "../model/command-set.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Lane, Output } from "../model/page.ts";
-import { orLaneError } from "../stages/lane-reader.ts";
-import { requirePullHead } from "../stages/overlay/pulls.ts";
-import { compareThreeWay } from "../stages/overlay/three-way.ts";
-import type { Upstream } from "../stages/pin.ts";
-import { originAt, pinWholeLane, renderPins } from "../stages/render.ts";
+import { requirePullHead } from "../sync/overlay/pulls.ts";
 import type { Subject } from "./explain.ts";
 
 /** The submitted launches of a pull request: as the last sync has them at this head, or else straight from git. */

@@ -1,4 +1,7 @@
 import pLimit from "p-limit";
+import { orLaneError } from "../lanes/reader.ts";
+import { compareThreeWay } from "../lanes/three-way.ts";
+import { type Upstream, withUpstream } from "../lanes/upstream.ts";
 import { ascending, unique } from "../model/collections.ts";
 import { LaneError, UnreachableError } from "../model/errors.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
@@ -8,12 +11,9 @@ import type { Connections } from "../model/sync.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
 import type { GitHub, OpenPullRequest } from "../sources/github.ts";
 import { createServices } from "../sources/services.ts";
-import { isDiscoverable, mayTouchLanes } from "../stages/discover.ts";
-import { orLaneError } from "../stages/lane-reader.ts";
-import { keepOutage } from "../stages/overlay/pulls.ts";
-import { compareThreeWay } from "../stages/overlay/three-way.ts";
-import { type Upstream, withUpstream } from "../stages/pin.ts";
-import { findUseRun } from "../stages/use-run.ts";
+import { isDiscoverable, mayTouchLanes } from "../sync/overlay/discover.ts";
+import { keepOutage } from "../sync/overlay/pulls.ts";
+import { findUseRun } from "../sync/use-run.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 import { openContext } from "./context.ts";
 

@@ -1,13 +1,13 @@
+import { withUpstream } from "../lanes/upstream.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { SyncOptions, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { createServices } from "../sources/services.ts";
-import { refuseToLoseAttribution } from "../stages/guards.ts";
-import { withUpstream } from "../stages/pin.ts";
-import { previousOf, readPrevious } from "../stages/previous.ts";
-import { replay } from "../stages/replay.ts";
-import { computeSync, type Synced } from "../stages/sync.ts";
+import { refuseToLoseAttribution } from "../sync/guards.ts";
+import { previousOf, readPrevious } from "../sync/previous.ts";
+import { replay } from "../sync/replay.ts";
+import { computeSync, type Synced } from "../sync/sync.ts";
 import { readOutputAt } from "../workspace/base.ts";
 import { latestSnapshot, readSnapshot } from "../workspace/snapshots.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";

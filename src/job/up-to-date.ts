@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import type { Upstream } from "../lanes/upstream.ts";
 import { DATA_FOLDER } from "../model/data-file-format.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { SyncChoices, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
-import type { Upstream } from "../stages/pin.ts";
-import type { Synced } from "../stages/sync.ts";
+import type { Synced } from "../sync/sync.ts";
 import { listIfPresent, readIfPresent } from "../workspace/output-files.ts";
 import { readReport } from "../workspace/read-output.ts";
 

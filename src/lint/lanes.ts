@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { topologyFindings } from "../checks/topology.ts";
+import { hasSameInputs, isSameLane } from "../lanes/compare.ts";
+import { laneInputs, orLaneError } from "../lanes/reader.ts";
+import type { Upstream } from "../lanes/upstream.ts";
 import { unique, uniqueBy } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
-import { laneInputs, orLaneError } from "../stages/lane-reader.ts";
-import { hasSameInputs, isSameLane } from "../stages/overlay/same-lane.ts";
-import type { Upstream } from "../stages/pin.ts";
 import { recipeReference, usesRecipe } from "../upstream/recipe/files.ts";
 
 export interface LaneLint extends Pick<CheckResult, "findings" | "unchecked"> {

@@ -1,10 +1,10 @@
+import { createLaneReader, orLaneError } from "../lanes/reader.ts";
+import type { Upstream } from "../lanes/upstream.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
 import { pullUrl } from "../model/links.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
-import { createLaneReader, orLaneError } from "../stages/lane-reader.ts";
-import { requirePullHead } from "../stages/overlay/pulls.ts";
-import type { Upstream } from "../stages/pin.ts";
+import { requirePullHead } from "../sync/overlay/pulls.ts";
 import { lintChangelog } from "./changelog.ts";
 import { joinLints, type LaneLint, lintLanes } from "./lanes.ts";
 

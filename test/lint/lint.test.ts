@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { withUpstream } from "../../src/lanes/upstream.ts";
 import { lintPull } from "../../src/lint/lint.ts";
-import { withUpstream } from "../../src/stages/pin.ts";
 import { loadPipeline } from "../../src/workspace/pipeline.ts";
 import { runCli } from "../support/cli.ts";
 import { lanesAsFiles, MASTER, upstreamWith } from "../support/upstream.ts";

@@ -21,7 +21,7 @@ async function run(
 ): Promise<void> {
   const [{ openContext }, { withUpstream }, { lintPull }, { lintText }] = await Promise.all([
     import("../../job/context.ts"),
-    import("../../stages/pin.ts"),
+    import("../../lanes/upstream.ts"),
     import("../../lint/lint.ts"),
     import("../../lint/text.ts"),
   ]);

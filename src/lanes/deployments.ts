@@ -1,0 +1,115 @@
+import type { Engine, Topology } from "../launch/engine.ts";
+import { processTitle, workersOf } from "../model/args.ts";
+import { groupBy, unique } from "../model/collections.ts";
+import { lowestConc } from "../model/lanes.ts";
+import type { Launch, Process } from "../model/launch.ts";
+import type { Point } from "../model/page.ts";
+
+export type UnlabelledPoint = Omit<Point, "deploymentId" | "deployment" | "detail" | "gpus">;
+
+/** A deployment: its points, and what tells it from its twins. */
+interface Group {
+  points: UnlabelledPoint[];
+  marks: string[];
+}
+
+const TIER_NAMES: Record<string, string> = { none: "no KV offload", hicache: "HiCache", mooncake: "Mooncake" };
+
+/** Labels a lane's points from their commands and gathers them into deployments, low concurrency first. */
+export function intoDeployments(key: string, points: UnlabelledPoint[], engine: Engine): Point[] {
+  const byConc = points.toSorted((a, b) => lowestConc(a) - lowestConc(b) || a.provenance.row - b.provenance.row);
+  const ids: string[] = [];
+  return [...groupBy(byConc, ({ launch }) => deploymentLabel(launch, engine))].flatMap(([deployment, same]) =>
+    withoutRepeats({ points: same, marks: [] }).flatMap((group) => {
+      const id = `${key}#${Math.min(...group.points.map((point) => point.provenance.row))}`;
+      // A script can give one row several shapes.
+      const twins = ids.filter((each) => each === id).length;
+      ids.push(id);
+      return group.points.map((point) => ({
+        deploymentId: twins === 0 ? id : `${id}.${twins + 1}`,
+        deployment,
+        detail: [speculationLabel(point.launch, engine), ...group.marks].join(" · "),
+        gpus: workersOf(point.launch).reduce(
+          (sum, worker) => sum + worker.count * gpusOf(worker, point.launch, engine),
+          0,
+        ),
+        ...point,
+      }));
+    }),
+  );
+}
+
+function gpusOf(worker: Process, { files }: Launch, engine: Engine): number {
+  return worker.gpus ?? engine.topology(worker, files).gpus;
+}
+
+function deploymentLabel(launch: Launch, engine: Engine): string {
+  const workers = workersOf(launch);
+  const shape = (worker: Process): string =>
+    shapeLabel(engine.topology(worker, launch.files), engine) +
+    ((worker.nodes ?? 1) > 1 ? ` (${worker.nodes} nodes)` : "");
+  const prefill = workers.find(({ role }) => role === "prefill");
+  const decode = workers.find(({ role }) => role === "decode");
+  if (prefill && decode) {
+    return `Disagg ${prefill.count}P${decode.count}D · prefill ${shape(prefill)} · decode ${shape(decode)}`;
+  }
+  return `Agg ${workers.map((worker) => `${worker.count > 1 ? `${worker.count}×` : ""}${shape(worker)}`).join(" + ")}`;
+}
+
+function shapeLabel({ tp, ep, dp, pp, dcp }: Topology, { labelOmitsDcp }: Engine): string {
+  const isDep = dp > 1 && tp === dp && ep === dp;
+  const sizes = { ...(isDep ? { DEP: dp } : { TP: tp, DPA: dp, EP: ep }), DCP: labelOmitsDcp ? 1 : dcp, PP: pp };
+  const parts = Object.entries(sizes).filter(([, size]) => size > 1);
+  return parts.map(([name, size]) => `${name}${size}`).join("·") || "TP1";
+}
+
+/** The decode worker decides: a prefill worker often does not speculate. */
+function speculationLabel(launch: Launch, engine: Engine): string {
+  const found = workersOf(launch).map((worker) => engine.speculation(worker, launch.files));
+  return found.findLast((each) => each !== undefined)?.label ?? "no spec";
+}
+
+function repeatsIn(points: UnlabelledPoint[]): number {
+  const concs = points.flatMap((point) => point.concs);
+  return concs.length - unique(concs).length;
+}
+
+/** Splits a deployment until each concurrency occurs once: by measured tier, then by a setting, then by row. */
+function withoutRepeats(group: Group): Group[] {
+  const repeats = repeatsIn(group.points);
+  if (repeats === 0) return [group];
+  const splitBy = (markOf: (point: UnlabelledPoint) => string): Group[] =>
+    [...groupBy(group.points, markOf)].map(([mark, points]) => ({ points, marks: [...group.marks, mark] }));
+  const repeatsLeft = (groups: Group[]): number => groups.reduce((sum, { points }) => sum + repeatsIn(points), 0);
+
+  const byTier = splitBy(({ launch }) => `measured with ${TIER_NAMES[launch.kv] ?? launch.kv}`);
+  if (repeatsLeft(byTier) < repeats) return byTier.flatMap(withoutRepeats);
+
+  const settings = new Map(group.points.map((point) => [point, settingsOf(point.launch)]));
+  const names = unique([...settings.values()].flatMap((each) => [...each.keys()]));
+  const markLength = (groups: Group[]): number => groups.flatMap(({ marks }) => marks).join().length;
+  const [bySetting] = names
+    .map((name) => splitBy((point) => settings.get(point)?.get(name) ?? `${name.split("\n")[1]} unset`))
+    .filter((groups) => repeatsLeft(groups) === 0)
+    .sort(
+      (a, b) => a.length - b.length || Number(isVariable(a)) - Number(isVariable(b)) || markLength(a) - markLength(b),
+    );
+  return bySetting ?? splitBy(({ provenance }) => `row ${provenance.row}`);
+}
+
+function isVariable([group]: Group[]): boolean {
+  return !group?.marks.at(-1)?.startsWith("-");
+}
+
+const LONGEST_MARK = 80;
+
+/** Each setting as it would read in a label, keyed by its process and name. */
+function settingsOf(launch: Launch): Map<string, string> {
+  const marks = launch.processes.flatMap((process) =>
+    [...process.args, ...Object.entries(process.env)].map((words): [string, string] => {
+      const text = words.join(" ");
+      return [`${processTitle(process)}\n${words[0]}`, text.length > LONGEST_MARK ? `${words[0]} set` : text];
+    }),
+  );
+  return new Map(marks);
+}

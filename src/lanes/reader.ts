@@ -1,0 +1,111 @@
+import pLimit from "p-limit";
+import type { Engine } from "../launch/engine.ts";
+import { engineFor } from "../launch/engines/index.ts";
+import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
+import { renderScriptLane, scriptInputs } from "../launch/script/render.ts";
+import { remember } from "../model/collections.ts";
+import { CommandError, LaneError, messageOf, TransientLaneError } from "../model/errors.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../model/upstream.ts";
+import { digestOf } from "../sources/digest.ts";
+import type { Repository } from "../sources/repository.ts";
+import type { Scenario } from "../upstream/lane-config.ts";
+import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
+import { openRenderCache } from "./cache.ts";
+import { sanitize } from "./sanitize.ts";
+
+export type RenderedPoint = Omit<RawPoint, "launch"> & ReturnType<typeof sanitize>;
+
+export interface RenderedLane {
+  config: LaneConfig;
+  engine: Engine;
+  points: RenderedPoint[];
+}
+
+/** Looks at a lane at any commit, once. What upstream gets wrong is thrown as a LaneError. */
+export interface LaneReader {
+  masterAt(commit: string): Promise<MasterConfig>;
+  renderLane(commit: string, key: string): Promise<RenderedLane>;
+  hadTransientFailure(): boolean;
+}
+
+export function createLaneReader(
+  repository: Pick<Repository, "tree">,
+  pipeline: Pipeline,
+  scenario?: Scenario,
+): LaneReader {
+  const masters = new Map<string, Promise<MasterConfig>>();
+  const lanes = new Map<string, Promise<RenderedLane>>();
+  // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
+  const [cachedRaw, cachedSanitized] = [openRenderCache<RawPoint>("raw"), openRenderCache<RenderedPoint>("sanitized")];
+  const readingRules = digestOf([pipeline.acceptance, pipeline.scripts]);
+  const allRules = digestOf(pipeline);
+
+  function masterAt(commit: string): Promise<MasterConfig> {
+    return remember(masters, commit, async () => readMasterConfig(await repository.tree(commit), scenario));
+  }
+
+  async function render(commit: string, key: string): Promise<RenderedLane> {
+    const config = (await masterAt(commit)).lane(key);
+    const engine = engineFor(config.framework);
+    const points = await cachedSanitized(await repository.tree(commit), [config, allRules], async (tree) => {
+      const raw = await cachedRaw(tree, [config, readingRules], (watched) => renderRawLane(watched, config, pipeline));
+      return raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) }));
+    });
+    return { config, engine, points };
+  }
+
+  let hadTransientFailure = false;
+  function fail(error: unknown): never {
+    hadTransientFailure ||= error instanceof TransientLaneError;
+    return blameLane(error);
+  }
+
+  return {
+    masterAt,
+    hadTransientFailure: () => hadTransientFailure,
+    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(fail)),
+  };
+}
+
+/** Input that trips this tool up costs its own lane, like any other that cannot be read. */
+function blameLane(error: unknown): never {
+  if (error instanceof LaneError || error instanceof CommandError) throw error;
+  throw new LaneError(`internal error, please report it: ${messageOf(error)}`, { cause: error });
+}
+
+/** The value, or the LaneError that came in its place. */
+export async function orLaneError<T>(work: () => T | Promise<T>): Promise<T | LaneError> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof LaneError) return error;
+    throw error;
+  }
+}
+
+/** While upstream moved from scripts to recipes, one lane could have rows of both. */
+function splitByLauncher(lane: LaneConfig): { recipes?: LaneConfig; scripts?: LaneConfig } {
+  const part = (withRecipe: boolean): LaneConfig | undefined => {
+    const rows = lane.rows.filter((row) => usesRecipe(lane, row) === withRecipe);
+    return rows.length > 0 ? { ...lane, rows } : undefined;
+  };
+  return { recipes: part(true), scripts: part(false) };
+}
+
+// All at once, recipes would keep this thread from handing files to the shell's threads, which then stand idle.
+const inRecipeTurn = pLimit(1);
+
+async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline): Promise<RawPoint[]> {
+  const engine = engineFor(lane.framework);
+  const { recipes, scripts } = splitByLauncher(lane);
+  const fromRecipes = recipes ? await inRecipeTurn(renderRecipeLane, tree, recipes, engine, pipeline) : [];
+  const fromScripts = scripts ? await renderScriptLane(tree, scripts, engine, pipeline) : [];
+  return [...fromRecipes, ...fromScripts].sort((a, b) => a.row - b.row);
+}
+
+export async function laneInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
+  const { recipes, scripts } = splitByLauncher(lane);
+  const parts = await Promise.all([recipes && recipeInputs(tree, recipes), scripts && scriptInputs(tree, scripts)]);
+  return { own: parts.flatMap((part) => part?.own ?? []), shared: parts.flatMap((part) => part?.shared ?? []) };
+}
