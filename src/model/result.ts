@@ -1,0 +1,35 @@
+import { LaneError } from "./errors.ts";
+
+/** Why a lane is not mirrored: it has no run, we cannot read it, or a service or a commit failed. */
+export const SKIP_KINDS = ["unmeasured", "unrenderable", "unavailable"] as const;
+export type SkipKind = (typeof SKIP_KINDS)[number];
+
+export interface Failure {
+  ok: false;
+  kind: SkipKind;
+  reason: string;
+}
+
+export type Result<T> = { ok: true; value: T } | Failure;
+
+export function success<T>(value: T): Result<T> {
+  return { ok: true, value };
+}
+
+export function failure(reason: string, kind: SkipKind = "unrenderable"): Failure {
+  return { ok: false, kind, reason };
+}
+
+export function valueIfOk<T>(result: Result<T> | undefined): T | undefined {
+  return result?.ok ? result.value : undefined;
+}
+
+/** Turns a LaneError into a failure. Any other error goes on to end the command. */
+export async function attempt<T>(work: () => T | Promise<T>): Promise<Result<T>> {
+  try {
+    return success(await work());
+  } catch (error) {
+    if (error instanceof LaneError) return failure(error.message);
+    throw error;
+  }
+}
