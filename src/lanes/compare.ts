@@ -1,6 +1,7 @@
 import { JOB_WORKFLOW, readWorkflow } from "../launch/script/workflow.ts";
 import { canonicalJson, compareText } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
+import { dockerImage } from "../model/image-name.ts";
 import type { Launch } from "../model/launch.ts";
 import { sameData } from "../model/same-data.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
@@ -59,7 +60,7 @@ function meaningOfLane({ config, points }: RenderedLane): string {
     const meaning = meaningOfLaunch(launch);
     return concs.map((conc) => `${conc} ${meaning}`);
   });
-  return [config.image.replace("#", "/"), config.checkpoint, config.hardware, ...launches.sort()].join("\n");
+  return [dockerImage(config.image), config.checkpoint, config.hardware, ...launches.sort()].join("\n");
 }
 
 async function configAt({ reader }: Source, commit: string, key: string): Promise<LaneConfig | LaneError | undefined> {

@@ -1,5 +1,6 @@
 import { ascending } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
+import { dockerImage } from "../model/image-name.ts";
 import type { Lane, Origin, Status } from "../model/page.ts";
 import type { PointPin } from "../model/snapshot.ts";
 import type { LaneConfig } from "../model/upstream.ts";
@@ -80,7 +81,7 @@ function pointOf(
   return {
     concs,
     checkpoint: config.checkpoint,
-    image: config.image.replace("#", "/"),
+    image: dockerImage(config.image),
     status: pin.status,
     provenance: { ...pin.origin, recipe: source.path, ...override, masterConfig: config.masterConfig, row },
     declared: config.rows.find(({ index }) => index === row)?.declared ?? {},

@@ -24,6 +24,15 @@ export interface GitHub {
   expandCommit(short: string): Promise<string | undefined>;
 }
 
+/** The full id of the commit that a fork's run names in its title. GitHub is asked only if it is none of `heads`. */
+export async function forkCommit(
+  shortCommit: string,
+  heads: (string | undefined)[],
+  github: Pick<GitHub, "expandCommit">,
+): Promise<string | undefined> {
+  return heads.find((head) => head?.startsWith(shortCommit)) ?? github.expandCommit(shortCommit);
+}
+
 export function createGitHub(http: Http, { repository, env }: { repository: string; env: Environment }): GitHub {
   const api = createGitHubApi(http, repository, env);
   const pulls = new Map<number, Promise<PullRequest>>();

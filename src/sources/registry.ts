@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { remember } from "../model/collections.ts";
+import { type ImageReference, parseImage } from "../model/image-name.ts";
 import type { ImageVerdict } from "../model/page.ts";
 import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
 import { factCache } from "./disk-cache.ts";
 import type { Http } from "./http.ts";
-import { type RegistryClient, RegistryError, registryClient } from "./registry/client.ts";
-import { type ImageReference, parseImage } from "./registry/reference.ts";
+import { type RegistryClient, RegistryError, registryClient } from "./registry-client.ts";
 
 /** One platform of an image. */
 export interface Build {

@@ -1,5 +1,5 @@
 import { forkSourceOf, SWEEP_WORKFLOW } from "../sources/github/runs.ts";
-import type { GitHub, PullRequest, Run } from "../sources/github.ts";
+import { forkCommit, type GitHub, type PullRequest, type Run } from "../sources/github.ts";
 import { isAuthorised, useCommandsIn } from "./use-run/comment.ts";
 import { type BenchmarkJob, benchmarkJobOf, tellNothing } from "./use-run/job-names.ts";
 
@@ -32,8 +32,7 @@ async function commitOf(run: Run, pull: PullRequest, github: GitHub): Promise<st
   if (run.event === "pull_request" && run.workflow === SWEEP_WORKFLOW) return run.commit;
   const fork = run.event === "workflow_dispatch" && run.workflow === FORK_WORKFLOW && forkSourceOf(run.title);
   if (!fork) return { reason: `/use run ${run.id} is not the sweep of a pull request` };
-  if (pull.head.startsWith(fork.shortCommit)) return pull.head;
-  const commit = await github.expandCommit(fork.shortCommit);
+  const commit = await forkCommit(fork.shortCommit, [pull.head], github);
   return commit ?? { reason: `the commit of /use run ${run.id} is no longer served` };
 }
 

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { commitsOf } from "../../src/checks/images/commits.ts";
 import { imageVerdicts } from "../../src/checks/images/verdicts.ts";
 import { imagesCheck } from "../../src/checks/images.ts";
-import { parseImage } from "../../src/sources/registry/reference.ts";
+import { parseImage } from "../../src/model/image-name.ts";
 import { loadPipeline } from "../../src/workspace/pipeline.ts";
 import { aLane, aLaunch, anOutput, aPoint, aWorker } from "../support/builders.ts";
 import { engineSource, mockHosts, SGLANG_FILE, serve } from "./mock-hosts.ts";

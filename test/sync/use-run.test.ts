@@ -72,6 +72,7 @@ describe("which run a pull request names", () => {
     [{ comments: ["/use 1", { body: "/use 1", bot: "THUMBS_DOWN" }] }, {}, "rejected"],
     [{ comments: ["/use 1"], labels: ["agentx-fast"] }, {}, "forbids"],
     [{ comments: ["/use 1"] }, { conclusion: null }, "has not finished"],
+    [{ comments: ["/use 1"] }, { event: "pull_request", workflow: "lint.yml" }, "not the sweep of a pull request"],
     [{ comments: ["/use 1"] }, { event: "push" }, "not the sweep of a pull request"],
     [{ comments: ["/use 1"] }, { event: "workflow_dispatch", workflow: "e2e-tests.yml" }, "not the sweep"],
   ])("none for %j with %j", async (pull, run, reason) => {

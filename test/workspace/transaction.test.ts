@@ -43,6 +43,21 @@ describe("a write", () => {
     expect(readdirSync(workspace.root)).toEqual(["output"]);
   });
 
+  it("starts by completing a write that was committed, and discarding one that was not", async () => {
+    const workspace = oldWorkspace({
+      ".agentx-mirror/committed/manifest.json": JSON.stringify({
+        write: ["output/a.json"],
+        remove: ["output/gone.json"],
+      }),
+      ".agentx-mirror/committed/0": "new",
+      ".agentx-mirror/staged/0": "never committed",
+    });
+    const seenByWriter = await withWorkspaceLock(workspace, () => readFiles(workspace.root));
+    expect(Object.entries(seenByWriter).filter(([path]) => !path.includes("/lock."))).toEqual([
+      ["output/a.json", "new"],
+    ]);
+  });
+
   it("does not follow a planted manifest out of the workspace", () => {
     const manifest = JSON.stringify({ write: ["../planted"], remove: [] });
     const workspace = oldWorkspace({

@@ -1,7 +1,7 @@
 import { compareText } from "../../model/collections.ts";
+import { parseImage } from "../../model/image-name.ts";
 import type { EngineSourceSettings } from "../../model/pipeline/images.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
-import { parseImage } from "../../sources/registry/reference.ts";
 import type { Build } from "../../sources/registry.ts";
 
 /** Stands for every platform, where the registry did not list them. */

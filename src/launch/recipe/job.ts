@@ -1,4 +1,5 @@
 import { uniqueBy } from "../../model/collections.ts";
+import { shortImage } from "../../model/image-name.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { Tree } from "../../model/upstream.ts";
@@ -35,13 +36,5 @@ export function joinParts(...parts: Part[]): RawLaunch {
 /** The `image` of a process whose container is not the lane's. A bare word is a cluster's alias for the lane's. */
 export function ownImage({ lane }: Job, container: string | undefined): { image?: string } {
   if (!container || !/[/:]/.test(container) || container.startsWith("/")) return {};
-  return pullable(container) === pullable(lane.image) ? {} : { image: pullable(container) };
-}
-
-/** Enroot writes `registry#path`, and a digest after a colon. */
-export function pullable(image: string): string {
-  return image
-    .replace("#", "/")
-    .replace(/^(registry-1\.)?docker\.io\//, "")
-    .replace(":sha256:", "@sha256:");
+  return shortImage(container) === shortImage(lane.image) ? {} : { image: shortImage(container) };
 }

@@ -1,4 +1,5 @@
 import { LaneError } from "../../model/errors.ts";
+import { shortImage } from "../../model/image-name.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import { atMost } from "../../model/plain-text.ts";
 import type { Workload } from "../../upstream/binder.ts";
@@ -7,7 +8,6 @@ import { mapAt } from "../../upstream/recipe/values.ts";
 import type { Variant } from "../../upstream/recipe/variants.ts";
 import { dramBudgetGb, gpusOfWorker } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
-import { pullable } from "./job.ts";
 import type { Constraints } from "./support.ts";
 
 interface Candidate {
@@ -69,7 +69,7 @@ function constraintsOf(
     KV_OFFLOADING: [client.KV_OFFLOADING ?? undefined, row.kvOffloading],
     TOTAL_CPU_DRAM_GB: [client.TOTAL_CPU_DRAM_GB && budget && pythonStr(client.TOTAL_CPU_DRAM_GB), budget, "preferred"],
     "model.path": [path ?? undefined, `hf:${lane.checkpoint}`],
-    "model.container": [typeof container === "string" ? pullable(container) : undefined, pullable(lane.image)],
+    "model.container": [typeof container === "string" ? shortImage(container) : undefined, shortImage(lane.image)],
   };
 }
 

@@ -1,3 +1,4 @@
+import { parseImage } from "../../model/image-name.ts";
 import type { Since } from "../../model/pipeline/tiers.ts";
 
 function numbersOf(version: string): number[] {
@@ -12,7 +13,7 @@ function isAtLeast(version: string, minimum: string): boolean {
 
 /** Whether the release or build date in an image's tag is recent enough. Undefined where the tag does not tell. */
 export function isRecentEnough(image: string, since: Since): boolean | undefined {
-  const tag = /:([^:/@]+)(?:@|$)/.exec(image.replace(/@.*/, ""))?.[1] ?? "";
+  const tag = parseImage(image)?.tag ?? "";
   const version = /^v(\d+(?:\.\d+)+)/.exec(tag)?.[1];
   const date = /(?:^|\D)(20\d{6})(?![\da-f])/.exec(tag)?.[1];
   const verdicts = [

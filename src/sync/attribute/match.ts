@@ -1,3 +1,4 @@
+import { dockerImage, isSameImage } from "../../model/image-name.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
@@ -33,7 +34,7 @@ export function candidatesFor(measured: DashboardRow, all: Candidate[]): Candida
   const labels: ((candidate: Candidate) => boolean)[] = [
     ({ curve }) => curve.framework === measured.framework,
     ({ lane }) => lane.multinode === measured.is_multinode,
-    ({ lane }) => lane.image.replace("#", "/") === measured.image,
+    ({ lane }) => dockerImage(lane.image) === dockerImage(measured.image ?? ""),
     ({ row }) => row.specDecoding === measured.spec_method,
     ({ row }) => hasOtherParallelism(measured, row),
     ({ row }) => backend !== undefined && row.kvBackend?.name === backend,
@@ -76,10 +77,7 @@ function hasWorker(measured: DashboardRow, side: Side, worker: DeclaredWorker | 
 }
 
 function hasImage({ image }: DashboardRow, configured: string): boolean {
-  if (image === null) return true;
-  const [name, digest] = image.replace("#", "/").split("@");
-  const [configuredName, configuredDigest] = configured.replace("#", "/").split("@");
-  return digest && configuredDigest ? digest === configuredDigest : name === configuredName;
+  return image === null || isSameImage(image, configured);
 }
 
 /** Pipeline and context parallelism, which the dashboard keeps among the metrics where it has them. */

@@ -1,6 +1,7 @@
 import { CommandError } from "../../model/errors.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
+import { forkCommit } from "../../sources/github.ts";
 import type { AttributeInputs } from "./inputs.ts";
 import { contains } from "./merges.ts";
 import type { Run } from "./runs.ts";
@@ -35,28 +36,20 @@ function rethrowForLanes(error: unknown, run: Run): undefined {
 }
 
 async function ownCommit(run: Run, inputs: AttributeInputs): Promise<string | undefined> {
-  const fork = forkSourceOf(run.title);
-  if (fork) return forkCommit(fork, run, inputs);
-  if (run.head && !(await ranOnOlderMain(run.head, run, inputs))) return run.head;
-  const record = await inputs.github.run(run.id, run.attempt);
-  if (!record) return SWEEP_TITLE.test(run.title) ? run.head : undefined;
-  const recordedFork = forkSourceOf(record.title);
-  return recordedFork ? forkCommit(recordedFork, run, inputs) : record.commit;
+  const { repository, github } = inputs;
+  let fork = forkSourceOf(run.title);
+  if (!fork) {
+    if (run.head && !(await ranOnOlderMain(run.head, run, inputs))) return run.head;
+    const record = await github.run(run.id, run.attempt);
+    if (!record) return SWEEP_TITLE.test(run.title) ? run.head : undefined;
+    fork = forkSourceOf(record.title);
+    if (!fork) return record.commit;
+  }
+  return forkCommit(fork.shortCommit, [run.head, await repository.pullHead(fork.pr)], github);
 }
 
 /** A head that main had before the merge cannot hold the merged change: the mark of a fork's run. */
 async function ranOnOlderMain(head: string, { merges }: Run, { repository }: AttributeInputs): Promise<boolean> {
   const first = merges.at(-1);
   return first !== undefined && first.head !== head && contains(repository, first.base, head);
-}
-
-/** A fork's sweep is dispatched on main, and only its title names the commit that it measured. */
-async function forkCommit(
-  { pr, shortCommit: short }: { pr: number; shortCommit: string },
-  run: Run,
-  { repository, github }: AttributeInputs,
-): Promise<string | undefined> {
-  if (run.head?.startsWith(short)) return run.head;
-  const pullHead = await repository.pullHead(pr);
-  return pullHead?.startsWith(short) ? pullHead : github.expandCommit(short);
 }

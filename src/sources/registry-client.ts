@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { remember } from "../../model/collections.ts";
-import type { RegistrySettings } from "../../model/pipeline/images.ts";
-import { matchesWildcard } from "../../model/wildcard.ts";
-import { parseJson } from "../http/reply.ts";
-import { type Http, type Reply, ServiceError } from "../http.ts";
+import { remember } from "../model/collections.ts";
+import type { RegistrySettings } from "../model/pipeline/images.ts";
+import { matchesWildcard } from "../model/wildcard.ts";
+import { parseJson } from "./http/reply.ts";
+import { type Http, type Reply, ServiceError } from "./http.ts";
 
 /** A registry gave no answer that proves anything. */
 export class RegistryError extends Error {}
