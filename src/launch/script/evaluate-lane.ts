@@ -6,23 +6,22 @@ import type { Captured } from "./capture/captured.ts";
 import { launchOf } from "./capture/launch.ts";
 import { reconcile } from "./capture/reconcile.ts";
 import { findRun, findVariations } from "./explore.ts";
-import type { Entry, Env, LaneJob, ReadEntry, ScriptLaunch } from "./job.ts";
+import type { Env, LaneJob, ReadEntry, ScriptLaunch, TreeEntry } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
 import { type Attempt, attemptsAt } from "./shell/attempt.ts";
-import { attemptsForRow } from "./shell/row.ts";
+import { attemptsForRow, CONCURRENCY } from "./shell/row.ts";
 import type { RunSetup, Start } from "./shell/run.ts";
-import { CONCURRENCY } from "./shell/split.ts";
 import { trim } from "./shell/trim.ts";
 
 const MAX_ENTRIES = 400;
 
-interface Started {
+interface LaunchedPoint {
   label: string;
   inputs: Env;
   start: Start;
 }
 
-/** The launch of each of a lane's points. `onPoint` hears of each point as work on it begins. */
+/** The launch of each of a lane's points. `onPoint` is called as work on each point begins. */
 export async function evaluateLane(
   job: LaneJob,
   readEntry: ReadEntry,
@@ -30,7 +29,7 @@ export async function evaluateLane(
 ): Promise<ScriptLaunch[]> {
   const read = readingOnce(readEntry);
   const launcher = createLauncher(job, read);
-  const points: Started[] = [];
+  const points: LaunchedPoint[] = [];
   for (const { label, env } of job.points) {
     onPoint(label);
     points.push({ label, inputs: env, start: await launcher(env) });
@@ -38,7 +37,7 @@ export async function evaluateLane(
 
   const setup: RunSetup = { job, read, phase: "script", needed: new Set() };
   const sources = new Map<string, string>();
-  const launches = new Map<Started, ScriptLaunch>();
+  const launches = new Map<LaunchedPoint, ScriptLaunch>();
   const rows = groupBy(points, ({ start }) => JSON.stringify({ ...start, env: { ...start.env, [CONCURRENCY]: "" } }));
   for (const row of rows.values()) {
     const [{ start }] = row;
@@ -46,29 +45,31 @@ export async function evaluateLane(
     const source = remember(sources, start.script, () =>
       trim(entry && "text" in entry ? entry.text : "", start.script, job.rules),
     );
-    const attemptAt = attemptsForRow(setup, start, source, unique(row.map(concOf)));
+    const concs = unique(row.map(concOf));
+    const attemptAt = attemptsForRow(setup, start, source, concs);
     for (const point of row) {
       onPoint(point.label);
       const evaluate = (attempt: Attempt): Promise<RawLaunch> => evaluatePoint({ job, ...point }, attempt);
-      const launch = await evaluate(attemptAt(concOf(point)))
-        // The shared head may have read the concurrency without naming it.
-        .catch((error) => (row.length > 1 ? evaluate(attemptsAt(setup, point.start, source)) : Promise.reject(error)))
-        .catch((error) => {
+      const alone = (): Promise<RawLaunch> => evaluate(attemptsAt(setup, point.start, source));
+      // Sharing a run is only a shortcut, so a point that fails in it is run again by itself.
+      const launch = await (concs.length > 1 ? evaluate(attemptAt(concOf(point))).catch(alone) : alone()).catch(
+        (error) => {
           if (!(error instanceof LaneError)) throw error;
           throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
-        });
+        },
+      );
       launches.set(point, { script: start.script, launch });
     }
   }
   return points.flatMap((point) => launches.get(point) ?? []);
 }
 
-function concOf({ start }: Started): string {
+function concOf({ start }: LaunchedPoint): string {
   return start.env[CONCURRENCY] ?? "";
 }
 
 function readingOnce(read: ReadEntry): ReadEntry {
-  const entries = new Map<string, Promise<Entry>>();
+  const entries = new Map<string, Promise<TreeEntry>>();
   return (path) => {
     if (entries.size > MAX_ENTRIES) throw new LaneError(`it looks at more than ${MAX_ENTRIES} of upstream's files`);
     return remember(entries, path, () => read(path));

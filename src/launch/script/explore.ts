@@ -11,10 +11,10 @@ interface Variation {
 }
 
 const MAX_RUNS = 48;
-/** A second number, for a script that takes no empty answer: the marker alone would leave nothing to compare. */
+/** Tried when a script fails on every answer but `UNKNOWN`, so that there is a second run to compare with. */
 const SMALL_ANSWER = "3";
 
-/** Finds answers with which the script gets where it should. The real host gave such answers, or nothing was measured. */
+/** Searches for host answers with which the script succeeds. Some must exist, since upstream measured the point. */
 export async function findRun(attempt: Attempt): Promise<Trace> {
   const first = await attempt(new Map());
   let run = first;

@@ -23,12 +23,12 @@ export interface ScriptLaunch {
 }
 
 /** A file's text, a folder's names, or nothing. */
-export type Entry = { text: string } | { names: string[] } | undefined;
+export type TreeEntry = { text: string } | { names: string[] } | undefined;
 
 /** Upstream's files, by their paths from the folder that holds `benchmarks/`. */
-export type ReadEntry = (path: string) => Promise<Entry>;
+export type ReadEntry = (path: string) => Promise<TreeEntry>;
 
-export type ToWorker = { job: LaneJob } | { entry: Entry };
+export type ToWorker = { job: LaneJob } | { entry: TreeEntry };
 
 export type FromWorker =
   { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string } | { crashed: string };

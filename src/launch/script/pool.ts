@@ -57,17 +57,17 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     });
 }
 
-type Reply = Extract<FromWorker, { launches: unknown } | { refused: unknown }>;
+type WorkerReply = Extract<FromWorker, { launches: unknown } | { refused: unknown }>;
 
 /** Rejects when the thread can no longer be used. */
-function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOptions): Promise<Reply> {
+function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOptions): Promise<WorkerReply> {
   const send = (message: ToWorker): void => worker.postMessage(message);
   let point = "the first point";
   let onMessage: (message: FromWorker) => void;
   let onError: (error: NodeJS.ErrnoException) => void;
   let watchdog: NodeJS.Timeout;
 
-  return new Promise<Reply>((resolve, reject) => {
+  return new Promise<WorkerReply>((resolve, reject) => {
     const stop = (cause: string): void => reject(new TransientLaneError(`${point}: the script ${cause}`));
     // Counted in ticks, so that a stall of this thread or a slow fetch is not charged to the script.
     let ticks = 0;

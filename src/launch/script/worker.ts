@@ -1,15 +1,15 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { LaneError, messageOf } from "../../model/errors.ts";
 import { evaluateLane } from "./evaluate-lane.ts";
-import type { Entry, FromWorker, LaneJob, ToWorker } from "./job.ts";
+import type { FromWorker, LaneJob, ToWorker, TreeEntry } from "./job.ts";
 import { lockDownThread } from "./shell/lockdown.ts";
 
 /** Takes one lane at a time. The thread sees upstream only through the entries that it asks for. */
 function serve(port: MessagePort): void {
-  const waiting: ((entry: Entry) => void)[] = [];
+  const waiting: ((entry: TreeEntry) => void)[] = [];
   const send = (message: FromWorker): void => port.postMessage(message);
 
-  function read(path: string): Promise<Entry> {
+  function read(path: string): Promise<TreeEntry> {
     return new Promise((resolve) => {
       waiting.push(resolve);
       send({ wants: path });

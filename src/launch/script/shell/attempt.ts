@@ -1,18 +1,18 @@
 import { posix } from "node:path";
 import type { ExecResult, StatementNode } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
-import { stageCheckpoint } from "./checkpoints.ts";
-import { runShell, type Shell } from "./interpreter.ts";
+import { stageCheckpoint } from "./host.ts";
+import { runShell } from "./interpreter.ts";
 import type { Answers } from "./probes.ts";
 import { statementsOf } from "./program.ts";
-import { type Outcome, Run, type RunSetup, type Start } from "./run.ts";
+import { Run, type RunOutcome, type RunSetup, type Shell, type Start } from "./run.ts";
 
 /** Stands for the value that the image gives a search path, which a script may extend. */
 export const IMAGE_PATH = "/.image-path";
 
 const CONTAINER_ENV = { HOME: "/root", PATH: "/usr/bin:/bin", LD_LIBRARY_PATH: IMAGE_PATH, PYTHONPATH: IMAGE_PATH };
 
-export type Attempt = (answers: Answers) => Promise<Outcome>;
+export type Attempt = (answers: Answers) => Promise<RunOutcome>;
 
 /** Runs a script from a clean state each time, with the given answers from the host. */
 export function attemptsAt(setup: RunSetup, start: Start, source: string): Attempt {
@@ -39,14 +39,14 @@ export function startShell(
   return runShell(run, { path, args: [], env: { ...CONTAINER_ENV, ...env }, cwd: root }, (shell) => build(shell, path));
 }
 
-export function failureOf(run: Run, result: ExecResult): Outcome {
+export function failureOf(run: Run, result: ExecResult): RunOutcome {
   const goal = run.setup.phase === "script" ? "the benchmark" : "a container with a script";
-  const failure = run.fault ?? `it ends with status ${result.exitCode} before it starts ${goal}${lastWords(result)}`;
+  const failure = run.fault ?? `it ends with status ${result.exitCode} before it starts ${goal}${errorOutput(result)}`;
   return { ...run.trace, failure };
 }
 
 /** The script's own explanation, if it gave one. */
-function lastWords({ stdout, stderr }: ExecResult): string {
+function errorOutput({ stdout, stderr }: ExecResult): string {
   const linesOf = (text: string): string[] => text.slice(-2000).trim().split("\n").slice(-4);
   const lines = [...linesOf(stderr), ...linesOf(stdout)];
   const at = lines.findIndex((line) => /error|unsupported|unknown|expected/i.test(line));

@@ -2,8 +2,7 @@ import { posix } from "node:path";
 import type { ExecResult } from "just-bash";
 import type { Env } from "../job.ts";
 import { WORKSPACE } from "./file-system.ts";
-import type { Shell } from "./interpreter.ts";
-import type { Call } from "./run.ts";
+import type { Call, Shell } from "./run.ts";
 
 const JOB_ID = "1";
 const SUCCESS: ExecResult = { stdout: "", stderr: "", exitCode: 0 };

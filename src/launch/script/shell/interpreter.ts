@@ -2,31 +2,11 @@ import { posix } from "node:path";
 import { Bash, type Command, type CommandName, type ExecResult, type StatementNode } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
-import type { Env } from "../job.ts";
 import { needsOwnGuards } from "./lockdown.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
-import { type Program, programOf, statementsOf } from "./program.ts";
-import type { Run } from "./run.ts";
+import { prepareFile, statementsOf } from "./program.ts";
+import type { Run, Shell, ShellProcess } from "./run.ts";
 import { shellCommands } from "./shell-commands.ts";
-
-/** One bash process: the script of a run, or a script that it starts. */
-export interface Shell {
-  run: Run;
-  /** Prepares a file for this shell, and lets it find the commands that the file names. */
-  load(source: string, path: string, sourced?: boolean): Program;
-  /** The functions of the files that it has loaded. */
-  functions: Set<string>;
-  /** Runs a script in another bash process, with the same files. */
-  spawn(source: string, process: ShellProcess): Promise<ExecResult>;
-}
-
-interface ShellProcess {
-  path: string;
-  args: string[];
-  env: Env;
-  cwd: string;
-  background?: boolean;
-}
 
 const MAX_SHELLS = 32;
 const LIMITS = {
@@ -91,7 +71,7 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
     functions: new Set(),
     load(source, path, sourced = false) {
       const { words, pruned } = run.trace;
-      const program = programOf(source, path, harness, sourced ? [words, run.setup.needed] : undefined);
+      const program = prepareFile(source, path, harness, sourced ? [words, run.setup.needed] : undefined);
       for (const name of pruned) if (program.words.has(name)) run.need(name);
       for (const name of program.pruned) pruned.add(name);
       for (const name of program.functions) shell.functions.add(name);

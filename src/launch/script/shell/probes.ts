@@ -54,7 +54,7 @@ export class Probes {
     if (this.questions.slice(from).every((question) => ROUTINE_CHECKS.includes(question))) this.questions.splice(from);
   }
 
-  /** Settles what the site asked, so that the sites around it see a known result. */
+  /** Answers what the site asked and clears it, so that enclosing sites do not ask it again. */
   answer(site: string, kind: Probe["kind"], choices: [string, ...string[]]): string {
     const question = this.questions.splice(this.entered.get(site) ?? 0).at(-1) ?? "";
     const key = `${site} ${question}`;

@@ -8,7 +8,7 @@ import { sourceVariable } from "./gaps.ts";
 import { parseShell, type Rewritten, rewrite } from "./rewrite.ts";
 
 /** A shell file, ready to run. */
-export interface Program extends Rewritten {
+export interface ShellFile extends Rewritten {
   /** Every word of its code. */
   words: Set<string>;
   /** The functions that it defines at its top level. */
@@ -25,22 +25,22 @@ interface Definition {
 }
 
 /** A file's top-level functions, and the words outside them. */
-interface Outline {
+interface ShellFileOutline {
   functions: Definition[];
   words: Set<string>;
   /** By the names of the functions left out. */
-  programs: Map<string, Program>;
+  programs: Map<string, ShellFile>;
 }
 
 const MAX_OUTLINES = 64;
 const parsed = new WeakMap<object, StatementNode[]>();
-const outlines = new Map<string, Outline>();
+const outlines = new Map<string, ShellFileOutline>();
 
 /**
  * Prepares a file once, however many points run it. Its harness functions are left out, and so are those that cannot
  * be reached from `callers`, the words of the files that ran before it.
  */
-export function programOf(source: string, path: string, harness: string[], callers?: Set<string>[]): Program {
+export function prepareFile(source: string, path: string, harness: string[], callers?: Set<string>[]): ShellFile {
   if (outlines.size > MAX_OUTLINES) outlines.clear();
   const outline = remember(outlines, `${path}\n${source}`, () => outlineOf(source, path));
   const own = outline.functions.filter(({ name }) => !harness.includes(name));
@@ -70,7 +70,7 @@ export function statementsOf(program: { text: string }, path: string): Statement
   }
 }
 
-function outlineOf(source: string, path: string): Outline {
+function outlineOf(source: string, path: string): ShellFileOutline {
   const functions: Definition[] = [];
   const rest = new Edits(source);
   for (const { command, end } of parseShell(source, path).commands) {

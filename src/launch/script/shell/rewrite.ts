@@ -8,7 +8,7 @@ import { takeShortcut } from "./shortcuts.ts";
 
 type Test = Parameters<ProbeSites["condition"]>[1];
 
-interface Place {
+interface NodeContext {
   statement?: Statement;
   /** The variable that is being assigned. */
   variable?: string;
@@ -37,7 +37,7 @@ export function rewrite(source: string, path: string, script = parseShell(source
   const commands = new Set<string>();
   const tested = new Map<SyntaxNode, Test>();
 
-  function visit(node: SyntaxNode, outer: Place): void {
+  function visit(node: SyntaxNode, outer: NodeContext): void {
     const unsound = unsoundConstruct(node);
     if (unsound) {
       const reason = `${path} uses ${unsound}, which the sandboxed shell cannot evaluate as bash would`;
@@ -58,7 +58,7 @@ export function rewrite(source: string, path: string, script = parseShell(source
     if (closeTest) edits.insert(node.end, closeTest);
   }
 
-  function openInside(node: SyntaxNode, place: Place): (() => void) | undefined {
+  function openInside(node: SyntaxNode, place: NodeContext): (() => void) | undefined {
     if (node.type === "Statement" && node.background) {
       const { command } = node;
       if (command.type === "Command" && command.name && !commandName(command)) {
@@ -81,7 +81,7 @@ export function rewrite(source: string, path: string, script = parseShell(source
   return { text: edits.apply(), commands };
 }
 
-function placeWithin(node: SyntaxNode, outer: Place): Place {
+function placeWithin(node: SyntaxNode, outer: NodeContext): NodeContext {
   if (node.type === "Statement") return { statement: node, printed: false };
   if (node.type === "Assignment") return { ...outer, variable: node.name };
   return commandName(node) === "echo" ? { ...outer, printed: true } : outer;

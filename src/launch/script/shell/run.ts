@@ -1,12 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { posix } from "node:path";
+import type { ExecResult } from "just-bash";
 import { messageOf } from "../../../model/errors.ts";
-import type { Entry, Env, LaneJob, ReadEntry } from "../job.ts";
+import type { Env, LaneJob, ReadEntry, TreeEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
 import { type Answers, type Probe, Probes } from "./probes.ts";
+import type { ShellFile } from "./program.ts";
 import type { Signal } from "./signals.ts";
 
-/** A program that the script ran, and that the sandbox only noted. */
+/** A program that the script called. The sandbox records the call and does not run it. */
 export interface Call {
   argv: string[];
   env: Env;
@@ -49,8 +51,8 @@ export interface Trace {
   container?: Start;
 }
 
-/** The trace of a script that got where it should, or why it did not. */
-export type Outcome = Trace & { failure?: string };
+/** A run's trace. `failure` is set if it stopped short; its probes then show which other answers to try. */
+export type RunOutcome = Trace & { failure?: string };
 
 export interface RunSetup {
   job: LaneJob;
@@ -58,6 +60,25 @@ export interface RunSetup {
   phase: "launcher" | "script";
   /** Functions of sourced files that an earlier try left out, and then needed. */
   needed: Set<string>;
+}
+
+/** One bash process: the script of a run, or a script that it starts. */
+export interface Shell {
+  run: Run;
+  /** Prepares a file for this shell, and lets it find the commands that the file names. */
+  load(source: string, path: string, sourced?: boolean): ShellFile;
+  /** The functions of the files that it has loaded. */
+  functions: Set<string>;
+  /** Runs a script in another bash process, with the same files. */
+  spawn(source: string, process: ShellProcess): Promise<ExecResult>;
+}
+
+export interface ShellProcess {
+  path: string;
+  args: string[];
+  env: Env;
+  cwd: string;
+  background?: boolean;
 }
 
 export function copyOf(trace: Trace): Trace {
@@ -83,13 +104,13 @@ export class Run {
   trace: Trace;
   /** The trace at the benchmark's start, or at the launcher's container. */
   reached?: Trace;
-  /** Why no result can be trusted. */
+  /** Why the run was stopped. Its trace must then not be used. */
   refusal?: string;
   /** An error of the shell that bash would not have had, or would have stopped at. */
   fault?: string;
   /** A function that was left out was needed after all, so the run has to be repeated. */
   isIncomplete = false;
-  /** Set where one run covers several points. It hears which has finished, or nothing before the first. */
+  /** Set where one run covers several points. Called with the concurrency that has finished, or "" before the first. */
   betweenPoints?: (finished: string) => Promise<void>;
 
   constructor(setup: RunSetup, root: string, answers: Answers) {
@@ -111,7 +132,7 @@ export class Run {
     this.probes = new Probes(() => this.trace);
     this.files = new Files(root, (path) => this.read(path), {
       trace: () => this.trace,
-      onSignal: (signal, detail) => this.hear(signal, detail),
+      onSignal: (signal, detail) => this.onSignal(signal, detail),
       onMissing: (path) => {
         // Whether a checkpoint is already on disk changes where it is read from, and never which one it is.
         const isLocation = /model|hub/i.test(path) && !this.trace.checkpoints.has(posix.dirname(path));
@@ -124,14 +145,14 @@ export class Run {
     });
   }
 
-  private async hear(signal: Signal, detail: string): Promise<void> {
+  private async onSignal(signal: Signal, detail: string): Promise<void> {
     if (signal === "enter") this.probes.enter(detail);
     else if (signal === "reached") this.finish();
     else await this.betweenPoints?.(detail).catch((error) => this.refuse(messageOf(error)));
   }
 
-  /** The shell would take an error for a missing file. */
-  private async read(path: string): Promise<Entry> {
+  /** A failed read refuses the run, because the shell would treat a thrown error as a missing file. */
+  private async read(path: string): Promise<TreeEntry> {
     try {
       return await this.setup.read(path);
     } catch (error) {

@@ -2,12 +2,11 @@ import { posix } from "node:path";
 import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
 import { unique } from "../../../model/collections.ts";
 import { messageOf } from "../../../model/errors.ts";
-import { callOf, describe, runOnHost } from "./host.ts";
-import type { Shell } from "./interpreter.ts";
+import { callOf, describe, printing, runOnHost } from "./host.ts";
 import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
-import { printing } from "./printing.ts";
 import { UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
+import type { Shell } from "./run.ts";
 
 type Handler = (args: string[], context: ResolvedCommandContext) => ExecResult | Promise<ExecResult>;
 

@@ -1,6 +1,6 @@
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 
-/** What the rewritten text tells its run, where it needs no answer. */
+/** A one-way message from the rewritten script to its run. */
 export type Signal = "enter" | "reached" | "between";
 
 const FOLDER = "/.signal/";
