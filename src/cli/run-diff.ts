@@ -17,7 +17,7 @@ interface DiffOptions {
   submitted?: boolean;
 }
 
-interface Side {
+interface DiffSide {
   output: Output;
   /** `page`: one data file of a cookbook. */
   kind: "output" | "cookbook" | "page";
@@ -34,7 +34,7 @@ export async function runDiff(
   return { text: textOf(diff, after.output.repoUrl || before.output.repoUrl, options), differs: !isEmptyDiff(diff) };
 }
 
-async function readSide(workspace: Workspace, name: string | undefined): Promise<Side> {
+async function readSide(workspace: Workspace, name: string | undefined): Promise<DiffSide> {
   if (name === undefined) return { output: requireOutput(workspace), kind: "output" };
   if (isCookbook(name)) return { output: await readCookbook(name), kind: name.endsWith(".jsx") ? "page" : "cookbook" };
   const { output } = readOutputAt(workspace, name);
@@ -43,7 +43,7 @@ async function readSide(workspace: Workspace, name: string | undefined): Promise
 }
 
 /** Leaves out of a side what the other side could not hold. */
-function comparable(workspace: Workspace, side: Side, other: Side): Output {
+function comparable(workspace: Workspace, side: DiffSide, other: DiffSide): Output {
   const isConverted = side.kind === "output" && other.kind !== "output";
   const output = isConverted ? asCookbook(side.output, loadPipeline(workspace)) : side.output;
   if (other.kind !== "page" || side.kind === "page") return output;

@@ -1,11 +1,11 @@
-import type { Output, Point } from "../model/page.ts";
-import type { Diff, LaneDiff } from "../model/report.ts";
+import { groupBy, unique } from "../model/collections.ts";
+import type { Output, Page, Point } from "../model/page.ts";
+import type { Diff, LaneDiff, PageCounts, PageDiff, Tally } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
-import { changesOf, comparePointLists } from "./diff/changes.ts";
+import { changesOf, comparePointLists, groupSlots, type PointListComparison } from "./diff/changes.ts";
+import { pairByName } from "./diff/difference.ts";
 import { addedLane, keptLane, type PlacedLane, removedLane, replacementsOf } from "./diff/lanes.ts";
-import { groupSlots } from "./diff/match.ts";
-import { comparePages } from "./diff/pages.ts";
-import { countAll, countCompared, emptyTallies } from "./diff/tally.ts";
+import { variantId } from "./diff/points.ts";
 import { changeLine, pointsText } from "./wording.ts";
 
 /** The differences by meaning. Without `before`, every lane is added. */
@@ -60,4 +60,65 @@ function lanesOf(output: Output | undefined): Map<string, PlacedLane> {
   return new Map(
     output?.pages.flatMap(({ id, lanes }) => lanes.map((lane) => [lane.key, { ...lane, page: id }] as const)),
   );
+}
+
+function comparePages(before: Output | undefined, after: Output): PageDiff[] {
+  const byId = (output?: Output): [string, Page][] => output?.pages.map((page) => [page.id, page]) ?? [];
+  return pairByName(byId(before), byId(after)).map(([id, old, now]) => ({
+    page: id,
+    title: (now ?? old)?.title ?? id,
+    before: old ? countsOf(old, before?.hardware ?? []) : null,
+    after: now ? countsOf(now, after.hardware) : null,
+  }));
+}
+
+function countsOf({ lanes }: Page, labels: Output["hardware"]): PageCounts {
+  const used = lanes.map(({ hardware }) => hardware);
+  const ids = unique([...labels.map(({ id }) => id), ...used]).filter((id) => used.includes(id));
+  return {
+    lanes: lanes.length,
+    deployments: lanes.flatMap(({ points }) => unique(points.map(({ deploymentId }) => deploymentId))).length,
+    points: lanes.flatMap(({ points }) => points).length,
+    hardware: ids.map((id) => labels.find((label) => label.id === id)?.label ?? id.toUpperCase()),
+  };
+}
+
+function emptyTallies(): Diff["commandSets"] {
+  const empty: Tally = { identical: 0, changed: 0, added: 0, removed: 0 };
+  return { submitted: { ...empty }, derived: { ...empty } };
+}
+
+function countAll(tallies: Diff["commandSets"], points: readonly Point[], verdict: keyof Tally): void {
+  tallies.submitted[verdict] += points.length;
+  for (const { variants } of points) tallies.derived[verdict] += variants.length;
+}
+
+/** A command set is added or removed only if none of its concurrencies has a counterpart. */
+function countCompared(
+  tallies: Diff["commandSets"],
+  before: readonly Point[],
+  { pairs, after }: PointListComparison,
+): void {
+  const [pairsOfOld, pairsOfNew] = [
+    groupBy(pairs, (pair) => pair.before.point),
+    groupBy(pairs, (pair) => pair.after.point),
+  ];
+  for (const point of after) {
+    const own = (pairsOfNew.get(point) ?? []).map(({ differences }) => differences);
+    tallies.submitted[verdictOf(own.map(({ submitted }) => submitted.length > 0))]++;
+    for (const id of point.variants.map(variantId)) {
+      tallies.derived[verdictOf(own.flatMap(({ variantDiffers }) => variantDiffers.get(id) ?? []))]++;
+    }
+  }
+  for (const point of before) {
+    const own = pairsOfOld.get(point) ?? [];
+    const isKept = (id: string): boolean => own.some(({ differences }) => differences.variantDiffers.has(id));
+    if (own.length === 0) tallies.submitted.removed++;
+    tallies.derived.removed += point.variants.map(variantId).filter((id) => !isKept(id)).length;
+  }
+}
+
+function verdictOf(differs: boolean[]): keyof Tally {
+  if (differs.length === 0) return "added";
+  return differs.includes(true) ? "changed" : "identical";
 }

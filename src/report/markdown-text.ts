@@ -1,4 +1,5 @@
 import { groupBy } from "../model/collections.ts";
+import { commitUrl, pullUrl, runUrl } from "../model/links.ts";
 import { printable } from "../model/plain-text.ts";
 
 /** What GitHub would turn into a mention, a reference, a link, an emoji or a formula, even when escaped. */
@@ -97,4 +98,16 @@ export function blocks(...parts: (string | false | undefined)[]): string {
 export function section(title: string, ...parts: (string | false | undefined)[]): string {
   const body = blocks(...parts);
   return body && `### ${title}\n\n${body}`;
+}
+
+export function pullLink(repoUrl: string, pr: number): string {
+  return link(`PR ${pr}`, pullUrl(repoUrl, pr));
+}
+
+export function commitLink(repoUrl: string, commit: string): string {
+  return link(code(commit.slice(0, 8)), commitUrl(repoUrl, commit));
+}
+
+export function runLink(repoUrl: string, run: string, attempt?: number): string {
+  return link(`run ${escapeText(run)}`, runUrl(repoUrl, run, attempt));
 }

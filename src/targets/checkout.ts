@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSyn
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { openRepository } from "../sources/repository.ts";
-import type { Files } from "./target.ts";
+import type { CheckoutFiles } from "./target.ts";
 
 function reading<T>(path: string, read: () => T): T {
   try {
@@ -39,7 +39,7 @@ function filesBelow(root: string, folder: string): string[] {
   });
 }
 
-export function filesOf(root: string): Files {
+export function filesOf(root: string): CheckoutFiles {
   if (existsSync(root) && !statSync(root).isDirectory()) {
     throw new UsageError(`${root} is not a folder. Give the root of a checkout.`);
   }
@@ -53,7 +53,7 @@ export function filesOf(root: string): Files {
 }
 
 /** Runs the work on the checkout's files at git `HEAD`. Without a commit, those on disk stand in. */
-export async function withCommittedFiles<T>(root: string, work: (files: Files) => Promise<T>): Promise<T> {
+export async function withCommittedFiles<T>(root: string, work: (files: CheckoutFiles) => Promise<T>): Promise<T> {
   if (!existsSync(join(root, ".git"))) return work(filesOf(root));
   const repository = await openRepository(resolve(root), { branch: "HEAD" });
   try {

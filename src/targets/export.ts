@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
 import { groupBy } from "../model/collections.ts";
 import { StoppedError, UsageError } from "../model/errors.ts";
+import { heldLanes } from "../model/lanes.ts";
+import { commitUrl } from "../model/links.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { counted, printable } from "../model/plain-text.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { blocks, bullets, code, escapeText, lanesByReason, link, section } from "../report/markdown-text.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 import { requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { filesOf, pathInside, withCommittedFiles } from "./checkout.ts";
-import { exportRecordOf } from "./export-body.ts";
-import { recordFiles, recordPaths } from "./export-record.ts";
+import { type ExportRecord, recordFiles, recordPaths } from "./export-record.ts";
 import { TARGETS } from "./index.ts";
 import { refuseUnattributed, selectLanes, settingsOf } from "./select.ts";
 import type { ExportPlan, Refusal, Target } from "./target.ts";
@@ -101,4 +103,25 @@ export async function runExport(
   const validators = plan.validators.map((command) => `  ${command}`);
   if (validators.length > 0) print([`Validate it in ${options.to} with:`, ...validators].join("\n"));
   return plan.refused.length > 0 ? 1 : 0;
+}
+
+function reasonsSection(title: string, lanes: { lane: string; reason: string }[]): string {
+  return section(title, bullets(lanesByReason(lanes)));
+}
+
+/** The pull request of one target: its own account of the changes, inside what all targets share. */
+function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, plan: ExportPlan): ExportRecord {
+  const held = heldLanes({ pages });
+  const shortPin = escapeText(pin.slice(0, 8));
+  const command = code(`agentx-mirror export ${target.id}`);
+  const validators = bullets(plan.validators.map((each) => `[ ] ${code(each)}`));
+  const body = blocks(
+    `The AgentX launches of InferenceX at ${link(shortPin, commitUrl(repoUrl, pin))}, written by ${command}.`,
+    reasonsSection("Not exported", plan.refused),
+    reasonsSection("Held at their last good data", held),
+    plan.body,
+    validators && section("Validators", "The export does not run these:", validators),
+  );
+  const title = `Update the AgentX launches to InferenceX ${shortPin}`;
+  return { title, files: [...plan.files.keys()].sort(), body: `${body}\n` };
 }

@@ -2,7 +2,7 @@ import type { Output } from "../model/page.ts";
 import type { TargetSettings } from "../model/pipeline/targets.ts";
 
 /** The files of a checkout. Paths start at its root, and one that leaves it is a UsageError. */
-export interface Files {
+export interface CheckoutFiles {
   /** Every file below a folder, sorted. */
   list(folder: string): string[];
   read(path: string): Promise<string | undefined>;
@@ -25,9 +25,9 @@ export interface ExportRequest {
   /** Whether the output is the packaged example's. */
   example: boolean;
   settings: TargetSettings;
-  checkout: Files;
+  checkout: CheckoutFiles;
   /** The checkout at git `HEAD`, or as it is without git. A pull request's body compares with this. */
-  committed: Files;
+  committed: CheckoutFiles;
   /** `--force`, and the target's own options. */
   options: Record<string, unknown>;
 }

@@ -74,7 +74,7 @@ const keySchema = z.object({
   "srt-recipe-dir": z.string().nullish(),
 });
 
-type Place = Pick<LaneConfig, "key" | "masterConfig" | "vendor">;
+type LaneLocation = Pick<LaneConfig, "key" | "masterConfig" | "vendor">;
 
 /** Before there were scenarios, a key listed its fixed-sequence blocks under this name. */
 export const OLD_BLOCKS = "seq-len-configs";
@@ -85,7 +85,7 @@ export function blocksOf(value: unknown, scenario: Scenario): unknown {
   return mapAt(entry, "scenarios")[scenario] ?? (scenario === "fixed-seq-len" ? entry[OLD_BLOCKS] : undefined);
 }
 
-export function parseLaneConfig(value: unknown, place: Place, scenario: Scenario): LaneConfig {
+export function parseLaneConfig(value: unknown, place: LaneLocation, scenario: Scenario): LaneConfig {
   validated(name, place.key, place, ["key"]);
   const entry = validated(keySchema, value, place, []);
   const rows = validated(blocksSchema, blocksOf(value, scenario), place, [scenario])
@@ -128,7 +128,7 @@ export function parseLaneConfig(value: unknown, place: Place, scenario: Scenario
   };
 }
 
-function validated<T>(schema: z.ZodType<T>, value: unknown, { masterConfig }: Place, path: string[]): T {
+function validated<T>(schema: z.ZodType<T>, value: unknown, { masterConfig }: LaneLocation, path: string[]): T {
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
   const [issue] = error.issues;

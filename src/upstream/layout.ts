@@ -1,7 +1,7 @@
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 
-interface Layout {
+interface TreeLayout {
   /** The prefix of `benchmarks/` and `runners/`: empty, or ending in a slash. */
   root: string;
   /** The folder of the master configs, from the repository's root. */
@@ -10,17 +10,17 @@ interface Layout {
 
 export const VENDORS = ["nvidia", "amd"];
 
-const LAYOUTS: Layout[] = [
+const LAYOUTS: TreeLayout[] = [
   { root: "inferencex-e2e/", configDir: "inferencex-e2e/configs" },
   { root: "", configDir: "configs" },
   { root: "", configDir: ".github/configs" },
 ];
 
-export function masterConfigPath({ configDir }: Layout, vendor: string): string {
+export function masterConfigPath({ configDir }: TreeLayout, vendor: string): string {
   return `${configDir}/${vendor}-master.yaml`;
 }
 
-export function layoutOf(tree: Tree): Layout {
+export function layoutOf(tree: Tree): TreeLayout {
   const layout = LAYOUTS.find((each) => VENDORS.some((vendor) => tree.blobId(masterConfigPath(each, vendor))));
   if (layout) return layout;
   const folders = LAYOUTS.map(({ configDir }) => configDir).join(", ");

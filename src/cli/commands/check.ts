@@ -3,7 +3,7 @@ import type { CheckOptions } from "../../job/check-workspace.ts";
 import { positiveInteger, repeated, webAddress, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
-interface Flags extends Omit<CheckOptions, "lanes" | "logs"> {
+interface CheckFlags extends Omit<CheckOptions, "lanes" | "logs"> {
   lane?: string[];
   log?: string[];
   json?: boolean;
@@ -27,7 +27,7 @@ export function registerCheck(program: Command): void {
     .action(run);
 }
 
-async function run({ lane, log, json, ...flags }: Flags, command: Command): Promise<void> {
+async function run({ lane, log, json, ...flags }: CheckFlags, command: Command): Promise<void> {
   const [{ checkWorkspace, needsReading }, { checkSummary }] = await Promise.all([
     import("../../job/check-workspace.ts"),
     import("../check-summary.ts"),

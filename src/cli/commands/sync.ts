@@ -3,7 +3,7 @@ import type { SyncOptions } from "../../model/sync.ts";
 import { pullNumber, repeated, webAddress, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
-interface Flags extends Omit<SyncOptions, "overlays" | "dropOverlays" | "lanes"> {
+interface SyncFlags extends Omit<SyncOptions, "overlays" | "dropOverlays" | "lanes"> {
   overlay?: number[];
   dropOverlay?: number[];
   lane?: string[];
@@ -34,7 +34,7 @@ export function registerSync(program: Command): void {
     .action(run);
 }
 
-async function run({ overlay, dropOverlay, lane, ...flags }: Flags, command: Command): Promise<void> {
+async function run({ overlay, dropOverlay, lane, ...flags }: SyncFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   const options = { ...flags, overlays: overlay, dropOverlays: dropOverlay, lanes: lane, progress: showProgress };
   const [{ syncWorkspace }, { syncSummary }] = await Promise.all([

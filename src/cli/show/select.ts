@@ -14,7 +14,7 @@ export interface Filters {
 }
 
 /** A point, with those of its command sets that match. */
-export interface Match {
+export interface MatchedPoint {
   page: Page;
   lane: Lane;
   point: Point;
@@ -22,7 +22,7 @@ export interface Match {
 }
 
 /** The output holds only the wanted lane, if there is one. */
-export function matchingPoints(output: Output, { deployment, conc, kv, router }: Filters): Match[] {
+export function matchingPoints(output: Output, { deployment, conc, kv, router }: Filters): MatchedPoint[] {
   const isWanted = (set: CommandSet): boolean => (kv ?? set.kv) === set.kv && (router ?? set.router) === set.router;
   return output.pages
     .flatMap((page) => page.lanes.flatMap((lane) => lane.points.map((point) => ({ page, lane, point }))))

@@ -1,14 +1,24 @@
+import { launchText } from "../../launch/shell-text.ts";
+import { ascending, groupBy, unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
-import type { Output } from "../../model/page.ts";
-import { printable } from "../../model/plain-text.ts";
+import type { Output, Point } from "../../model/page.ts";
+import { alignColumns, counted, printable, rangeText } from "../../model/plain-text.ts";
+import { quoteLiteral } from "../../model/shell-quote.ts";
 import { nearestWord } from "../../model/suggest.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import { outputFiles } from "../../workspace/output-files.ts";
 import { noOutput, readPages } from "../../workspace/read-pages.ts";
-import { laneListing, overview } from "./listing.ts";
-import { oneLaunchText } from "./one-launch.ts";
-import { type Filters, matchingPoints, noMatch } from "./select.ts";
+import {
+  deploymentNumber,
+  deploymentTitle,
+  type Filters,
+  type MatchedPoint,
+  matchingPoints,
+  noMatch,
+  optionsOf,
+  usage,
+} from "./select.ts";
 
 const SUGGESTIONS = 8;
 
@@ -69,4 +79,110 @@ function jsonLine(set: CommandSet): string {
     status,
   };
   return `${JSON.stringify({ ...identity, ...set })}\n`;
+}
+
+/** One line a lane, by page. */
+function overview({ pin }: Output, matches: MatchedPoint[], command: string): string[] {
+  const lanes = [...groupBy(matches, ({ lane }) => lane).values()];
+  const rows = alignColumns(lanes.map(laneRow));
+  const lines = lanes.flatMap(([{ page }], index) => {
+    const heading = `${page.title}${page.frozen ? " (frozen)" : ""}`;
+    return [...(lanes[index - 1]?.[0].page === page ? [] : ["", heading]), `  ${rows[index]}`];
+  });
+  return [
+    `${counted(lanes.length, "lane")} and ${counted(matches.length, "point")}, pinned to ${pin.slice(0, 8)}`,
+    ...lines,
+    "",
+    `The points of a lane: ${command} --lane KEY`,
+  ];
+}
+
+function laneRow(matches: [MatchedPoint, ...MatchedPoint[]]): string[] {
+  const [{ lane }] = matches;
+  const concs = concsOf(matches.map(({ point }) => point));
+  const marks = [
+    ...unique(matches.map(({ point }) => point.status)),
+    lane.overlay && `PR ${lane.overlay}`,
+    lane.held && "held",
+  ];
+  return [lane.key, counted(matches.length, "point"), `conc ${rangeText(concs)}`, marks.filter(Boolean).join(", ")];
+}
+
+/** The deployments of one lane. */
+function laneListing(matches: MatchedPoint[], command: string): string[] {
+  const [first] = matches;
+  if (!first) return [];
+  const { page, lane, point } = first;
+  const points = matches.map((match) => match.point);
+  const deployments = [...groupBy(points, ({ deploymentId }) => deploymentId).values()];
+  const conc = point.concs[0] ?? 1;
+  const isShared = points.filter(({ concs }) => concs.includes(conc)).length > 1;
+  const example = `--lane ${quoteLiteral(lane.key)} --conc ${conc}${isShared ? ` --deployment ${deploymentNumber(point)}` : ""}`;
+  return [
+    lane.key,
+    [page.title, lane.engine, lane.hardware.toUpperCase(), ...unique(points.map(({ checkpoint }) => checkpoint))].join(
+      " · ",
+    ),
+    ...(lane.overlay ? [`From pull request ${lane.overlay}.`] : []),
+    ...(lane.held ? [`Held at its last good data: ${lane.held}`] : []),
+    ...(page.frozen ? [`The page is frozen: ${page.frozen}`] : []),
+    ...deployments.flatMap(deploymentLines),
+    "",
+    `One launch: ${command} ${example}`,
+  ];
+}
+
+function deploymentLines(points: [Point, ...Point[]]): string[] {
+  const [first] = points;
+  const runs = [...groupBy(points, ({ launch, status }) => `router ${launch.router}, kv ${launch.kv}, ${status}`)];
+  const variants = points.flatMap((point) => point.variants.map(({ router, kv }) => `${router}/${kv}`));
+  const rows = [
+    ...runs.map(([what, group]) => ["conc", `${concsOf(group).join(", ")} (${what})`]),
+    ["image", unique(points.map(({ image }) => image)).join(", ")],
+    ["derived", unique(variants).join(", ")],
+  ].filter(([, text]) => text);
+  const title = `Deployment ${deploymentNumber(first)}: ${deploymentTitle(first)} · ${counted(first.gpus, "GPU")}`;
+  return ["", title, ...alignColumns(rows).map((row) => `  ${row}`)];
+}
+
+function concsOf(points: Point[]): number[] {
+  return ascending(unique(points.flatMap(({ concs }) => concs)));
+}
+
+/** The script of the one launch that the filters mean. What they leave open is as submitted. */
+function oneLaunchText(matches: MatchedPoint[], filters: Filters, repoUrl: string): string {
+  const match = onlyMatch(matches, filters);
+  const { point, sets } = match;
+  const set = sets.find(({ router, kv }) => router === point.launch.router || kv === point.launch.kv) ?? sets[0];
+  if (!set) throw new Error("A match has at least one command set.");
+  const twins = matches.filter((other) => other !== match).map((other) => choiceOf(other.point).join(": "));
+  return launchText(set, repoUrl, [...otherSets(point, set), ...twins]);
+}
+
+/** Of twins that differ in their measured tier, the one that ran what was asked for is meant. */
+function onlyMatch(matches: MatchedPoint[], { lane, conc }: Filters): MatchedPoint {
+  const areTwins = unique(matches.map(({ point }) => point.deployment)).length === 1;
+  const ran = matches.filter(({ sets }) => sets.some(({ derived }) => !derived));
+  const [match, ...others] = areTwins && ran.length > 0 ? ran : matches;
+  if (match && others.length === 0) return match;
+  throw usage(
+    `${lane} serves concurrency ${conc} in ${counted(matches.length, "deployment")}. Choose one:`,
+    alignColumns(matches.map(({ point }) => choiceOf(point))),
+  );
+}
+
+function choiceOf(point: Point): string[] {
+  return [`--deployment ${deploymentNumber(point)}`, deploymentTitle(point)];
+}
+
+function otherSets({ launch, variants, unavailable }: Point, shown: CommandSet): string[] {
+  const others = [
+    `${optionsOf(launch)} (submitted)`,
+    ...variants.map((variant) => `${optionsOf(variant)} (derived, not run)`),
+  ].filter((line) => !line.startsWith(`${optionsOf(shown)} (`));
+  const missing = unavailable.map(({ router, kv, reason }) => {
+    const options = [router && `--router ${router}`, kv && `--kv ${kv}`].filter(Boolean).join(" ");
+    return `${options} is unavailable: ${reason}`;
+  });
+  return [...others, ...missing];
 }

@@ -7,10 +7,10 @@ export interface Difference extends Pick<Change, "kind" | "name" | "path" | "bef
   process?: string;
 }
 
-export type Subject = Omit<Difference, "before" | "after">;
+export type DifferenceSubject = Omit<Difference, "before" | "after">;
 
 /** No difference, or one. Null and undefined are both absence. */
-export function compare(subject: Subject, before: unknown, after: unknown): Difference[] {
+export function compare(subject: DifferenceSubject, before: unknown, after: unknown): Difference[] {
   if (sameData(before ?? null, after ?? null)) return [];
   const texts = { before: textOf(before), after: textOf(after) };
   if (texts.before !== texts.after) return [{ ...subject, ...texts }];

@@ -1,9 +1,8 @@
 import { unique } from "../../model/collections.ts";
 import type { Lane } from "../../model/page.ts";
 import type { Change, LaneDiff } from "../../model/report.ts";
-import { type Comparison, changesOf, comparePointLists } from "./changes.ts";
+import { changesOf, comparePointLists, groupSlots, matchSlots, type PointListComparison, slotsOf } from "./changes.ts";
 import { compareFields } from "./difference.ts";
-import { groupSlots, matchSlots, slotsOf } from "./match.ts";
 
 export interface PlacedLane extends Lane {
   page: string;
@@ -54,7 +53,7 @@ export function removedLane(lane: PlacedLane, heirs: PlacedLane[]): LaneDiff {
 export function keptLane(
   before: PlacedLane,
   after: PlacedLane,
-  comparison: Comparison,
+  comparison: PointListComparison,
   replaced: PlacedLane[],
 ): LaneDiff | undefined {
   const parts = {

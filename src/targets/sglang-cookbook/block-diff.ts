@@ -1,7 +1,7 @@
 import { compareText } from "../../model/collections.ts";
 import type { Arg } from "../../model/launch.ts";
 import { sameData } from "../../model/same-data.ts";
-import type { Block, BlockDiff } from "./format.ts";
+import type { BlockDiff, CookbookBlock } from "./format.ts";
 
 const LEADING_FLAGS = [
   "--model-path",
@@ -31,7 +31,7 @@ export function sortedEnv(env: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(env).sort(([a], [b]) => compareText(a, b)));
 }
 
-export function applyDiff(base: Block, diff: BlockDiff | null | undefined): Block {
+export function applyDiff(base: CookbookBlock, diff: BlockDiff | null | undefined): CookbookBlock {
   if (!diff) return base;
   if (diff.block) return diff.block;
   const changes = new Map(Object.entries(diff.args ?? {}));
@@ -51,19 +51,19 @@ function changesOf<T>(before: Map<string, T>, after: Map<string, T>): Record<str
   return set.length + removed.length > 0 ? Object.fromEntries([...set, ...removed]) : undefined;
 }
 
-function valuesByFlag({ args }: Block): Map<string, string[]> {
+function valuesByFlag({ args }: CookbookBlock): Map<string, string[]> {
   return new Map(args.map(([flag, ...values]) => [flag, values]));
 }
 
 /** The flags and variables that differ, by name. */
-export function settingChanges(base: Block, block: Block): Omit<BlockDiff, "block"> {
+export function settingChanges(base: CookbookBlock, block: CookbookBlock): Omit<BlockDiff, "block"> {
   const args = changesOf(valuesByFlag(base), valuesByFlag(block));
   const env = changesOf(new Map(Object.entries(base.env)), new Map(Object.entries(block.env)));
   return { ...(args && { args }), ...(env && { env }) };
 }
 
 /** Null for equal blocks. Changes by name cannot say everything (order, repeated flags, other keys); a whole block can. */
-export function diffBlocks(base: Block, block: Block): BlockDiff | null {
+export function diffBlocks(base: CookbookBlock, block: CookbookBlock): BlockDiff | null {
   if (sameData(base, block)) return null;
   const diff = settingChanges(base, block);
   return sameData(applyDiff(base, diff), block) ? diff : { block };

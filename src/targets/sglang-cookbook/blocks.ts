@@ -8,21 +8,21 @@ import type { Launch, Process } from "../../model/launch.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
 import { commandText, quoteLiteral, quoteWord } from "../../model/shell-quote.ts";
 import { sortedArgs, sortedEnv } from "./block-diff.ts";
-import type { Dialect } from "./dialect.ts";
-import type { Block } from "./format.ts";
+import type { CookbookDialect } from "./dialect.ts";
+import type { CookbookBlock } from "./format.ts";
 
 export const PYTHON_ROUTER = "python3 -m sglang_router.launch_router";
 const COUNTED_BY_NODE = ["etcd", "nats", "mooncake-master", "mooncake-store"];
 
-type Command = Pick<Block, "cmd" | "preamble" | "env" | "args">;
+type BlockCommand = Pick<CookbookBlock, "cmd" | "preamble" | "env" | "args">;
 
 /** Under these kinds the component takes the flags for those of the Python router, so no other router gets them. */
-function kindOf({ kind, cmd }: Process, dialect: Dialect): string {
+function kindOf({ kind, cmd }: Process, dialect: CookbookDialect): string {
   if (kind === "frontend") return "dynamo-frontend";
   return kind === "router" && cmd.includes("sglang_router") ? dialect.routerKind : kind;
 }
 
-function workerShape({ role, count, nodes = 1, instances = [] }: Process): Partial<Block> {
+function workerShape({ role, count, nodes = 1, instances = [] }: Process): Partial<CookbookBlock> {
   const localRanks = instances.map(({ localRank }) => localRank);
   return {
     role,
@@ -33,7 +33,7 @@ function workerShape({ role, count, nodes = 1, instances = [] }: Process): Parti
   };
 }
 
-function shapeOf(process: Process, dialect: Dialect): Partial<Block> {
+function shapeOf(process: Process, dialect: CookbookDialect): Partial<CookbookBlock> {
   const { kind, count, ports, placement } = process;
   if (kind === "worker") return workerShape(process);
   if (!COUNTED_BY_NODE.includes(kind)) return kind === "frontend" || count > 1 ? { count } : {};
@@ -49,7 +49,7 @@ function isQuotedRightly(value: string): boolean {
 }
 
 /** A value that the component would quote wrongly is set in the preamble instead. */
-function withSafeValues(command: Command): Command {
+function withSafeValues(command: BlockCommand): BlockCommand {
   const lines: string[] = [];
   const safe = mapValues(command, (value) => {
     if (isQuotedRightly(value)) return value;
@@ -71,7 +71,7 @@ function fillingLines(process: Process, launch: Launch): string[] {
   });
 }
 
-function commandOf(process: Process, launch: Launch, dialect: Dialect): Command {
+function commandOf(process: Process, launch: Launch, dialect: CookbookDialect): BlockCommand {
   const { kind, cmd, args, env, ports: [port] = [] } = process;
   const preamble = [...preambleLines(process), ...fillingLines(process, launch)];
   // The component looks for nats.conf in `cmd`.
@@ -104,13 +104,13 @@ function checkShowable(process: Process, launch: Launch): void {
 }
 
 /** Names a block uniquely within its launch, as the component's tabs do. */
-export function tabOf({ role, kind, placement }: Block): string {
+export function tabOf({ role, kind, placement }: CookbookBlock): string {
   return [role, placement, kind].filter(Boolean).join(" ");
 }
 
 /** Throws a LaneError for a launch that the component would show wrongly. */
-export function blocksOf(launch: Launch, dialect: Dialect): Block[] {
-  const blocks = launch.processes.map((process): Block => {
+export function blocksOf(launch: Launch, dialect: CookbookDialect): CookbookBlock[] {
+  const blocks = launch.processes.map((process): CookbookBlock => {
     checkShowable(process, launch);
     const { cmd, preamble = [], env, args } = withSafeValues(commandOf(process, launch, dialect));
     const shape = shapeOf(process, dialect);

@@ -1,9 +1,9 @@
 // A data file without its compression: every point holds its whole launches.
 import type { LaunchFile } from "../../model/launch.ts";
-import type { Block, Prov, Stored, StoredCell } from "./format.ts";
+import type { CookbookBlock, Prov, Stored, StoredCell } from "./format.ts";
 
 export interface CellLaunch {
-  blocks: Block[];
+  blocks: CookbookBlock[];
   files: LaunchFile[];
 }
 

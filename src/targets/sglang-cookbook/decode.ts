@@ -2,12 +2,12 @@ import * as z from "zod";
 import type { LaunchFile } from "../../model/launch.ts";
 import { applyDiff, sortedEnv } from "./block-diff.ts";
 import type { Cell, CellLaunch, CellPoint, Cookbook } from "./cookbook.ts";
-import type { Block, Entry, Patch, Stored, StoredCell, StoredPoint } from "./format.ts";
+import type { CookbookBlock, Patch, Stored, StoredBlock, StoredCell, StoredPoint } from "./format.ts";
 import { blockSchema, FormatError } from "./format.ts";
 import { withIds } from "./provenance.ts";
 
 /** The blocks of a cell's first point. */
-type FirstBlocks = (cell: number, router: string) => Block[];
+type FirstBlocks = (cell: number, router: string) => CookbookBlock[];
 
 function found<T>(value: T | undefined, fault: string): T {
   if (value === undefined) throw new FormatError(fault);
@@ -18,7 +18,12 @@ function own<T>(table: Record<string, T> | undefined, key: string): T | undefine
   return table && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
-function blockOfEntry(entry: Entry, parent: Block | undefined, envs: Stored["envs"], place: string): Block {
+function blockOfEntry(
+  entry: StoredBlock,
+  parent: CookbookBlock | undefined,
+  envs: Stored["envs"],
+  place: string,
+): CookbookBlock {
   const { ref: _ref, from: _from, drop = [], diff, envRef, ...keys } = entry;
   const inherited = Object.entries(parent ?? {}).filter(([key]) => !drop.includes(key));
   const parsed = blockSchema.safeParse({ ...Object.fromEntries(inherited), ...keys });
@@ -29,8 +34,8 @@ function blockOfEntry(entry: Entry, parent: Block | undefined, envs: Stored["env
 }
 
 function firstBlocksOf({ cells, envs }: Stored): FirstBlocks {
-  const known = new Map<string, Block[] | "under way">();
-  return function firstBlocks(index, router): Block[] {
+  const known = new Map<string, CookbookBlock[] | "under way">();
+  return function firstBlocks(index, router): CookbookBlock[] {
     const place = `cells[${index}].routers.${router}`;
     const earlier = known.get(place);
     if (earlier === "under way") throw new FormatError(`${place} inherits from itself`);
@@ -48,12 +53,12 @@ function firstBlocksOf({ cells, envs }: Stored): FirstBlocks {
   };
 }
 
-function applyPatch(blocks: Block[], patch: Patch | null | undefined): Block[] {
+function applyPatch(blocks: CookbookBlock[], patch: Patch | null | undefined): CookbookBlock[] {
   if (!patch) return blocks;
   return Array.isArray(patch) ? blocks.map((block, index) => applyDiff(block, patch[index])) : patch.replace;
 }
 
-function decodeCell(stored: StoredCell, blocksOf: (router: string) => Block[], files: Stored["files"]): Cell {
+function decodeCell(stored: StoredCell, blocksOf: (router: string) => CookbookBlock[], files: Stored["files"]): Cell {
   const { prov: shared, points, routers, ...fields } = stored;
   found(own(routers, stored.submitted), `cell ${stored.id} lacks its submitted router`);
   const fileOf = (id: string): LaunchFile => found(own(files, id), `cell ${stored.id} names the missing file ${id}`);

@@ -7,7 +7,7 @@ import type { Launch } from "../../model/launch.ts";
 import type { Lane, Output, Point } from "../../model/page.ts";
 import { blocksOf } from "./blocks.ts";
 import { KV_TIERS, ROUTERS } from "./cookbook.ts";
-import type { Dialect } from "./dialect.ts";
+import type { CookbookDialect } from "./dialect.ts";
 import { installOf } from "./setup.ts";
 
 /** The points behind one cell. */
@@ -26,7 +26,7 @@ export function launchOf(point: Point, router: string, kv: string): Launch | und
   return [point.launch, ...point.variants].find((launch) => launch.router === router && launch.kv === kv);
 }
 
-function checkShowable({ engine, points }: Lane, dialect: Dialect): void {
+function checkShowable({ engine, points }: Lane, dialect: CookbookDialect): void {
   if (engine !== "sglang") throw new LaneError(`it shows only SGLang launches, not ${engine}`);
   for (const { launch, variants } of points) {
     if (!KV_TIERS.includes(launch.kv)) throw new LaneError(`it does not know the KV tier ${launch.kv}`);
@@ -36,7 +36,7 @@ function checkShowable({ engine, points }: Lane, dialect: Dialect): void {
 }
 
 /** What a cell states once. Points of one deployment differ in it when they were measured by different runs. */
-function cellFacts(point: Point, dialect: Dialect): string {
+function cellFacts(point: Point, dialect: CookbookDialect): string {
   const { deploymentId, deployment, detail, gpus, checkpoint, image, launch } = point;
   const look = [deploymentId, deployment, detail, gpus, checkpoint, image];
   return canonicalJson([look, launch.router, installOf(launch, point), dialect.filesByPoint ? [] : launch.files]);
@@ -50,7 +50,7 @@ function hasTier(point: Point, kv: string): boolean {
 }
 
 /** Throws a LaneError for a lane that the component would show wrongly. */
-export function deploymentsOf(lane: Lane, dialect: Dialect): Deployment[] {
+export function deploymentsOf(lane: Lane, dialect: CookbookDialect): Deployment[] {
   checkShowable(lane, dialect);
   const sorted = lane.points.toSorted((a, b) => lowestConc(a) - lowestConc(b));
   const groups = [...groupBy(sorted, (point) => cellFacts(point, dialect)).values()];

@@ -1,5 +1,5 @@
 /** What differs between revisions of the component. */
-export interface Dialect {
+export interface CookbookDialect {
   routerKind: "sgl-router" | "sglang-router";
   /** Provenance is whole addresses on every point, not ids. */
   provenanceUrls: boolean;
@@ -16,7 +16,7 @@ export interface Dialect {
 export const LINKER_CONFIG = "--unified-cache-external-linker-config";
 export const LEGACY_LINKER_CONFIG = "--hicache-storage-backend-extra-config";
 
-export const NEWEST_DIALECT: Dialect = {
+export const NEWEST_DIALECT: CookbookDialect = {
   routerKind: "sgl-router",
   provenanceUrls: false,
   filesByPoint: true,
@@ -26,7 +26,7 @@ export const NEWEST_DIALECT: Dialect = {
 };
 
 /** Judged by the names that the component's source mentions; it is never run. */
-export function dialectOf(component: string | undefined): Dialect {
+export function dialectOf(component: string | undefined): CookbookDialect {
   if (component === undefined) return NEWEST_DIALECT;
   const isOldRouter = /["'`]sglang-router["'`]/.test(component) && !/["'`]sgl-router["'`]/.test(component);
   return {

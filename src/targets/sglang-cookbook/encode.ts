@@ -1,14 +1,14 @@
-// The format can also inherit from another cell, by its index. That is never written: one new cell would renumber the rest.
 import { createHash } from "node:crypto";
-import { compareText, unique } from "../../model/collections.ts";
+import { canonicalJson, compareText, groupBy, unique } from "../../model/collections.ts";
 import type { LaunchFile } from "../../model/launch.ts";
 import { sameData } from "../../model/same-data.ts";
 import { diffBlocks } from "./block-diff.ts";
 import type { Cell, CellLaunch, CellPoint, Cookbook } from "./cookbook.ts";
-import type { Dialect } from "./dialect.ts";
-import type { Block, Entry, Patch, Prov, Stored, StoredCell, StoredPoint } from "./format.ts";
+import type { CookbookDialect } from "./dialect.ts";
+import type { CookbookBlock, Patch, Prov, Stored, StoredBlock, StoredCell, StoredPoint } from "./format.ts";
 import { splitShared, withUrls } from "./provenance.ts";
-import { shareEnvs } from "./shared-envs.ts";
+
+// The format can also inherit from another cell, by its index. That is never written: one new cell would renumber the rest.
 
 function fileId({ name, content }: LaunchFile): string {
   return `${name}#${createHash("sha1").update(content).digest("hex").slice(0, 8)}`;
@@ -19,7 +19,7 @@ function shorter<T>(a: T, b: T): T {
 }
 
 /** A block of the derived router, as it differs from its counterpart under the submitted one. */
-function derivedEntry(block: Block, submitted: Block[]): Entry {
+function derivedEntry(block: CookbookBlock, submitted: CookbookBlock[]): StoredBlock {
   const from = submitted.findIndex(({ kind, role }) => kind === block.kind && role === block.role);
   const parent = submitted[from];
   if (!parent) return block;
@@ -29,10 +29,10 @@ function derivedEntry(block: Block, submitted: Block[]): Entry {
   const changed = Object.entries(keys).filter(([key, value]) => !sameData(parent[key], value));
   const drop = Object.keys(parent).filter((key) => !(key in block));
   const entry = { from, ...Object.fromEntries(changed), ...(drop.length > 0 && { drop }), ...(diff && { diff }) };
-  return shorter<Entry>(block, entry);
+  return shorter<StoredBlock>(block, entry);
 }
 
-function patchOf(first: Block[], blocks: Block[]): Patch | undefined {
+function patchOf(first: CookbookBlock[], blocks: CookbookBlock[]): Patch | undefined {
   if (sameData(first, blocks)) return undefined;
   if (first.length !== blocks.length) return { replace: blocks };
   return blocks.map((block, index) => diffBlocks(first[index] ?? block, block));
@@ -67,7 +67,7 @@ function encodeRouters({ submitted, install, points: [first] }: Cell): StoredCel
   return Object.fromEntries(routers);
 }
 
-function encodeCell(cell: Cell, repo: string, dialect: Dialect): StoredCell {
+function encodeCell(cell: Cell, repo: string, dialect: CookbookDialect): StoredCell {
   const { install: _, points, ...fields } = cell;
   const provs = points.map((point) => point.prov);
   const { shared, own } = dialect.provenanceUrls
@@ -88,10 +88,55 @@ function filesOf(cells: Cell[]): Stored["files"] {
 }
 
 /** `previousEnvs` is the table of the file that this one replaces, so that its indexes stay. */
-export function encode(cookbook: Cookbook, dialect: Dialect, previousEnvs: Stored["envs"] = []): Stored {
+export function encode(cookbook: Cookbook, dialect: CookbookDialect, previousEnvs: Stored["envs"] = []): Stored {
   const { kvMooncake, cells, ...fields } = cookbook;
   const encoded = cells.map((cell) => encodeCell(cell, cookbook.source.repo, dialect));
   const shared = shareEnvs(encoded, previousEnvs);
   const checkpoints = unique(cells.map((cell) => cell.ckpt)).map((id) => ({ id }));
   return { ...fields, checkpoints, envs: shared.envs, kvMooncake, files: filesOf(cells), cells: shared.cells };
+}
+
+/** The env that an entry spells out, as text. */
+function inlineEnv({ env }: StoredBlock): string | undefined {
+  return env && Object.keys(env).length > 0 ? canonicalJson(env) : undefined;
+}
+
+function repeatedEnvs(cells: StoredCell[]): string[] {
+  const entries = cells.flatMap((cell) => Object.values(cell.routers).flatMap((router) => router.blocks));
+  const uses = groupBy(entries, inlineEnv);
+  return [...uses].flatMap(([env, users]) => (env && users.length > 1 ? [env] : []));
+}
+
+/** An env keeps its index for as long as it is used. A new one takes a free index, and a gap holds `{}`. */
+function tableOf(envs: string[], previous: Stored["envs"]): string[] {
+  const table = previous.map(canonicalJson).map((env) => (envs.includes(env) ? env : "{}"));
+  for (const env of envs.filter((each) => !table.includes(each))) {
+    const free = table.indexOf("{}");
+    table[free < 0 ? table.length : free] = env;
+  }
+  return table.slice(0, table.findLastIndex((env) => env !== "{}") + 1);
+}
+
+/** Moves to one table each env that repeats within a lane. Other lanes have no say, so they never rewrite its lines. */
+function shareEnvs(cells: StoredCell[], previous: Stored["envs"]): Pick<Stored, "cells" | "envs"> {
+  const lanes = [...groupBy(cells, (cell) => cell.configKey)];
+  const repeated = new Map(lanes.map(([key, laneCells]) => [key, repeatedEnvs(laneCells)]));
+  const table = tableOf(unique([...repeated.values()].flat()), previous);
+
+  function shared(entry: StoredBlock, lane: string): StoredBlock {
+    const text = inlineEnv(entry);
+    if (!text || !repeated.get(lane)?.includes(text)) return entry;
+    const { env: _, ...rest } = entry;
+    return { ...rest, envRef: table.indexOf(text) };
+  }
+
+  function withShared(cell: StoredCell): StoredCell {
+    const routers = Object.entries(cell.routers).map(([name, router]) => [
+      name,
+      { ...router, blocks: router.blocks.map((entry) => shared(entry, cell.configKey)) },
+    ]);
+    return { ...cell, routers: Object.fromEntries(routers) };
+  }
+
+  return { envs: table.map((env) => JSON.parse(env)), cells: cells.map(withShared) };
 }

@@ -24,7 +24,7 @@ export const blockSchema = z.looseObject({
   args: argsSchema.default([]),
 });
 /** One process. */
-export type Block = z.infer<typeof blockSchema>;
+export type CookbookBlock = z.infer<typeof blockSchema>;
 
 const diffSchema = z.object({
   args: z.record(z.string(), z.array(text).nullable()).optional(),
@@ -41,7 +41,7 @@ const entrySchema = z.looseObject({
   envRef: index.optional(),
 });
 /** A block of a cell's first point: whole, or as it differs from another. */
-export type Entry = z.infer<typeof entrySchema>;
+export type StoredBlock = z.infer<typeof entrySchema>;
 
 const patchSchema = z.union([z.array(diffSchema.nullable()), z.object({ replace: z.array(blockSchema) })]);
 export type Patch = z.infer<typeof patchSchema>;

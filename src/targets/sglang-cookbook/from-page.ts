@@ -7,7 +7,7 @@ import type { Refusal } from "../target.ts";
 import { blocksOf } from "./blocks.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { type Deployment, deploymentsOf, inDisplayOrder, launchOf } from "./deployments.ts";
-import type { Dialect } from "./dialect.ts";
+import type { CookbookDialect } from "./dialect.ts";
 import { provOf } from "./provenance.ts";
 import { disclosuresOf, installOf, setupOf } from "./setup.ts";
 import { kvMooncakeOf, kvOf, usesLegacyLinker } from "./tiers.ts";
@@ -34,7 +34,7 @@ function measuredLaunches(point: Point, routers: string[]): Launch[] {
   return routers.flatMap((router) => launchOf(point, router, point.launch.kv) ?? []);
 }
 
-function cellPointOf(point: Point, routers: string[], dialect: Dialect): CellPoint {
+function cellPointOf(point: Point, routers: string[], dialect: CookbookDialect): CellPoint {
   const launches = measuredLaunches(point, routers).map((launch) => [
     launch.router,
     { blocks: blocksOf(launch, dialect), files: launch.files },
@@ -43,7 +43,7 @@ function cellPointOf(point: Point, routers: string[], dialect: Dialect): CellPoi
   return { concs, item: provenance.row, kv: launch.kv, prov: provOf(point), launches: Object.fromEntries(launches) };
 }
 
-function cellOf(deployment: Deployment, output: Output, dialect: Dialect): Cell {
+function cellOf(deployment: Deployment, output: Output, dialect: CookbookDialect): Cell {
   const { id, lane, first, points, routers } = deployment;
   return {
     id,
@@ -86,7 +86,7 @@ function pullsOf(deployments: Deployment[], repoUrl: string): Cookbook["source"]
   return Object.fromEntries(pulls);
 }
 
-function showableDeployments(page: Page, dialect: Dialect): Omit<BuiltPage, "cookbook"> {
+function showableDeployments(page: Page, dialect: CookbookDialect): Omit<BuiltPage, "cookbook"> {
   const refused: Refusal[] = [];
   const deployments = page.lanes.flatMap((lane) => {
     try {
@@ -101,7 +101,7 @@ function showableDeployments(page: Page, dialect: Dialect): Omit<BuiltPage, "coo
   return { deployments, refused };
 }
 
-export function buildPage(page: Page, output: Output, dialect: Dialect): BuiltPage {
+export function buildPage(page: Page, output: Output, dialect: CookbookDialect): BuiltPage {
   const showable = showableDeployments(page, dialect);
   const deployments = inDisplayOrder(showable.deployments, output.hardware);
   const dates = deployments.flatMap(({ points }) => points.flatMap(({ provenance }) => provenance.date ?? []));

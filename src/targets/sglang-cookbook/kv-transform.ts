@@ -3,8 +3,8 @@ import { hasFlag } from "../../model/args.ts";
 import type { Arg } from "../../model/launch.ts";
 import { sortedArgs, sortedEnv } from "./block-diff.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
-import { type Dialect, LEGACY_LINKER_CONFIG, LINKER_CONFIG } from "./dialect.ts";
-import type { Block } from "./format.ts";
+import { type CookbookDialect, LEGACY_LINKER_CONFIG, LINKER_CONFIG } from "./dialect.ts";
+import type { CookbookBlock } from "./format.ts";
 
 const TIER_FLAGS = [
   "--enable-hierarchical-cache",
@@ -20,11 +20,11 @@ const STORE_VARIABLES = [
 ];
 
 /** What a tier adds to a worker. */
-export type Addition = Pick<Block, "args" | "env">;
+export type Addition = Pick<CookbookBlock, "args" | "env">;
 
 export const NO_ADDITION: Addition = { args: [], env: {} };
 
-export function withoutTier(worker: Block, tier: string, dialect: Dialect): Block {
+export function withoutTier(worker: CookbookBlock, tier: string, dialect: CookbookDialect): CookbookBlock {
   const isTierFlag = (flag: string): boolean =>
     TIER_FLAGS.includes(flag) || flag.startsWith("--hicache-") || (dialect.knowsLinkerConfig && flag === LINKER_CONFIG);
   const env = Object.entries(worker.env).filter(([name]) => tier !== "mooncake" || !STORE_VARIABLES.includes(name));
@@ -32,12 +32,16 @@ export function withoutTier(worker: Block, tier: string, dialect: Dialect): Bloc
 }
 
 /** The worker's own values win. */
-export function withAddition(worker: Block, { args, env }: Addition): Block {
+export function withAddition(worker: CookbookBlock, { args, env }: Addition): CookbookBlock {
   const added = args.filter(([flag]) => !hasFlag(worker.args, flag));
   return { ...worker, args: sortedArgs([...worker.args, ...added]), env: sortedEnv({ ...env, ...worker.env }) };
 }
 
-export function withLinkerSpelling(block: Block, cell: Pick<Cell, "legacyLinkerConfig">, dialect: Dialect): Block {
+export function withLinkerSpelling(
+  block: CookbookBlock,
+  cell: Pick<Cell, "legacyLinkerConfig">,
+  dialect: CookbookDialect,
+): CookbookBlock {
   const isRenamed = dialect.renamesLinkerConfig && !cell.legacyLinkerConfig;
   if (!isRenamed || !hasFlag(block.args, "--enable-unified-cache-external-linker")) return block;
   const args = block.args.map(
@@ -46,7 +50,7 @@ export function withLinkerSpelling(block: Block, cell: Pick<Cell, "legacyLinkerC
   return { ...block, args: sortedArgs(args) };
 }
 
-function additionFor(worker: Block, tier: string, cell: Cell, { kvMooncake }: Cookbook): Addition {
+function additionFor(worker: CookbookBlock, tier: string, cell: Cell, { kvMooncake }: Cookbook): Addition {
   const holdsCache = worker.role !== "decode";
   if (tier === "hicache" && holdsCache) return { args: cell.kv.hicache?.args ?? [], env: {} };
   if (tier !== "mooncake" || !kvMooncake) return NO_ADDITION;
@@ -66,7 +70,12 @@ export function selectionsOf(cell: Cell, point: CellPoint): Selection[] {
   return Object.keys(point.launches).flatMap((router) => tiers.map((kv) => ({ cell, point, router, kv })));
 }
 
-function derivedBlocks(measured: Block[], selection: Selection, cookbook: Cookbook, dialect: Dialect): Block[] {
+function derivedBlocks(
+  measured: CookbookBlock[],
+  selection: Selection,
+  cookbook: Cookbook,
+  dialect: CookbookDialect,
+): CookbookBlock[] {
   const { cell, point, router, kv } = selection;
   const blocks = measured
     .filter(({ kind }) => point.kv !== "mooncake" || !STORE_KINDS.includes(kind))
@@ -79,7 +88,7 @@ function derivedBlocks(measured: Block[], selection: Selection, cookbook: Cookbo
   return master ? blocks.toSpliced(firstWorker, 0, master) : blocks;
 }
 
-export function shownBlocks(selection: Selection, cookbook: Cookbook, dialect: Dialect): Block[] {
+export function shownBlocks(selection: Selection, cookbook: Cookbook, dialect: CookbookDialect): CookbookBlock[] {
   const { cell, point, router, kv } = selection;
   const measured = point.launches[router]?.blocks ?? [];
   const blocks = kv === point.kv ? measured : derivedBlocks(measured, selection, cookbook, dialect);

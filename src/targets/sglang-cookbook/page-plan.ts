@@ -1,4 +1,3 @@
-// What becomes of one page's data file.
 import type { Output, Page } from "../../model/page.ts";
 import { printable } from "../../model/plain-text.ts";
 import { diffOutputs } from "../../report/diff.ts";
@@ -6,12 +5,13 @@ import { diffText } from "../../report/diff-text.ts";
 import type { ExportRequest, Refusal } from "../target.ts";
 import type { Cookbook } from "./cookbook.ts";
 import { type DataFile, dataFileText, type Owner, ownerOf, parseDataFile, plainText } from "./data-file.ts";
-import type { Dialect } from "./dialect.ts";
+import type { CookbookDialect } from "./dialect.ts";
 import { encode } from "./encode.ts";
 import { buildPage } from "./from-page.ts";
-import { replacedLines } from "./lost-lines.ts";
 import { outputOf } from "./to-output.ts";
 import { type Verification, verify } from "./verify.ts";
+
+// What becomes of one page's data file.
 
 export interface WrittenFile {
   path: string;
@@ -34,7 +34,7 @@ interface Existing extends DataFile {
 }
 
 /** A file that would change only in the pinned commit stays as it is. */
-function textFor(cookbook: Cookbook, dialect: Dialect, existing: Existing | undefined): string {
+function textFor(cookbook: Cookbook, dialect: CookbookDialect, existing: Existing | undefined): string {
   const stored = encode(cookbook, dialect, existing?.stored.envs);
   const atOldPin =
     existing && dataFileText({ ...stored, source: { ...stored.source, main: existing.stored.source.main } });
@@ -66,7 +66,13 @@ function refuseAll({ id, lanes }: Page, reason: string): PagePlan {
   return { refused: lanes.map(({ key }) => ({ page: id, lane: key, reason })) };
 }
 
-function writtenFile(page: Page, output: Output, path: string, dialect: Dialect, existing?: Existing): PagePlan {
+function writtenFile(
+  page: Page,
+  output: Output,
+  path: string,
+  dialect: CookbookDialect,
+  existing?: Existing,
+): PagePlan {
   const { cookbook, deployments, refused } = buildPage(page, output, dialect);
   if (deployments.length === 0) return { refused };
   const text = textFor(cookbook, dialect, existing);
@@ -74,7 +80,12 @@ function writtenFile(page: Page, output: Output, path: string, dialect: Dialect,
   return { file: { path, text, cookbook: decoded, verification: verify(deployments, decoded, dialect) }, refused };
 }
 
-export async function planPage(page: Page, path: string, dialect: Dialect, request: ExportRequest): Promise<PagePlan> {
+export async function planPage(
+  page: Page,
+  path: string,
+  dialect: CookbookDialect,
+  request: ExportRequest,
+): Promise<PagePlan> {
   const text = await request.checkout.read(path);
   if (text === undefined) return writtenFile(page, request.output, path, dialect);
   if (page.frozen) return leftAlone(path, `Its page is frozen: ${page.frozen}`);
@@ -91,4 +102,33 @@ export async function planPage(page: Page, path: string, dialect: Dialect, reque
   const needed = [...request.refused, ...refused].find(({ lane }) => shown.has(lane));
   if (needed) return leftAlone(path, `It shows ${needed.lane}, which is refused and would be lost.`, refused);
   return { file, refused, ...(file && takeOver(existing, file, request.options)) };
+}
+
+const SHOWN_LINES = 20;
+const SHOWN_WIDTH = 160;
+
+/** The lines of `lines` that `others` has no match for, each with its sign and number. */
+function unmatched(lines: string[], others: string[], sign: string, firstNumber: number): string[] {
+  const spare = new Map<string, number>();
+  for (const line of others) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const found = lines.flatMap((line, index) => {
+    const matches = spare.get(line) ?? 0;
+    spare.set(line, matches - 1);
+    return matches > 0 ? [] : [`${sign} ${firstNumber + index}: ${printable(line.trim()).slice(0, SHOWN_WIDTH)}`];
+  });
+  const hidden = found.length - SHOWN_LINES;
+  return hidden > 0 ? [...found.slice(0, SHOWN_LINES), `${sign} … and ${hidden} more`] : found;
+}
+
+/** What replacing a data file would take out (`-`) and put in (`+`). The line with the hash is left out. */
+export function replacedLines(before: string, after: string): string[] {
+  const linesOf = (text: string): string[] => text.replace(/\(sha256:[0-9a-f]+\)/, "").split("\n");
+  const [old, next] = [linesOf(before), linesOf(after)];
+  const shortest = Math.min(old.length, next.length);
+  let start = 0;
+  while (start < shortest && old[start] === next[start]) start++;
+  let end = 0;
+  while (start + end < shortest && old.at(-1 - end) === next.at(-1 - end)) end++;
+  const [lost, gained] = [old.slice(start, old.length - end), next.slice(start, next.length - end)];
+  return [...unmatched(lost, gained, "-", start + 1), ...unmatched(gained, lost, "+", start + 1)];
 }

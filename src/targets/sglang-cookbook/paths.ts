@@ -1,7 +1,7 @@
 import { UsageError } from "../../model/errors.ts";
 import type { Page } from "../../model/page.ts";
 import type { TargetSettings } from "../../model/pipeline/targets.ts";
-import type { Files } from "../target.ts";
+import type { CheckoutFiles } from "../target.ts";
 import { ownerOf } from "./data-file.ts";
 
 export const SNIPPETS = "docs/src/snippets";
@@ -11,7 +11,7 @@ const PAGES_FOLDER = "docs/cookbook";
 const DATA_PATH = /^(?:\w[\w.-]*\/)*\w[\w.-]*\.jsx$/;
 
 /** The text of every data file that this tool or the previous generator wrote, by path. */
-export async function generatedFiles(files: Files): Promise<Map<string, string>> {
+export async function generatedFiles(files: CheckoutFiles): Promise<Map<string, string>> {
   const paths = files.list(DATA_FOLDER).filter((path) => path.endsWith(".jsx"));
   const texts = await Promise.all(paths.map(async (path) => [path, (await files.read(path)) ?? ""] as const));
   return new Map(texts.filter(([, text]) => ownerOf(text) !== "separate"));
@@ -48,7 +48,7 @@ function dataPathOf(page: Page, { files = {} }: TargetSettings, generated: Map<s
 export async function pagesByPath(
   pages: Page[],
   settings: TargetSettings,
-  checkout: Files,
+  checkout: CheckoutFiles,
 ): Promise<Map<string, Page>> {
   const generated = await generatedFiles(checkout);
   const byPath = new Map<string, Page>();
@@ -66,7 +66,7 @@ export async function pagesByPath(
 }
 
 /** The lines to add for each of these data files that no page imports. */
-export async function mdxAdvice(paths: string[], checkout: Files): Promise<string[]> {
+export async function mdxAdvice(paths: string[], checkout: CheckoutFiles): Promise<string[]> {
   if (paths.length === 0) return [];
   const mdxPaths = checkout.list(PAGES_FOLDER).filter((path) => path.endsWith(".mdx"));
   const mdx = (await Promise.all(mdxPaths.map((path) => checkout.read(path)))).join("\n");

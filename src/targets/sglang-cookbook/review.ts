@@ -1,30 +1,32 @@
-// What a reviewer should know of an export, for the terminal and for the pull request.
+import { groupBy, unique } from "../../model/collections.ts";
 import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import { diffOutputs } from "../../report/diff.ts";
 import { diffMarkdown } from "../../report/diff-markdown.ts";
 import { blocks, bullets, code, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
-import type { Files } from "../target.ts";
-import type { Cookbook } from "./cookbook.ts";
+import type { CheckoutFiles } from "../target.ts";
+import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { parseDataFile } from "./data-file.ts";
-import { changedLinks } from "./links.ts";
+import { selectionsOf } from "./kv-transform.ts";
 import type { WrittenFile } from "./page-plan.ts";
 import { outputOf } from "./to-output.ts";
 
-interface Section {
+// What a reviewer should know of an export, for the terminal and for the pull request.
+
+interface ReviewSection {
   title: string;
   lead: string;
   items: { subject: string; text: string }[];
 }
 
-interface Review {
+interface CookbookReview {
   before: Cookbook[];
   after: Cookbook[];
-  sections: Section[];
+  sections: ReviewSection[];
 }
 
 /** A committed file that is malformed has been replaced since, and no link led into it. */
-async function committedCookbook(path: string, committed: Files): Promise<Cookbook | undefined> {
+async function committedCookbook(path: string, committed: CheckoutFiles): Promise<Cookbook | undefined> {
   const text = await committed.read(path);
   try {
     return text === undefined ? undefined : parseDataFile(text, path).cookbook;
@@ -34,7 +36,7 @@ async function committedCookbook(path: string, committed: Files): Promise<Cookbo
   }
 }
 
-function linkSection(files: WrittenFile[], before: (Cookbook | undefined)[]): Section {
+function linkSection(files: WrittenFile[], before: (Cookbook | undefined)[]): ReviewSection {
   const items = files.flatMap(({ cookbook }, index) => {
     const old = before[index];
     const changes = old ? changedLinks(old, cookbook) : [];
@@ -44,7 +46,7 @@ function linkSection(files: WrittenFile[], before: (Cookbook | undefined)[]): Se
   return { title: "Deep links", lead, items };
 }
 
-function verificationSection(files: WrittenFile[]): Section {
+function verificationSection(files: WrittenFile[]): ReviewSection {
   const results = files.map(({ verification }) => verification);
   const total = results.reduce((sum, { commandSets }) => sum + commandSets, 0);
   const identical = results.reduce((sum, each) => sum + each.identical, 0);
@@ -59,7 +61,7 @@ function verificationSection(files: WrittenFile[]): Section {
   return { title: "Decoded again", lead: summary + rest, items };
 }
 
-export async function reviewOf(files: WrittenFile[], committed: Files): Promise<Review> {
+export async function reviewOf(files: WrittenFile[], committed: CheckoutFiles): Promise<CookbookReview> {
   const before = await Promise.all(files.map(({ path }) => committedCookbook(path, committed)));
   return {
     before: before.filter((cookbook) => cookbook !== undefined),
@@ -68,16 +70,114 @@ export async function reviewOf(files: WrittenFile[], committed: Files): Promise<
   };
 }
 
-export function reviewParagraphs({ sections }: Review): string[] {
+export function reviewParagraphs({ sections }: CookbookReview): string[] {
   return sections.map(({ lead, items }) =>
     [lead, ...items.map(({ subject, text }) => `  ${printable(`${subject}  ${text}`)}`)].join("\n"),
   );
 }
 
-export function reviewMarkdown({ before, after, sections }: Review, repoUrl: string): string {
+export function reviewMarkdown({ before, after, sections }: CookbookReview, repoUrl: string): string {
   const parts = sections.map(({ title, lead, items }) => {
     const list = bullets(items.map(({ subject, text }) => `${code(subject)}: ${escapeText(text)}`));
     return section(title, lead, foldedIfLong(items.length, counted(items.length, "item"), list));
   });
   return blocks(diffMarkdown(diffOutputs(outputOf(before), outputOf(after)), repoUrl), ...parts);
+}
+
+// The component keeps a reader's selection in `ax_*` parameters, and falls back silently when one no longer exists.
+
+interface LinkChange {
+  /** The parameters that the affected links share. */
+  query: string;
+  change: string;
+}
+
+function slugOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\s*\((\d+) nodes?\)/g, "-$1n")
+    .replace(/\s*·\s*(p)refill\s+|\s*·\s*(d)ecode\s+/g, "-$1$2-")
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean)
+    .join("-");
+}
+
+function checkpointSlug({ ckpt }: Cell): string {
+  return ckpt.slice(ckpt.lastIndexOf("/") + 1).toLowerCase();
+}
+
+function plainDetail({ detail, configKey }: Cell): string {
+  return detail.replace(` · ${configKey}`, "");
+}
+
+const TIE_BREAKERS: ((cell: Cell, position: number) => string)[] = [
+  (cell) => slugOf(plainDetail(cell)),
+  (cell) => cell.submitted,
+  (_, position) => String(position + 1),
+];
+
+/** The `ax_cfg` of each cell. */
+export function configSlugs(cells: Cell[]): Map<Cell, string> {
+  const slugs = new Map(cells.map((cell) => [cell, slugOf(cell.label)]));
+  for (const suffixOf of TIE_BREAKERS) {
+    const alike = groupBy(cells, (cell) => JSON.stringify([cell.hw, cell.ckpt, slugs.get(cell)]));
+    for (const tied of [...alike.values()].filter((group) => group.length > 1)) {
+      for (const [position, cell] of tied.entries()) slugs.set(cell, `${slugs.get(cell)}-${suffixOf(cell, position)}`);
+    }
+  }
+  return slugs;
+}
+
+/** Those that pass the test or, if none does, those that fit the first. */
+function narrowed(cells: Cell[], test: (cell: Cell) => boolean, key: "hw" | "ckpt" | "id"): Cell[] {
+  const chosen = cells.find(test) ?? cells[0];
+  return cells.filter((cell) => cell[key] === chosen?.[key]);
+}
+
+function openedCell(old: Cell, slug: string | undefined, slugs: Map<Cell, string>): Cell | undefined {
+  const onHardware = narrowed([...slugs.keys()], (cell) => cell.hw === old.hw, "hw");
+  const ofCheckpoint = narrowed(onHardware, (cell) => checkpointSlug(cell) === checkpointSlug(old), "ckpt");
+  return narrowed(ofCheckpoint, (cell) => slugs.get(cell) === slug, "id")[0];
+}
+
+/** The cells that stand for the old one now: those of its shape, and of them the most alike. */
+function successorsOf(old: Cell, cells: Cell[]): Cell[] {
+  const likeness = (cell: Cell): number =>
+    4 * Number(cell.configKey === old.configKey) +
+    2 * Number(plainDetail(cell) === plainDetail(old)) +
+    Number(cell.id === old.id);
+  const sameShape = cells.filter(({ hw, ckpt, label }) => hw === old.hw && ckpt === old.ckpt && label === old.label);
+  const most = Math.max(...sameShape.map(likeness));
+  return sameShape.filter((cell) => likeness(cell) === most);
+}
+
+function describe(cell: Cell): string {
+  return `${cell.label} (${plainDetail(cell)}; ${cell.configKey})`;
+}
+
+function lostOptions(old: Cell, oldPoint: CellPoint, cell: Cell): string[] {
+  const concs = oldPoint.concs.join("-");
+  const point = cell.points.find((each) => each.concs.join("-") === concs);
+  if (!point) return [`ax_c=${concs}`];
+  const optionsOf = (...at: [Cell, CellPoint]): string[] =>
+    selectionsOf(...at).flatMap(({ router, kv }) => [`ax_router=${router}`, `ax_kv=${kv}`]);
+  const offered = optionsOf(cell, point);
+  return optionsOf(old, oldPoint).filter((option) => !offered.includes(option));
+}
+
+/** The links into `before` that open something else in `after`. */
+export function changedLinks(before: Cookbook, after: Cookbook): LinkChange[] {
+  const slugs = configSlugs(after.cells);
+  return [...configSlugs(before.cells)].flatMap(([old, slug]) => {
+    const query = `?${new URLSearchParams({ ax_hw: old.hw, ax_ckpt: checkpointSlug(old), ax_cfg: slug })}`;
+    const opened = openedCell(old, slug, slugs);
+    if (!opened) return [];
+    const successors = successorsOf(old, after.cells);
+    if (!successors.includes(opened)) {
+      const moved = successors[0] ? ` It has moved to ax_cfg=${slugs.get(successors[0])}.` : "";
+      return [{ query, change: `It opened ${describe(old)}, and now opens ${describe(opened)}.${moved}` }];
+    }
+    const lost = unique(old.points.flatMap((point) => lostOptions(old, point, opened)));
+    return lost.length > 0 ? [{ query, change: `With ${lost.join(" or ")}, it now opens the nearest choice.` }] : [];
+  });
 }

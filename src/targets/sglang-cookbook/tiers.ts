@@ -6,15 +6,15 @@ import { sameData } from "../../model/same-data.ts";
 import { blocksOf } from "./blocks.ts";
 import { type Cell, type Cookbook, KV_TIERS } from "./cookbook.ts";
 import { type Deployment, launchOf } from "./deployments.ts";
-import { type Dialect, LEGACY_LINKER_CONFIG } from "./dialect.ts";
-import type { Block } from "./format.ts";
+import { type CookbookDialect, LEGACY_LINKER_CONFIG } from "./dialect.ts";
+import type { CookbookBlock } from "./format.ts";
 import { type Addition, NO_ADDITION, withAddition, withLinkerSpelling, withoutTier } from "./kv-transform.ts";
 
 /** One of our derived launches, with each worker before and after the tier is added. */
-interface Derivation {
+interface TierDerivation {
   launch: Launch;
-  blocks: Block[];
-  workers: { bare: Block; wanted: Block; legacyLinkerConfig: boolean }[];
+  blocks: CookbookBlock[];
+  workers: { bare: CookbookBlock; wanted: CookbookBlock; legacyLinkerConfig: boolean }[];
 }
 
 /** Whether the image takes the linker's config under its old name. */
@@ -23,7 +23,7 @@ export function usesLegacyLinker({ points }: Deployment): boolean {
   return launches.some(({ processes }) => processes.some(({ args }) => hasFlag(args, LEGACY_LINKER_CONFIG)));
 }
 
-function derivationsOf(deployment: Deployment, kv: string, dialect: Dialect): Derivation[] {
+function derivationsOf(deployment: Deployment, kv: string, dialect: CookbookDialect): TierDerivation[] {
   if (!deployment.tiers.includes(kv)) return [];
   const legacyLinkerConfig = usesLegacyLinker(deployment);
   return deployment.points.flatMap((point) =>
@@ -54,7 +54,7 @@ function mostCommon<T>(items: T[]): T | undefined {
   return bestOf(items, (_, occurrences) => occurrences);
 }
 
-function bestAddition(derivations: Derivation[], holdsCache: boolean, dialect: Dialect): Addition {
+function bestAddition(derivations: TierDerivation[], holdsCache: boolean, dialect: CookbookDialect): Addition {
   const all = derivations
     .flatMap(({ workers }) => workers)
     .filter(({ bare }) => (bare.role !== "decode") === holdsCache);
@@ -68,7 +68,7 @@ function bestAddition(derivations: Derivation[], holdsCache: boolean, dialect: D
   return bestOf(candidates, fits) ?? NO_ADDITION;
 }
 
-function donorOf(derivations: Derivation[]): { donor: string; donorHardware: string; donorRef?: string } {
+function donorOf(derivations: TierDerivation[]): { donor: string; donorHardware: string; donorRef?: string } {
   const donors = derivations.flatMap(({ launch: { donor } }) =>
     donor ? [{ donor: donor.lane, donorHardware: donor.hardware, ...(donor.lastResort && { donorRef: "main" }) }] : [],
   );
@@ -80,7 +80,7 @@ function reasonWithout({ points }: Deployment, tier: string): string {
   return reasons[0]?.reason ?? "not derived for this deployment";
 }
 
-export function kvOf(deployment: Deployment, dialect: Dialect): Cell["kv"] {
+export function kvOf(deployment: Deployment, dialect: CookbookDialect): Cell["kv"] {
   const missing = KV_TIERS.filter((tier) => !deployment.tiers.includes(tier));
   const derivations = derivationsOf(deployment, "hicache", dialect);
   return {
@@ -92,12 +92,12 @@ export function kvOf(deployment: Deployment, dialect: Dialect): Cell["kv"] {
   };
 }
 
-export function kvMooncakeOf(deployments: Deployment[], dialect: Dialect): Cookbook["kvMooncake"] {
+export function kvMooncakeOf(deployments: Deployment[], dialect: CookbookDialect): Cookbook["kvMooncake"] {
   const derivations = deployments.flatMap((deployment) => derivationsOf(deployment, "mooncake", dialect));
   const masters = derivations.flatMap(({ blocks }) => blocks.filter(({ kind }) => kind === "mooncake-master"));
   const anyMaster = mostCommon(masters);
   if (!anyMaster) return null;
-  const masterFor = (router: string): Block => {
+  const masterFor = (router: string): CookbookBlock => {
     const own = derivations.filter(({ launch }) => launch.router === router).flatMap(({ blocks }) => blocks);
     return mostCommon(own.filter((block) => masters.includes(block))) ?? anyMaster;
   };

@@ -1,13 +1,16 @@
-// Cookbooks as our data, for the diff. What the format does not hold is left empty.
 import { groupBy } from "../../model/collections.ts";
-import type { Launch } from "../../model/launch.ts";
+import type { Launch, Process } from "../../model/launch.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
+import { sortedArgs } from "./block-diff.ts";
+import { PYTHON_ROUTER } from "./blocks.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { NEWEST_DIALECT } from "./dialect.ts";
+import type { CookbookBlock } from "./format.ts";
 import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
-import { processesOf } from "./processes.ts";
 import { provenanceOf } from "./provenance.ts";
 import { readSetup } from "./setup.ts";
+
+// Cookbooks as our data, for the diff. What the format does not hold is left empty.
 
 /** A file does not say which component shows it, so flags keep the names that it stores. */
 const AS_STORED = { ...NEWEST_DIALECT, renamesLinkerConfig: false };
@@ -69,4 +72,54 @@ export function outputOf(cookbooks: Cookbook[]): Output {
   );
   const source = cookbooks[0]?.source;
   return { repoUrl: source?.repo ?? "", pin: source?.main ?? "", hardware: [...hardware.values()], images: [], pages };
+}
+
+// The component's blocks as our processes, in one spelling whatever the generator and the dialect.
+
+const KINDS = new Map([
+  ["sgl-router", "router"],
+  ["sglang-router", "router"],
+  ["dynamo-frontend", "frontend"],
+]);
+
+/** What the component shows for an nginx block without flags, whatever its `cmd`. */
+const PLAIN_NGINX: Pick<Process, "cmd" | "args"> = {
+  cmd: "nginx",
+  args: [
+    ["-c", "nginx.conf"],
+    ["-g", "daemon off;"],
+  ],
+};
+
+function commandOf({ kind, cmd, args }: CookbookBlock): Pick<Process, "cmd" | "args"> {
+  if (kind === "nginx" && args.length === 0) return PLAIN_NGINX;
+  if (KINDS.get(kind) !== "router") return { cmd, args: sortedArgs(args) };
+  // Generators list a router's workers in different orders, which means nothing.
+  return { cmd: cmd === "sgl-router" ? PYTHON_ROUTER : cmd, args: sortedArgs(args.toSorted()) };
+}
+
+function processOf(block: CookbookBlock): Process {
+  const { role, workers, nodes_per_worker: nodes, count, count_nodes, ports = [], preamble, env } = block;
+  const kind = block.kind.replace(/ \(\d+\)$/, "");
+  return {
+    kind: KINDS.get(kind) ?? kind,
+    ...(role && { role }),
+    count: workers ?? count ?? count_nodes ?? 1,
+    ...(nodes && { nodes }),
+    ...(ports.length > 1 && { ports }),
+    ...(preamble && { preamble }),
+    ...commandOf(block),
+    env,
+    removed: [],
+  };
+}
+
+export function processesOf(blocks: CookbookBlock[]): Process[] {
+  const processes = blocks.map(processOf);
+  return processes.map((process) => {
+    const earlier = processes
+      .filter(({ kind, role }) => kind === process.kind && role === process.role)
+      .indexOf(process);
+    return earlier === 0 ? process : { ...process, name: String(earlier + 1) };
+  });
 }

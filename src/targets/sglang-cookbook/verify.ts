@@ -7,8 +7,8 @@ import { settingChanges } from "./block-diff.ts";
 import { blocksOf, tabOf } from "./blocks.ts";
 import type { Cookbook } from "./cookbook.ts";
 import type { Deployment } from "./deployments.ts";
-import type { Dialect } from "./dialect.ts";
-import type { Block } from "./format.ts";
+import type { CookbookDialect } from "./dialect.ts";
+import type { CookbookBlock } from "./format.ts";
 import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
 
 /** How the component's version of some derived command sets differs from ours. */
@@ -26,7 +26,7 @@ export interface Verification {
   deviations: Deviation[];
 }
 
-function blockDifferences(ours: Block, shown: Block): string[] {
+function blockDifferences(ours: CookbookBlock, shown: CookbookBlock): string[] {
   const { args = {}, env = {} } = settingChanges(ours, shown);
   const settings = Object.entries({ ...args, ...env }).map(([name, value]) => {
     if (value === null) return `lacks ${name}`;
@@ -38,8 +38,9 @@ function blockDifferences(ours: Block, shown: Block): string[] {
   return settings.length > 0 || sameData(ours, shown) ? settings : ["is started in another way"];
 }
 
-function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook, dialect: Dialect): string[] {
-  const byTitle = (blocks: Block[]): Map<string, Block> => new Map(blocks.map((block) => [tabOf(block), block]));
+function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook, dialect: CookbookDialect): string[] {
+  const byTitle = (blocks: CookbookBlock[]): Map<string, CookbookBlock> =>
+    new Map(blocks.map((block) => [tabOf(block), block]));
   const ours = byTitle(blocksOf(launch, dialect));
   const shown = byTitle(shownBlocks(selection, cookbook, dialect));
   const processes = unique([...ours.keys(), ...shown.keys()]).flatMap((title) => {
@@ -52,12 +53,16 @@ function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook,
   return hasOurFiles ? processes : [...processes, "its config files differ"];
 }
 
-interface Comparison extends Pick<Deviation, "lane" | "concs"> {
+interface VariantComparison extends Pick<Deviation, "lane" | "concs"> {
   variant: string;
   differences: string[];
 }
 
-function compareDeployment({ id, lane, points }: Deployment, cookbook: Cookbook, dialect: Dialect): Comparison[] {
+function compareDeployment(
+  { id, lane, points }: Deployment,
+  cookbook: Cookbook,
+  dialect: CookbookDialect,
+): VariantComparison[] {
   const cell = cookbook.cells.find((each) => each.id === id);
   return points.flatMap((point, index) => {
     const cellPoint = cell?.points[index];
@@ -80,7 +85,7 @@ function compareDeployment({ id, lane, points }: Deployment, cookbook: Cookbook,
 }
 
 /** `cookbook` is decoded from the very text to be written. A submitted launch that differs stops the export. */
-export function verify(deployments: Deployment[], cookbook: Cookbook, dialect: Dialect): Verification {
+export function verify(deployments: Deployment[], cookbook: Cookbook, dialect: CookbookDialect): Verification {
   const comparisons = deployments.flatMap((deployment) => compareDeployment(deployment, cookbook, dialect));
   const found = comparisons.flatMap((each) => each.differences.map((difference) => ({ ...each, difference })));
   const deviations = [...groupBy(found, ({ lane, difference }) => `${lane}\n${difference}`).values()].map((group) => ({

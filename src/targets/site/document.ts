@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packagedPath } from "../../sources/installation.ts";
-import { pack } from "./packing.ts";
-import { PAYLOAD_ID, type Payload } from "./payload.ts";
+import { PAYLOAD_ID, type Payload, pack } from "./payload.ts";
 
 /** Tells a page that this tool wrote from anyone else's. */
 export const GENERATOR_TAG = '<meta name="generator" content="agentx-mirror">';

@@ -1,8 +1,7 @@
 import { allLanes } from "../../model/lanes.ts";
 import type { ExportRequest } from "../target.ts";
 import { outlineOf } from "./file/outline.ts";
-import type { Written } from "./file/ownership.ts";
-import type { RecipeFile } from "./file/recipe-file.ts";
+import type { RecipeFile, Written } from "./file/recipe-file.ts";
 import { writeGuide } from "./file/write-guide.ts";
 import { heldPresets, writePresets } from "./file/write-presets.ts";
 import { subsectionsOf } from "./guide/subsections.ts";

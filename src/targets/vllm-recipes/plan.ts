@@ -12,9 +12,9 @@ import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
 const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
 
-type Placed = LanePresets & { file: RecipeFile };
+type PlacedLane = LanePresets & { file: RecipeFile };
 
-function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): Placed {
+function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): PlacedLane {
   const file = recipeOf(lane, recipes, settings.files?.[page.id]);
   const profile = settings.profiles?.[lane.hardware];
   if (!profile) {
@@ -26,7 +26,7 @@ function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output 
 }
 
 /** A lane without a preset is refused, though the guide, which can say anything, still describes it. */
-function refusalOf(result: Placed | LaneError): string | undefined {
+function refusalOf(result: PlacedLane | LaneError): string | undefined {
   if (result instanceof LaneError) return result.message;
   if (result.presets.length > 0) return undefined;
   const reasons = unique(result.omitted.map(({ reason }) => reason));

@@ -1,20 +1,19 @@
 import { fileText } from "../../launch/shell/file-text.ts";
 import { processText } from "../../launch/shell-text.ts";
 import { processTitle, workersOf } from "../../model/args.ts";
-import { groupBy, unique } from "../../model/collections.ts";
+import { ascending, compareText, groupBy, unique } from "../../model/collections.ts";
 import { STATUS_LABELS } from "../../model/command-set.ts";
 import type { Launch } from "../../model/launch.ts";
-import { pullUrl, runUrl } from "../../model/links.ts";
-import type { Point } from "../../model/page.ts";
+import { fileUrl, pullUrl, runUrl } from "../../model/links.ts";
+import type { Lane, Point, Provenance } from "../../model/page.ts";
 import { placeholdersIn } from "../../model/placeholders.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import { blocks, bullets, code, codeBlock, escapeText, link } from "../../report/markdown-text.ts";
-import { configUrl, isMeasured, pointNames } from "./wording.ts";
 
 // Markdown that a preset's runbook and the guide share.
 
 /** A point with the launch that is shown for it. */
-interface Shown {
+interface PointLaunch {
   point: Point;
   launch: Launch;
 }
@@ -29,7 +28,7 @@ export function titled(title: string, body: string): string {
 }
 
 /** Each text once, with the points that it is about unless it is about all. */
-function scoped<T extends Shown>(items: T[], textsOf: (item: T) => string[]): { scope: string; text: string }[] {
+function scoped<T extends PointLaunch>(items: T[], textsOf: (item: T) => string[]): { scope: string; text: string }[] {
   const pairs = items.flatMap((item) => unique(textsOf(item)).map((text) => ({ text, point: item.point })));
   return [...groupBy(pairs, ({ text }) => text)].map(([text, group]) => ({
     scope: group.length === items.length ? "" : escapeText(pointNames(group.map(({ point }) => point))),
@@ -37,7 +36,7 @@ function scoped<T extends Shown>(items: T[], textsOf: (item: T) => string[]): { 
   }));
 }
 
-export function scopedBullets<T extends Shown>(items: T[], textsOf: (item: T) => string[]): string {
+export function scopedBullets<T extends PointLaunch>(items: T[], textsOf: (item: T) => string[]): string {
   return bullets(scoped(items, textsOf).map(({ scope, text }) => (scope ? `${scope}: ${text}` : text)));
 }
 
@@ -53,11 +52,11 @@ function evidence(point: Point, repoUrl: string): string {
   return `${STATUS_LABELS[point.status]}${day}: ${links.filter(Boolean).join(", ")}. ${escapeText(remark)}`.trimEnd();
 }
 
-export function isDerived({ point, launch }: Shown): boolean {
+export function isDerived({ point, launch }: PointLaunch): boolean {
   return launch !== point.launch;
 }
 
-export function evidenceBullets(items: Shown[], repoUrl: string): string {
+export function evidenceBullets(items: PointLaunch[], repoUrl: string): string {
   return scopedBullets(items, (item) => [
     `${isDerived(item) ? `${STATUS_LABELS.derived}. The submitted launch: ` : ""}${evidence(item.point, repoUrl)}`,
   ]);
@@ -82,7 +81,7 @@ function serviceTexts({ install, files, processes }: Launch): string[] {
   return [...install.map(printable), ...files.map(fileText), ...services];
 }
 
-export function services(items: Shown[]): string {
+export function services(items: PointLaunch[]): string {
   const groups = groupBy(
     scoped(items, ({ launch }) => serviceTexts(launch)),
     ({ scope }) => scope,
@@ -108,7 +107,7 @@ export function disclosures({ notes, setup, processes, syntheticAcceptance }: La
 }
 
 /** What the benchmark ran with and the mirror strips, by reason. */
-export function leftOut(items: Shown[]): string {
+export function leftOut(items: PointLaunch[]): string {
   const removals = items.flatMap(({ launch }) => workersOf(launch).flatMap(({ removed }) => removed));
   const reasons = [...groupBy(removals, ({ reason }) => reason)].map(
     ([reason, group]) => `${unique(group.map(({ name }) => code(name))).join(", ")} (${escapeText(reason)})`,
@@ -119,4 +118,59 @@ export function leftOut(items: Shown[]): string {
 export function placeholders(text: string): string {
   const meanings = [...placeholdersIn(text)].map(([name, meaning]) => `${code(`$${name}`)}: ${meaning}`);
   return titled("Placeholders", bullets(meanings.sort()));
+}
+
+/** "TP4", or "1P1D · prefill DEP4 · decode DEP8". */
+export function topologyOf({ deployment }: Point): string {
+  return deployment.replace(/^(Agg|Disagg) /, "");
+}
+
+/** The topology, and the KV tier if there is one. */
+export function deploymentName(point: Point): string {
+  return point.launch.kv === "none" ? topologyOf(point) : `${topologyOf(point)} with ${point.launch.kv} KV offload`;
+}
+
+export function isMeasured({ status }: Point): boolean {
+  return status === "verified" || status === "verified-pr";
+}
+
+export function concurrencies(points: Point[]): string {
+  return ascending(unique(points.flatMap(({ concs }) => concs))).join(", ");
+}
+
+/** Names some of a lane's points, by deployment and concurrency. */
+export function pointNames(points: Point[]): string {
+  return [...groupBy(points, deploymentName)].map(([name, group]) => `${name} at ${concurrencies(group)}`).join("; ");
+}
+
+/** The words of a key that tell it from the model's other vLLM lanes on the same hardware. */
+export function laneWords({ key, modelPrefix, hardware }: Lane): string[] {
+  return key.split("-").filter((word) => ![modelPrefix, hardware, "vllm", "agentic"].includes(word));
+}
+
+/** The points of a lane may come from several runs. The latest speaks for the lane. */
+export function latestSource([first, ...others]: [Point, ...Point[]]): Provenance {
+  const isLater = (a: Point, b: Point): boolean => compareText(a.provenance.date ?? "", b.provenance.date ?? "") > 0;
+  return others.reduce((latest, point) => (isLater(point, latest) ? point : latest), first).provenance;
+}
+
+export function configUrl(repoUrl: string, { commit, recipe }: Provenance): string {
+  return fileUrl(repoUrl, commit, recipe);
+}
+
+/** The name, or the name with the first number that makes it new. It is then taken. */
+export function claim(name: string, taken: Set<string>): string {
+  let claimed = name;
+  for (let number = 2; taken.has(claimed); number++) claimed = `${name}_${number}`;
+  taken.add(claimed);
+  return claimed;
+}
+
+export function slug(words: string[]): string {
+  return (
+    words
+      .join(" ")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? []
+  ).join("_");
 }

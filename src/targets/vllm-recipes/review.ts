@@ -3,15 +3,15 @@ import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import { isRecord, sameData } from "../../model/same-data.ts";
 import { blocks, bullets, code, escapeText, section } from "../../report/markdown-text.ts";
-import type { Files } from "../target.ts";
+import type { CheckoutFiles } from "../target.ts";
 import { outlineOf } from "./file/outline.ts";
 import { parseRecipeFile, type RecipeFile } from "./file/recipe-file.ts";
 import type { FilePlan } from "./file-plan.ts";
 import type { LanePresets } from "./presets/presets.ts";
-import { pointNames } from "./wording.ts";
+import { pointNames } from "./prose.ts";
 
 /** What a reviewer should know, as plain text under titles. */
-type Review = { title: string; isPath?: boolean; items: string[] }[];
+type RecipesReview = { title: string; isPath?: boolean; items: string[] }[];
 
 type Fields = Record<string, unknown>;
 
@@ -57,7 +57,7 @@ function changesOf(before: RecipeFile | undefined, after: RecipeFile): string[] 
 }
 
 /** Undefined for a file that is new, or that was malformed and has been repaired since. */
-async function committedFile({ path }: RecipeFile, committed: Files): Promise<RecipeFile | undefined> {
+async function committedFile({ path }: RecipeFile, committed: CheckoutFiles): Promise<RecipeFile | undefined> {
   try {
     return parseRecipeFile(path, (await committed.read(path)) ?? "");
   } catch (error) {
@@ -81,7 +81,11 @@ function omissionItems({ lane, omitted }: LanePresets): string[] {
   );
 }
 
-export async function reviewOf(plans: FilePlan[], lanes: LanePresets[], committed: Files): Promise<Review> {
+export async function reviewOf(
+  plans: FilePlan[],
+  lanes: LanePresets[],
+  committed: CheckoutFiles,
+): Promise<RecipesReview> {
   const files = await Promise.all(
     plans.map(async ({ file, remarks }) => ({
       title: file.path,
@@ -96,11 +100,11 @@ export async function reviewOf(plans: FilePlan[], lanes: LanePresets[], committe
   ].filter(({ items }) => items.length > 0);
 }
 
-export function reviewParagraphs(review: Review): string[] {
+export function reviewParagraphs(review: RecipesReview): string[] {
   return review.map(({ title, items }) => [`${title}:`, ...items.map((item) => `  ${item}`)].map(printable).join("\n"));
 }
 
-export function reviewMarkdown(review: Review): string {
+export function reviewMarkdown(review: RecipesReview): string {
   return blocks(
     ...review.map(({ title, isPath, items }) => section(isPath ? code(title) : title, bullets(items.map(escapeText)))),
   );

@@ -1,12 +1,12 @@
 import { mapAt } from "./values.ts";
 
-type Block = Record<string, unknown>;
+type LegacyBlock = Record<string, unknown>;
 
 /** Schema 1 calls the aggregated role `aggregated` in the engine's settings. */
 const MODES = { prefill: "prefill", decode: "decode", agg: "aggregated" };
 
 /** Rewrites a schema 1 recipe with the keys of schema 2. Keys that it does not know stay, for the schema to refuse. */
-export function fromSchema1({ backend: _, infra, ...recipe }: Block, backend: Block): Block {
+export function fromSchema1({ backend: _, infra, ...recipe }: LegacyBlock, backend: LegacyBlock): LegacyBlock {
   const resources = mapAt(recipe, "resources");
   const type = backend.type ?? "sglang";
   const { set_cuda_visible_devices, ...knobs } = without(backend, isRoleSetting);
@@ -28,11 +28,11 @@ function isRoleSetting(key: string): boolean {
   return /_environment$|^(sglang|vllm|trtllm|kv_events)_config$|^mooncake_kv_store$/.test(key);
 }
 
-function without(map: Block, isDropped: (key: string) => boolean): Block {
+function without(map: LegacyBlock, isDropped: (key: string) => boolean): LegacyBlock {
   return Object.fromEntries(Object.entries(map).filter(([key]) => !isDropped(key)));
 }
 
-function roleOf(role: string, mode: string, resources: Block, backend: Block): Block {
+function roleOf(role: string, mode: string, resources: LegacyBlock, backend: LegacyBlock): LegacyBlock {
   const nodes = resources[`${role}_nodes`];
   const events = backend.kv_events_config;
   return {
@@ -45,7 +45,7 @@ function roleOf(role: string, mode: string, resources: Block, backend: Block): B
   };
 }
 
-function frontendOf({ dedicated_node, orchestrator_placement, ...frontend }: Block): Block {
+function frontendOf({ dedicated_node, orchestrator_placement, ...frontend }: LegacyBlock): LegacyBlock {
   return {
     ...frontend,
     type: frontend.type === "sglang" ? "sglang-router" : frontend.type,
@@ -53,12 +53,12 @@ function frontendOf({ dedicated_node, orchestrator_placement, ...frontend }: Blo
   };
 }
 
-function dynamoOf({ version, wheel, hash, cargo_patches, ...dynamo }: Block): Block {
+function dynamoOf({ version, wheel, hash, cargo_patches, ...dynamo }: LegacyBlock): LegacyBlock {
   return { ...dynamo, source: { pypi: version, wheel, rev: hash, patches: cargo_patches } };
 }
 
 /** Schema 1 starts NATS whether or not a plane uses it. */
-function discoveryServices({ etcd_nats_dedicated_node, nats_max_payload_mb }: Block): Block[] {
+function discoveryServices({ etcd_nats_dedicated_node, nats_max_payload_mb }: LegacyBlock): LegacyBlock[] {
   const placement = { node: etcd_nats_dedicated_node === true ? "dedicated" : "infra" };
   return [
     { name: "etcd", type: "etcd", placement },
@@ -66,7 +66,7 @@ function discoveryServices({ etcd_nats_dedicated_node, nats_max_payload_mb }: Bl
   ];
 }
 
-function mooncakeServices(backend: Block): Block[] {
+function mooncakeServices(backend: LegacyBlock): LegacyBlock[] {
   if (!backend.mooncake_kv_store) return [];
   const { env: _, master_extra_args, store_config, ...rest } = mapAt(backend, "mooncake_kv_store");
   const type = "mooncake-master";

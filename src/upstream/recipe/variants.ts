@@ -3,26 +3,26 @@ import { LaneError } from "../../model/errors.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { isMap } from "../python/yaml.ts";
 
-type Block = Record<string, unknown>;
+type VariantBlock = Record<string, unknown>;
 
 const MAX_VARIANTS = 500;
 
 export interface Variant {
   /** Absent for a file without `base`. */
   name?: string;
-  recipe: Block;
+  recipe: VariantBlock;
 }
 
 interface Expansion {
   selector?: string;
   /** Merged under the recipe, or under its `base`. */
-  shared?: Block;
+  shared?: VariantBlock;
   /** Who resolves a zip: InferenceX's binder drops its nulls, srt-slurm merges it over `base` a second time. */
   resolver: "binder" | "launcher";
 }
 
 /** The recipes that a selector picks from a file. */
-export function selectVariants(file: Block, { selector, shared = {}, resolver }: Expansion): Variant[] {
+export function selectVariants(file: VariantBlock, { selector, shared = {}, resolver }: Expansion): Variant[] {
   if (!("base" in file)) {
     if (selector) throw new LaneError(`it has no base, so there is no ${selector} to select`);
     return [{ recipe: underlaid(shared, file) }];
@@ -31,7 +31,7 @@ export function selectVariants(file: Block, { selector, shared = {}, resolver }:
   if (selector === "base") return [{ name: "base", recipe: base }];
 
   const [, pattern = "*", index] = /^(.+?)(?:\[(\d+)\])?$/s.exec(selector ?? "") ?? [];
-  const patches: [name: string, patch: () => Block][] = [];
+  const patches: [name: string, patch: () => VariantBlock][] = [];
   for (const key of variantKeys(file).filter((each) => matchesWildcard(pattern, each))) {
     patches.push(...(key.startsWith("zip_") ? zipItems(key, block(file, key)) : [plainItem(key, file)]));
     if (patches.length > MAX_VARIANTS) throw new LaneError(`it has more than ${MAX_VARIANTS} variants`);
@@ -45,23 +45,23 @@ export function selectVariants(file: Block, { selector, shared = {}, resolver }:
   });
 }
 
-function variantKeys(file: Block): string[] {
+function variantKeys(file: VariantBlock): string[] {
   return Object.keys(file)
     .filter((key) => /^(zip_)?override_/.test(key))
     .sort(compareText);
 }
 
-function block(file: Block, key: string): Block {
+function block(file: VariantBlock, key: string): VariantBlock {
   const value = file[key] ?? {};
   if (isMap(value)) return value;
   throw new LaneError(`its ${key} is not a map`);
 }
 
-function plainItem(key: string, file: Block): [string, () => Block] {
+function plainItem(key: string, file: VariantBlock): [string, () => VariantBlock] {
   return [key, () => block(file, key)];
 }
 
-function zipItems(key: string, zip: Block): [string, () => Block][] {
+function zipItems(key: string, zip: VariantBlock): [string, () => VariantBlock][] {
   const lengths = new Set(axisLengths(zip));
   if (lengths.size > 1) lengths.delete(1);
   const [length = 0, ...others] = lengths;
@@ -77,7 +77,7 @@ function axisLengths(value: unknown): number[] {
   return isMap(value) ? Object.values(value).flatMap(axisLengths) : [];
 }
 
-function slice(zip: Block, index: number): Block {
+function slice(zip: VariantBlock, index: number): VariantBlock {
   return mapEntries(zip, (value) => {
     if (Array.isArray(value)) return value[value.length === 1 ? 0 : index];
     return isMap(value) ? slice(value, index) : value;
@@ -85,7 +85,7 @@ function slice(zip: Block, index: number): Block {
 }
 
 /** Maps merge, anything else replaces, and null deletes. */
-function merged(base: Block, patch: Block): Block {
+function merged(base: VariantBlock, patch: VariantBlock): VariantBlock {
   const result = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(patch)) {
     const before = result.get(key);
@@ -96,7 +96,7 @@ function merged(base: Block, patch: Block): Block {
 }
 
 /** As `merged`, but the recipe's nulls stay. */
-function underlaid(defaults: Block, recipe: Block): Block {
+function underlaid(defaults: VariantBlock, recipe: VariantBlock): VariantBlock {
   const own = mapEntries(recipe, (value, key) => {
     const fallback = defaults[key];
     return isMap(fallback) && isMap(value) ? underlaid(fallback, value) : value;
@@ -104,11 +104,11 @@ function underlaid(defaults: Block, recipe: Block): Block {
   return { ...defaults, ...own };
 }
 
-function withoutNulls(map: Block): Block {
+function withoutNulls(map: VariantBlock): VariantBlock {
   const set = Object.fromEntries(Object.entries(map).filter(([, value]) => value !== null));
   return mapEntries(set, (value) => (isMap(value) ? withoutNulls(value) : value));
 }
 
-function mapEntries(map: Block, change: (value: unknown, key: string) => unknown): Block {
+function mapEntries(map: VariantBlock, change: (value: unknown, key: string) => unknown): VariantBlock {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { blocksOf } from "../../../src/targets/sglang-cookbook/blocks.ts";
 import { dialectOf, NEWEST_DIALECT } from "../../../src/targets/sglang-cookbook/dialect.ts";
-import { processesOf } from "../../../src/targets/sglang-cookbook/processes.ts";
+import { processesOf } from "../../../src/targets/sglang-cookbook/to-output.ts";
 import { aLaunch, aPoint, aProcess, aWorker } from "../../support/builders.ts";
 import { readFiles, tempFolder, writeFiles } from "../../support/temp.ts";
 import { exported, laneOf, outputWith } from "./fixtures.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pack, unpack } from "../../../src/targets/site/packing.ts";
+import { pack, unpack } from "../../../src/targets/site/payload.ts";
 import { aWorker } from "../../support/builders.ts";
 
 function throughText(value) {

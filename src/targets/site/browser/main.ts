@@ -1,5 +1,4 @@
-import { unpack } from "../packing.ts";
-import { PAYLOAD_ID, type Payload } from "../payload.ts";
+import { PAYLOAD_ID, type Payload, unpack } from "../payload.ts";
 import { readAddress } from "./address.ts";
 import { changesView } from "./changes/view.ts";
 import { type Child, html, redraw } from "./dom.ts";

@@ -1,15 +1,14 @@
 import type { Role } from "../../../model/launch.ts";
-import { featureLayers } from "./features.ts";
 import { edited, merged } from "./json-edit.ts";
-import type { Command, Delta, Edits, Env } from "./preset.ts";
-import type { Extras } from "./recipe.ts";
-import { dcpSizes, forGeneration, type Scope } from "./scope.ts";
+import type { BuilderCommand, Delta, Edits, PresetEnv } from "./preset.ts";
+import type { Extras, Feature, Mode } from "./recipe.ts";
+import { allows, type BuilderScope, dcpSizes, forGeneration, forGpu, isGatedOff } from "./scope.ts";
 import { droppedVariables, strategyLayer } from "./strategies.ts";
 import { deduplicated, hyphenated, isValue, valueOfFlag, without } from "./tokens.ts";
 
 // The command that upstream's builder shows for a preset. Later layers win.
 
-type Layer = { args?: string[] | null; env?: Env | null } | null | undefined;
+type Layer = { args?: string[] | null; env?: PresetEnv | null } | null | undefined;
 
 export const RUST_FRONTEND = "VLLM_USE_RUST_FRONTEND";
 
@@ -18,13 +17,13 @@ function extra(extras: Extras | null | undefined): Layer {
 }
 
 /** A strategy's entry for the generation replaces both the recipe's and the variant's. */
-function generationLayers({ recipe, gpu, variant, strategy }: Scope): Layer[] {
+function generationLayers({ recipe, gpu, variant, strategy }: BuilderScope): Layer[] {
   const own = forGeneration(recipe.strategy_overrides?.[strategy]?.hardware_overrides, gpu);
   if (own) return [extra(own)];
   return [recipe, recipe.variants[variant]].map((owner) => extra(forGeneration(owner?.hardware_overrides, gpu)));
 }
 
-function layersOf(scope: Scope, delta: Delta, role: Role): Layer[] {
+function layersOf(scope: BuilderScope, delta: Delta, role: Role): Layer[] {
   const { recipe, gpu } = scope;
   const variant = recipe.variants[scope.variant];
   const strategy = recipe.strategy_overrides?.[scope.strategy];
@@ -59,7 +58,7 @@ function withEdits(tokens: string[], { remove_args = [], json_args = {} }: Edits
   return args;
 }
 
-function withQualifiedDcp(args: string[], scope: Scope, size = 1): string[] {
+function withQualifiedDcp(args: string[], scope: BuilderScope, size = 1): string[] {
   const sizes = dcpSizes(scope);
   const tensor = Number(valueOfFlag(args, "--tensor-parallel-size") ?? 1);
   const fits = scope.recipe.decode_context_parallel?.match_tp ? tensor === size : tensor % size === 0;
@@ -68,7 +67,7 @@ function withQualifiedDcp(args: string[], scope: Scope, size = 1): string[] {
 }
 
 /** With a delta that holds only choices, this is the baseline. */
-export function buildCommand(scope: Scope, delta: Delta, role: Role): Command {
+export function buildCommand(scope: BuilderScope, delta: Delta, role: Role): BuilderCommand {
   const layers = layersOf(scope, delta, role);
   const layered = layers.flatMap((layer) => layer?.args ?? []);
   const args = withEdits(withEdits(layered, delta), delta.roles?.[role]);
@@ -78,7 +77,7 @@ export function buildCommand(scope: Scope, delta: Delta, role: Role): Command {
 }
 
 /** What a reader sees: the builder's last word is on decode context parallelism. */
-export function shownCommand(scope: Scope, delta: Delta, role: Role): Command {
+export function shownCommand(scope: BuilderScope, delta: Delta, role: Role): BuilderCommand {
   const { args, env } = buildCommand(scope, delta, role);
   return { args: withQualifiedDcp(args, scope, delta.select?.dcp), env };
 }
@@ -95,4 +94,27 @@ function joined(preset: Edits = {}, point: Edits = {}): Edits {
 export function atPoint(preset: Delta, point: Delta): Delta {
   const prefill = joined(preset.roles?.prefill, point.roles?.prefill);
   return { ...joined(preset, point), roles: { prefill, decode: joined(preset.roles?.decode, point.roles?.decode) } };
+}
+
+function layerOf(mode: Mode, { gpu }: BuilderScope): BuilderCommand {
+  const override = forGpu(mode.hardware_overrides, gpu);
+  return { args: override?.args ?? mode.args ?? [], env: override?.env ?? mode.env ?? {} };
+}
+
+/** The ways to turn a feature on, by their value in `select.features`, and what each adds. */
+export function waysOn(feature: Feature, scope: BuilderScope): Map<true | string, BuilderCommand> {
+  if (!allows(feature.strategies, scope.strategy) || isGatedOff(feature.hardware, scope.gpu)) return new Map();
+  if (!feature.modes) return new Map([[true, layerOf(feature, scope)]]);
+  const modes = Object.entries(feature.modes).filter(
+    ([, mode]) => allows(mode.variants, scope.variant) && !isGatedOff(mode.hardware, scope.gpu),
+  );
+  return new Map(modes.map(([key, mode]) => [key, layerOf(mode, scope)]));
+}
+
+/** Our presets state every feature, so the recipe's defaults play no part. */
+export function featureLayers(scope: BuilderScope, chosen: Record<string, boolean | string> = {}): BuilderCommand[] {
+  return Object.entries(scope.recipe.features ?? {}).flatMap(([name, feature]) => {
+    const way = chosen[name];
+    return (way && waysOn(feature, scope).get(way)) || [];
+  });
 }

@@ -3,12 +3,12 @@ import type { Role } from "../../../model/launch.ts";
 
 // Upstream's `presets`, as far as they are written here. Its schema rejects unknown keys.
 
-export type Env = Record<string, string>;
+export type PresetEnv = Record<string, string>;
 export type PoolMode = "tp" | "tep" | "dep";
 
 export type Edits = {
   args?: string[];
-  env?: Env;
+  env?: PresetEnv;
   remove_args?: string[];
   json_args?: Record<string, JsonObject>;
 };
@@ -45,7 +45,7 @@ export type Preset = Delta & {
 };
 
 /** The flags of a worker's first node, as a flat list, and its variables. */
-export interface Command {
+export interface BuilderCommand {
   args: string[];
-  env: Env;
+  env: PresetEnv;
 }

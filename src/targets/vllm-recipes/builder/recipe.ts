@@ -61,7 +61,7 @@ export const recipeSchema = z.object({
   guide: z.string().nullish(),
 });
 
-export type Recipe = z.infer<typeof recipeSchema>;
+export type VllmRecipe = z.infer<typeof recipeSchema>;
 export type Extras = z.infer<typeof extras>;
 export type Mode = z.infer<typeof modeSchema>;
 export type Feature = z.infer<typeof featureSchema>;

@@ -1,12 +1,12 @@
 import type { GpuProfile } from "../../../model/pipeline/targets.ts";
 import type { PoolMode } from "./preset.ts";
-import type { Recipe } from "./recipe.ts";
+import type { VllmRecipe } from "./recipe.ts";
 
 export type Gpu = GpuProfile & { id: string };
 
 /** What a preset applies to. Its points cannot change any of it. */
-export interface Scope {
-  recipe: Recipe;
+export interface BuilderScope {
+  recipe: VllmRecipe;
   gpu: Gpu;
   variant: string;
   strategy: string;
@@ -35,18 +35,18 @@ export function allows(list: string[] | null | undefined, ...names: string[]): b
   return !list?.length || names.some((name) => list.includes(name));
 }
 
-export function variantsServing({ model, variants }: Recipe, checkpoint: string): string[] {
+export function variantsServing({ model, variants }: VllmRecipe, checkpoint: string): string[] {
   return Object.keys(variants).filter(
     (key) => (variants[key]?.model_id ?? model.model_id).toLowerCase() === checkpoint.toLowerCase(),
   );
 }
 
-export function runsOn({ meta, variants }: Recipe, variant: string, { id, arch }: Gpu): boolean {
+export function runsOn({ meta, variants }: VllmRecipe, variant: string, { id, arch }: Gpu): boolean {
   return meta?.hardware?.[id] !== "unsupported" && allows(variants[variant]?.supported_hardware, id, `arch:${arch}`);
 }
 
 /** The fewest GPUs that the builder gives a strategy or a pool. */
-function gpuFloor({ recipe, gpu }: Scope, name: string): number {
+function gpuFloor({ recipe, gpu }: BuilderScope, name: string): number {
   const floors = recipe.strategy_min_gpus ?? 0;
   if (typeof floors === "number") return floors;
   const stated = [floors, floors[gpu.id]].map((block) =>
@@ -55,14 +55,14 @@ function gpuFloor({ recipe, gpu }: Scope, name: string): number {
   return Math.max(0, ...stated.filter((floor) => typeof floor === "number"));
 }
 
-export function offersStrategy(scope: Scope, nodes: number): boolean {
+export function offersStrategy(scope: BuilderScope, nodes: number): boolean {
   const { recipe, gpu, strategy } = scope;
   const gate = forGpu(recipe.strategy_hardware?.[strategy], gpu);
   const isOffered = gate ? gate !== "unsupported" : recipe.compatible_strategies?.includes(strategy) === true;
   return isOffered && (strategy === DISAGGREGATED || gpuFloor(scope, strategy) <= nodes * gpu.gpus);
 }
 
-function poolModes({ compatible_strategies, strategy_hardware, strategy_overrides }: Recipe): PoolMode[] {
+function poolModes({ compatible_strategies, strategy_hardware, strategy_overrides }: VllmRecipe): PoolMode[] {
   const granted = Object.entries(strategy_hardware ?? {}).flatMap(([name, gate]) =>
     Object.values(gate ?? {}).includes("supported") ? [name] : [],
   );
@@ -73,14 +73,14 @@ function poolModes({ compatible_strategies, strategy_hardware, strategy_override
 }
 
 /** The builder would turn any other pool into a larger one, or one of another mode. */
-export function offersPool(scope: Scope, mode: PoolMode, nodes: number): boolean {
+export function offersPool(scope: BuilderScope, mode: PoolMode, nodes: number): boolean {
   const { recipe, gpu, variant } = scope;
   const holdsWeights = (recipe.variants[variant]?.vram_minimum_gb ?? 0) <= nodes * gpu.vramGb;
   return holdsWeights && poolModes(recipe).includes(mode) && gpuFloor(scope, mode) <= nodes * gpu.gpus;
 }
 
 /** Where there are any, the builder drops every other decode context parallel size. */
-export function dcpSizes({ recipe, gpu }: Scope): number[] {
+export function dcpSizes({ recipe, gpu }: BuilderScope): number[] {
   const sizes = recipe.decode_context_parallel?.sizes;
   return (Array.isArray(sizes) ? sizes : forGpu(sizes, gpu)) ?? [];
 }

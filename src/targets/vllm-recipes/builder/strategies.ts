@@ -1,6 +1,6 @@
 import type { Role } from "../../../model/launch.ts";
-import type { Choices, Command, Env } from "./preset.ts";
-import { DISAGGREGATED, type Scope } from "./scope.ts";
+import type { BuilderCommand, Choices, PresetEnv } from "./preset.ts";
+import { type BuilderScope, DISAGGREGATED } from "./scope.ts";
 
 // What the builder's own strategies add to a command. They live in vllm-project/recipes, so a checkout of vLLM
 // does not hold them.
@@ -11,15 +11,15 @@ export const WIRED = "<wired>";
 export const ADDRESS_FLAGS = ["--host", "--port"];
 
 const EXPERTS = "--enable-expert-parallel";
-const ACROSS_NODES: Env = { GLOO_SOCKET_IFNAME: WIRED, NCCL_SOCKET_IFNAME: WIRED };
-const PREFILL_ENV: Env = {
+const ACROSS_NODES: PresetEnv = { GLOO_SOCKET_IFNAME: WIRED, NCCL_SOCKET_IFNAME: WIRED };
+const PREFILL_ENV: PresetEnv = {
   NCCL_CUMEM_ENABLE: "1",
   NCCL_MNNVL_ENABLE: "1",
   NCCL_NVLS_ENABLE: "1",
   UCX_NET_DEVICES: "all",
 };
-const DYNAMO_ENV: Env = { ETCD_ENDPOINTS: WIRED, DYN_NAMESPACE: WIRED, DYN_REQUEST_PLANE: "tcp" };
-const POOL_ENV: Env = {
+const DYNAMO_ENV: PresetEnv = { ETCD_ENDPOINTS: WIRED, DYN_NAMESPACE: WIRED, DYN_REQUEST_PLANE: "tcp" };
+const POOL_ENV: PresetEnv = {
   CUDA_VISIBLE_DEVICES: WIRED,
   VLLM_NIXL_SIDE_CHANNEL_HOST: WIRED,
   VLLM_NIXL_SIDE_CHANNEL_PORT: WIRED,
@@ -37,7 +37,7 @@ function dataRanks(nodes: number, perNode: number): string[] {
   ];
 }
 
-function aggregatedArgs({ strategy, gpu }: Scope, { tp, select }: Choices): string[] {
+function aggregatedArgs({ strategy, gpu }: BuilderScope, { tp, select }: Choices): string[] {
   const nodes = select?.nodes ?? 1;
   if (strategy === "single_node_dep") return [EXPERTS, "--data-parallel-size", String(gpu.gpus)];
   if (strategy === "multi_node_dep") return dataRanks(nodes, gpu.gpus);
@@ -55,11 +55,11 @@ function aggregatedArgs({ strategy, gpu }: Scope, { tp, select }: Choices): stri
 }
 
 /** The builder counts each node's first rank from this, whatever a preset states. */
-export function ranksPerPoolNode({ recipe, gpu }: Scope, role: "prefill" | "decode"): number {
+export function ranksPerPoolNode({ recipe, gpu }: BuilderScope, role: "prefill" | "decode"): number {
   return Math.max(1, Math.floor(gpu.gpus / (recipe.strategy_overrides?.[DISAGGREGATED]?.[role]?.tp ?? 1)));
 }
 
-function poolArgs(scope: Scope, role: "prefill" | "decode", { roles }: Choices): string[] {
+function poolArgs(scope: BuilderScope, role: "prefill" | "decode", { roles }: Choices): string[] {
   const { nodes = 1, parallelism } = roles?.[role] ?? {};
   const { tp, parallel_flag = "--tensor-parallel-size" } =
     scope.recipe.strategy_overrides?.[DISAGGREGATED]?.[role] ?? {};
@@ -71,7 +71,7 @@ function poolArgs(scope: Scope, role: "prefill" | "decode", { roles }: Choices):
   return [...tensor, ...dataRanks(nodes, ranksPerPoolNode(scope, role)), "--data-parallel-rpc-port", WIRED];
 }
 
-export function strategyLayer(scope: Scope, choices: Choices, role: Role): Command {
+export function strategyLayer(scope: BuilderScope, choices: Choices, role: Role): BuilderCommand {
   if (role === "agg") return { args: aggregatedArgs(scope, choices), env: choices.select?.nodes ? ACROSS_NODES : {} };
   const isDynamo = choices.select?.pd_router === "dynamo";
   return {
@@ -92,7 +92,7 @@ export function strategyLayer(scope: Scope, choices: Choices, role: Role): Comma
 }
 
 /** Variables that the builder drops from the pools of any machine but an NVLink tray. */
-export function droppedVariables({ strategy, gpu }: Scope): string[] {
+export function droppedVariables({ strategy, gpu }: BuilderScope): string[] {
   const isTray = ["gb200", "gb300"].includes(gpu.id);
   return strategy === DISAGGREGATED && !isTray ? [...Object.keys(PREFILL_ENV), "VLLM_USE_NCCL_SYMM_MEM"] : [];
 }

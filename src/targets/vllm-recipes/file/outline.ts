@@ -2,7 +2,7 @@ import { isScalar } from "yaml";
 import { bareLines, indentOf, type RecipeFile, rootEntry } from "./recipe-file.ts";
 
 /** A heading and what follows it, up to the next of its level or above. Lines are those of the file. */
-export interface Section {
+export interface GuideSection {
   level: number;
   title: string;
   start: number;
@@ -11,17 +11,17 @@ export interface Section {
 }
 
 /** A subsection of ours: from its heading to the mark that closes it. */
-export interface Marked extends Section {
+export interface Marked extends GuideSection {
   lane: string;
   kind: string;
   fingerprint: string;
   lines: string[];
 }
 
-export interface Outline {
+export interface GuideOutline {
   indent: string;
   end: number;
-  sections: Section[];
+  sections: GuideSection[];
   marked: Marked[];
 }
 
@@ -44,7 +44,7 @@ function proseOf(lines: string[]): string[] {
   });
 }
 
-function sectionsOf(lines: string[], prose: string[]): Section[] {
+function sectionsOf(lines: string[], prose: string[]): GuideSection[] {
   const headings = prose.flatMap((line, start) => {
     const [, hashes, title = ""] = line.match(/^(#{1,3}) +(.*)$/) ?? [];
     return hashes ? [{ level: hashes.length, title: title.trim(), start }] : [];
@@ -56,7 +56,7 @@ function sectionsOf(lines: string[], prose: string[]): Section[] {
 }
 
 /** Undefined unless the guide is a literal block, the one form whose lines are those of its Markdown. */
-export function outlineOf(file: RecipeFile): Outline | undefined {
+export function outlineOf(file: RecipeFile): GuideOutline | undefined {
   const guide = rootEntry(file, "guide");
   if (!guide || !isScalar(guide.value) || guide.value.type !== "BLOCK_LITERAL") return undefined;
   const first = file.lines.slice(guide.start + 1, guide.end).find((line) => line.trim() !== "");

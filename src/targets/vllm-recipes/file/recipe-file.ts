@@ -2,7 +2,8 @@ import { isMap, isScalar, parseDocument, type YAMLMap } from "yaml";
 import * as z from "zod";
 import { messageOf, UsageError } from "../../../model/errors.ts";
 import { printable } from "../../../model/plain-text.ts";
-import { type Recipe, recipeSchema } from "../builder/recipe.ts";
+import { digestOf } from "../../../sources/digest.ts";
+import { recipeSchema, type VllmRecipe } from "../builder/recipe.ts";
 
 /** A recipe as data, and as lines that are changed only where we write. */
 export interface RecipeFile {
@@ -13,11 +14,11 @@ export interface RecipeFile {
   root: YAMLMap;
   /** Every field, read or not. */
   data: Record<string, unknown>;
-  recipe: Recipe;
+  recipe: VllmRecipe;
 }
 
 /** A key of a block map, with its value. Comments and blank lines around it are not part of it. */
-export interface Entry {
+export interface YamlEntry {
   key: string;
   value: unknown;
   indent: string;
@@ -71,7 +72,7 @@ function lineAt({ text }: RecipeFile, offset: number): number {
 }
 
 /** `limit` is the line before which the map ends. */
-export function entriesOf(file: RecipeFile, map: YAMLMap, limit: number): Entry[] {
+export function entriesOf(file: RecipeFile, map: YAMLMap, limit: number): YamlEntry[] {
   const keys = map.items.flatMap(({ key, value }) =>
     isScalar(key) ? [{ key: String(key.value), value, start: lineAt(file, key.range?.[0] ?? 0) }] : [],
   );
@@ -84,7 +85,7 @@ export function entriesOf(file: RecipeFile, map: YAMLMap, limit: number): Entry[
   });
 }
 
-export function rootEntry(file: RecipeFile, key: string): Entry | undefined {
+export function rootEntry(file: RecipeFile, key: string): YamlEntry | undefined {
   return entriesOf(file, file.root, file.lines.length).find((entry) => entry.key === key);
 }
 
@@ -105,4 +106,38 @@ export function spliced(file: RecipeFile, splices: Splice[]): RecipeFile {
     .map((line, at) => (line.endsWith("\n") || at === lines.length - 1 ? line : `${line}${ending}`))
     .join("");
   return text === file.text ? file : parseRecipeFile(file.path, text);
+}
+
+const SHOWN_LINES = 12;
+
+export interface Written {
+  file: RecipeFile;
+  /** Why writing it would lose someone's work. */
+  conflicts: string[];
+}
+
+export interface Ownership {
+  /** Whether what we once wrote for a lane may be replaced or removed. */
+  governs(lane: string): boolean;
+  force: boolean;
+}
+
+/** Tells whether lines were edited since they were written. Indentation counts for nothing. */
+export function fingerprint(lines: string[]): string {
+  const text = lines.map((line) => line.trim()).join("\n");
+  return digestOf(text).slice(0, 12);
+}
+
+/** Why the export stops, with the lines that writing would lose. */
+export function conflictText(path: string, what: string, isOurs: boolean, old: string[], next: string[]): string {
+  const kept = new Set(next.map((line) => line.trim()));
+  const lost = old.filter((line) => line.trim() && !kept.has(line.trim()));
+  const more = lost.length > SHOWN_LINES ? [`  and ${lost.length - SHOWN_LINES} more lines`] : [];
+  return [
+    printable(`${path}: ${what} ${isOurs ? "was edited outside this tool" : "was written by someone else"}.`),
+    ...(lost.length > 0 ? ["These lines would be lost:"] : []),
+    ...lost.slice(0, SHOWN_LINES).map((line) => `  - ${printable(line.trim())}`),
+    ...more,
+    `${isOurs ? "Undo the edit" : "Rename it"}, or pass --force to ${next.length > 0 ? "replace" : "remove"} it.`,
+  ].join("\n");
 }

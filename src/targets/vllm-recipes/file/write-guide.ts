@@ -1,12 +1,21 @@
 import { groupBy } from "../../../model/collections.ts";
 import { sameData } from "../../../model/same-data.ts";
 import type { Subsection } from "../guide/subsections.ts";
-import { type Marked, markLine, type Outline, outlineOf, type Section } from "./outline.ts";
-import { conflictText, fingerprint, type Ownership, type Written } from "./ownership.ts";
-import { bareLines, type RecipeFile, type Splice, spliced, unwritable } from "./recipe-file.ts";
+import { type GuideOutline, type GuideSection, type Marked, markLine, outlineOf } from "./outline.ts";
+import {
+  bareLines,
+  conflictText,
+  fingerprint,
+  type Ownership,
+  type RecipeFile,
+  type Splice,
+  spliced,
+  unwritable,
+  type Written,
+} from "./recipe-file.ts";
 import { indented } from "./yaml-text.ts";
 
-function requireOutline(file: RecipeFile): Outline {
+function requireOutline(file: RecipeFile): GuideOutline {
   const outline = outlineOf(file);
   if (outline) return outline;
   throw unwritable(file.path, "its guide is missing or not a literal block", "Write it as `guide: |` or drop --guide");
@@ -21,12 +30,12 @@ function isVersionOf(held: Marked, { kind, lane }: Subsection): boolean {
   return markLine("", held.kind, held.lane) === markLine("", kind, lane);
 }
 
-function parentOf({ sections }: Outline, { parent }: Subsection): Section | undefined {
+function parentOf({ sections }: GuideOutline, { parent }: Subsection): GuideSection | undefined {
   return sections.find(({ level, title }) => level === 2 && title === parent);
 }
 
 /** Ours for the same lane, else someone else's under the same title. */
-function placeOf(outline: Outline, subsection: Subsection): Marked | Section | undefined {
+function placeOf(outline: GuideOutline, subsection: Subsection): Marked | GuideSection | undefined {
   const parent = parentOf(outline, subsection);
   const namesake = outline.sections.find(
     ({ title, start }) =>
@@ -40,7 +49,7 @@ function placeOf(outline: Outline, subsection: Subsection): Marked | Section | u
 }
 
 /** At the end of their section. A new section goes before the references. */
-function addition(file: RecipeFile, outline: Outline, siblings: [Subsection, ...Subsection[]]): Splice {
+function addition(file: RecipeFile, outline: GuideOutline, siblings: [Subsection, ...Subsection[]]): Splice {
   const lines = siblings.flatMap((subsection) => ["", ...linesOf(subsection)]);
   const parent = parentOf(outline, siblings[0]);
   if (parent) return { start: parent.end, end: parent.end, lines };
@@ -51,7 +60,7 @@ function addition(file: RecipeFile, outline: Outline, siblings: [Subsection, ...
 }
 
 /** With the blank line before it, and with our own section if that holds nothing else. */
-function removal(file: RecipeFile, { sections }: Outline, held: Marked): Splice {
+function removal(file: RecipeFile, { sections }: GuideOutline, held: Marked): Splice {
   const parent = sections.find(
     ({ title, start, end }) => title.startsWith("AgentX tuning on ") && start === held.start - 2 && end === held.end,
   );
@@ -59,7 +68,7 @@ function removal(file: RecipeFile, { sections }: Outline, held: Marked): Splice 
   return { start: file.lines[start - 1]?.trim() === "" ? start - 1 : start, end: held.end, lines: [] };
 }
 
-function conflictsAt(file: RecipeFile, old: Marked | Section, next: string[]): string[] {
+function conflictsAt(file: RecipeFile, old: Marked | GuideSection, next: string[]): string[] {
   const isOurs = "fingerprint" in old;
   if (isOurs && old.fingerprint === fingerprint(old.lines)) return [];
   const lines = isOurs ? old.lines : bareLines(file.lines.slice(old.start, old.end), "");

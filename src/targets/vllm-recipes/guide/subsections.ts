@@ -8,6 +8,7 @@ import { isDisaggregated } from "../presets/workers.ts";
 import {
   disclosures,
   evidenceBullets,
+  laneWords,
   leftOut,
   placeholders,
   scopedBullets,
@@ -16,9 +17,7 @@ import {
   titled,
   workerCounts,
 } from "../prose.ts";
-import { laneWords } from "../wording.ts";
-import { type Setting, splitSettings } from "./settings.ts";
-import { deploymentsOf, settingName, settingsTable } from "./table.ts";
+import { deploymentsOf, type GuideSetting, settingName, settingsTable, splitSettings } from "./table.ts";
 
 export interface Subsection {
   lane: string;
@@ -68,7 +67,7 @@ function deploymentNotes(points: Point[]): string[] {
   );
 }
 
-function ownSettings(deployment: Point[], points: Point[], varying: Setting[]): string[] {
+function ownSettings(deployment: Point[], points: Point[], varying: GuideSetting[]): string[] {
   const others = points.flatMap((point, at) => (deployment.includes(point) ? [] : [at]));
   const own = varying.filter(({ values }) => others.length > 0 && others.every((at) => values[at] === undefined));
   return own.length > 0 ? [`Only this deployment sets ${own.map(settingName).join(", ")}.`] : [];

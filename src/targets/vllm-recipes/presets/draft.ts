@@ -2,19 +2,19 @@ import type { JsonObject } from "../../../model/json-value.ts";
 import type { Role } from "../../../model/launch.ts";
 import { isRecord, sameData } from "../../../model/same-data.ts";
 import { editBetween, sameValues } from "../builder/json-edit.ts";
-import type { Choices, Command, Delta, Edits, Env, Pool } from "../builder/preset.ts";
+import type { BuilderCommand, Choices, Delta, Edits, Pool, PresetEnv } from "../builder/preset.ts";
 import { ADDRESS_FLAGS, WIRED } from "../builder/strategies.ts";
 import { type Flag, flagsOf } from "../builder/tokens.ts";
 
 /** Edits with every list as a map by flag, so that what several of them share can be told flag by flag. */
 type DraftEdits = {
   args?: Record<string, string[]>;
-  env?: Env;
+  env?: PresetEnv;
   remove_args?: Record<string, true>;
   json_args?: Record<string, JsonObject>;
 };
 
-export type Draft = DraftEdits & Omit<Choices, "roles"> & { roles?: Partial<Record<Role, Pool & DraftEdits>> };
+export type PresetDraft = DraftEdits & Omit<Choices, "roles"> & { roles?: Partial<Record<Role, Pool & DraftEdits>> };
 
 /** The builder's own address stays, whether a strategy or the recipe states it, unless the worker has one. */
 export function isOwnAddress({ name }: Flag, wanted: Flag[]): boolean {
@@ -26,7 +26,7 @@ export function agrees(shown: Flag, wanted: Flag): boolean {
 }
 
 /** `toggled` names the flags of features that are on. They outrank `args`, so only a JSON edit can change them. */
-export function editsBetween(baseline: Command, wanted: Command, toggled: string[]): DraftEdits {
+export function editsBetween(baseline: BuilderCommand, wanted: BuilderCommand, toggled: string[]): DraftEdits {
   const edits: Required<DraftEdits> = { args: {}, env: {}, remove_args: {}, json_args: {} };
   const [inherited, flags] = [flagsOf(baseline.args), flagsOf(wanted.args)];
   for (const flag of flags) {
@@ -68,7 +68,7 @@ function mapOrNothing(entries: unknown[][]): unknown {
 }
 
 /** What all the drafts share, and what is left of each. */
-export function factored(drafts: Draft[]): { shared: Draft; own: Draft[] } {
+export function factored(drafts: PresetDraft[]): { shared: PresetDraft; own: PresetDraft[] } {
   const shared = common(drafts) ?? {};
   return { shared, own: drafts.map((draft) => remainder(draft, shared) ?? {}) };
 }
@@ -80,7 +80,7 @@ function listed({ args = {}, env = {}, remove_args = {}, json_args = {} }: Draft
 }
 
 /** In upstream's form and order, without empty fields. */
-export function deltaOf({ image, tp, select, roles = {}, ...edits }: Draft): Delta {
+export function deltaOf({ image, tp, select, roles = {}, ...edits }: PresetDraft): Delta {
   const pools = Object.entries(roles).map(([role, { nodes, parallelism, ...own }]) => [
     role,
     mapOrNothing(Object.entries({ nodes, parallelism, ...listed(own) })),

@@ -1,14 +1,25 @@
 import { LaneError } from "../../../model/errors.ts";
 import type { Launch } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
+import { counted } from "../../../model/plain-text.ts";
 import { sameData } from "../../../model/same-data.ts";
-import { buildCommand } from "../builder/build.ts";
-import { featureLayers } from "../builder/features.ts";
-import type { Recipe } from "../builder/recipe.ts";
-import { type Gpu, offersStrategy, runsOn, type Scope, variantsServing } from "../builder/scope.ts";
-import { flagsOf } from "../builder/tokens.ts";
-import { choicesFor, strategiesFor } from "./choices.ts";
-import { type Draft, deltaOf, editsBetween, factored } from "./draft.ts";
+import { buildCommand, featureLayers, RUST_FRONTEND, waysOn } from "../builder/build.ts";
+import { editBetween, sameValues } from "../builder/json-edit.ts";
+import type { BuilderCommand, Choices, Pool, PoolMode } from "../builder/preset.ts";
+import type { Feature, VllmRecipe } from "../builder/recipe.ts";
+import {
+  type BuilderScope,
+  DISAGGREGATED,
+  dcpSizes,
+  type Gpu,
+  offersPool,
+  offersStrategy,
+  runsOn,
+  variantsServing,
+} from "../builder/scope.ts";
+import { ranksPerPoolNode } from "../builder/strategies.ts";
+import { flagsOf, valueOfFlag } from "../builder/tokens.ts";
+import { deltaOf, editsBetween, factored, type PresetDraft } from "./draft.ts";
 import { verify } from "./verify.ts";
 import { launchFor, type Worker, workersFor } from "./workers.ts";
 
@@ -18,8 +29,8 @@ export interface Fit {
   /** The submitted launch, or the derived one that stands in for it. */
   launch: Launch;
   workers: Worker[];
-  scope: Scope;
-  draft: Draft;
+  scope: BuilderScope;
+  draft: PresetDraft;
   caveats: string[];
 }
 
@@ -34,13 +45,13 @@ export function attempt<T>(work: () => T): T | LaneError {
 }
 
 /** The plain draft, and for two roles one that states once what they share. */
-function draftsFor(scope: Scope, workers: [Worker, ...Worker[]], router: string): [Draft, Draft?] {
+function draftsFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): [PresetDraft, PresetDraft?] {
   const choices = choicesFor(scope, workers, router);
   const toggled = featureLayers(scope, choices.select?.features).flatMap(({ args }) => flagsOf(args));
   const names = toggled.map(({ name }) => name);
   const edits = workers.map((worker) => editsBetween(buildCommand(scope, choices, worker.role), worker, names));
   if (!choices.roles) return [{ ...choices, ...edits[0] }];
-  const byRole = (each: Draft[]): Draft["roles"] =>
+  const byRole = (each: PresetDraft[]): PresetDraft["roles"] =>
     Object.fromEntries(workers.map(({ role }, at) => [role, { ...choices.roles?.[role], ...each[at] }]));
   const { shared, own } = factored(edits);
   return [
@@ -49,7 +60,11 @@ function draftsFor(scope: Scope, workers: [Worker, ...Worker[]], router: string)
   ];
 }
 
-function fitIn(scope: Scope, workers: [Worker, ...Worker[]], launch: Launch): Pick<Fit, "scope" | "draft" | "caveats"> {
+function fitIn(
+  scope: BuilderScope,
+  workers: [Worker, ...Worker[]],
+  launch: Launch,
+): Pick<Fit, "scope" | "draft" | "caveats"> {
   const [plain, compact] = draftsFor(scope, workers, launch.router);
   const caveats = verify(scope, deltaOf(plain), workers);
   // What a recipe states for one role outranks what a preset states for both.
@@ -63,7 +78,7 @@ function fitIn(scope: Scope, workers: [Worker, ...Worker[]], launch: Launch): Pi
 }
 
 /** Throws a LaneError, with the reason of the closest strategy, if no preset gives the point's command. */
-export function fitPoint(point: Point, recipe: Recipe, gpu: Gpu): Fit {
+export function fitPoint(point: Point, recipe: VllmRecipe, gpu: Gpu): Fit {
   const launch = launchFor(point);
   const workers = workersFor(launch, point);
   const variants = variantsServing(recipe, point.checkpoint).filter((variant) => runsOn(recipe, variant, gpu));
@@ -77,4 +92,87 @@ export function fitPoint(point: Point, recipe: Recipe, gpu: Gpu): Fit {
     failures.push(fit);
   }
   throw failures[0] ?? new LaneError(`the recipe does not offer ${strategies[0]} on ${gpu.id} at this size`);
+}
+
+function sizeOf({ args }: BuilderCommand, kind: string): number {
+  return Number(valueOfFlag(args, `--${kind}-parallel-size`) ?? 1);
+}
+
+/** The closest first. A worker on several nodes keeps its way of joining them, since no preset can change that. */
+function modesOf(worker: Worker): PoolMode[] {
+  const tensor: PoolMode[] = worker.args.includes("--enable-expert-parallel") ? ["tep", "tp"] : ["tp", "tep"];
+  if (worker.nodes > 1) return worker.args.includes("--node-rank") ? tensor : ["dep"];
+  return sizeOf(worker, "data") > 1 ? ["dep", ...tensor] : [...tensor, "dep"];
+}
+
+/** The strategies that could carry these workers, the closest first. */
+function strategiesFor(worker: Worker): string[] {
+  if (worker.role !== "agg") return [DISAGGREGATED];
+  const modes: string[] = modesOf(worker);
+  if (worker.nodes === 1) return modes.map((mode) => `single_node_${mode}`);
+  const isPipelined = sizeOf(worker, "pipeline") > 1 && !modes.includes("dep");
+  return [...(isPipelined ? ["tp_pp"] : []), ...modes].map((mode) => `multi_node_${mode}`);
+}
+
+function poolOf(scope: BuilderScope, worker: Worker): Pool {
+  const { role, nodes, args } = worker;
+  const parallelism = modesOf(worker).find((mode) => offersPool(scope, mode, nodes));
+  if (!parallelism || role === "agg") {
+    throw new LaneError(`the recipe offers no ${role} pool of this kind on ${counted(nodes, "node")}`);
+  }
+  const perNode = Number(valueOfFlag(args, "--data-parallel-size-local"));
+  if (parallelism === "dep" && nodes > 1 && perNode !== ranksPerPoolNode(scope, role)) {
+    throw new LaneError(`the builder numbers the data-parallel ranks of the ${role} pool in another way`);
+  }
+  if (!valueOfFlag(args, "--kv-transfer-config")?.includes("NixlConnector")) {
+    throw new LaneError("only pools that transfer their KV cache with NIXL are written as presets");
+  }
+  return { nodes, parallelism };
+}
+
+/** How much a preset would have to edit of a feature's flags. Infinity if the worker does not use the feature. */
+function distance(layer: BuilderCommand, worker: Worker): number {
+  const wanted = flagsOf(worker.args);
+  const flags = flagsOf(layer.args).map(({ name, values }) => {
+    const own = wanted.find((flag) => flag.name === name)?.values;
+    if (own && sameValues(values, own)) return 0;
+    const edit = own && name === "--speculative-config" && editBetween(values, own);
+    return edit ? JSON.stringify(edit).length * ("method" in edit ? 100 : 1) : Infinity;
+  });
+  const variables = Object.entries(layer.env).map(([name, value]) => (worker.env[name] === value ? 0 : Infinity));
+  const all = [...flags, ...variables];
+  return all.length > 0 ? Math.max(...all) : Infinity;
+}
+
+function featureChoice(feature: Feature, scope: BuilderScope, workers: Worker[]): boolean | string {
+  if (feature.companion) return false;
+  const ways = [...waysOn(feature, scope)]
+    .map(([way, layer]) => ({ way, cost: Math.max(...workers.map((worker) => distance(layer, worker))) }))
+    .filter(({ cost }) => cost < Infinity);
+  return ways.sort((a, b) => a.cost - b.cost)[0]?.way ?? false;
+}
+
+/** The builder's choices that come closest to the workers. All are stated, so that none is left to the reader's page. */
+function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): Choices {
+  const [first] = workers;
+  const { recipe, strategy, gpu } = scope;
+  const isRust = recipe.model.rust_frontend !== "unsupported" && workers.every(({ env }) => env[RUST_FRONTEND] === "1");
+  const features = Object.entries(recipe.features ?? {}).map(([name, each]) => [
+    name,
+    featureChoice(each, scope, workers),
+  ]);
+  const hasPools = strategy === DISAGGREGATED;
+  return {
+    image: first.image,
+    ...(strategy === "single_node_tp" && { tp: Math.min(sizeOf(first, "tensor") || 1, gpu.gpus) }),
+    select: {
+      ...(strategy.startsWith("multi_node_") && { nodes: first.nodes }),
+      ...(hasPools && { pd_router: router === "dynamo" ? "dynamo" : "vllm" }),
+      frontend: isRust ? "rust" : "python",
+      ...(features.length > 0 && { features: Object.fromEntries(features) }),
+      ...(dcpSizes(scope).length > 0 && { dcp: sizeOf(first, "decode-context") }),
+      kv_offload: false,
+    },
+    ...(hasPools && { roles: Object.fromEntries(workers.map((worker) => [worker.role, poolOf(scope, worker)])) }),
+  };
 }

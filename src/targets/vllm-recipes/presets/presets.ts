@@ -1,18 +1,35 @@
+import { workersOf } from "../../../model/args.ts";
 import { groupBy, unique } from "../../../model/collections.ts";
 import { STATUS_LABELS } from "../../../model/command-set.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Lane, Point } from "../../../model/page.ts";
 import { printable, rangeText } from "../../../model/plain-text.ts";
 import { sameData } from "../../../model/same-data.ts";
+import { blocks, escapeText } from "../../../report/markdown-text.ts";
 import { atPoint } from "../builder/build.ts";
 import type { Delta, Preset, PresetPoint } from "../builder/preset.ts";
-import type { Recipe } from "../builder/recipe.ts";
+import type { VllmRecipe } from "../builder/recipe.ts";
 import type { Gpu } from "../builder/scope.ts";
-import { isDerived } from "../prose.ts";
-import { claim, configUrl, isMeasured, laneWords, latestSource, slug, topologyOf } from "../wording.ts";
+import {
+  claim,
+  configUrl,
+  disclosures,
+  evidenceBullets,
+  isDerived,
+  isMeasured,
+  laneWords,
+  latestSource,
+  leftOut,
+  placeholders,
+  scopedBullets,
+  services,
+  slug,
+  titled,
+  topologyOf,
+  workerCounts,
+} from "../prose.ts";
 import { deltaOf, factored } from "./draft.ts";
 import { attempt, type Fit, fitPoint } from "./fit.ts";
-import { differencesOf, runbookOf } from "./runbook.ts";
 import { verify } from "./verify.ts";
 import { isDisaggregated } from "./workers.ts";
 
@@ -104,7 +121,7 @@ function nameOf(lane: Lane, strategy: string): string {
   return slug([lane.hardware, "agentx", ...laneWords(lane), suffix]);
 }
 
-export function presetsOfLane(lane: Lane, recipe: Recipe, gpu: Gpu, repoUrl: string): LanePresets {
+export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, repoUrl: string): LanePresets {
   const results = lane.points.map((point) => ({ point, fit: attempt(() => fitPoint(point, recipe, gpu)) }));
   const fits = results.flatMap(({ fit }) => (fit instanceof LaneError ? [] : [fit]));
   const groups = groupBy(fits, ({ scope }) => `${scope.strategy} ${scope.variant}`);
@@ -132,4 +149,54 @@ export function keyedPresets(lanes: LanePresets[]): Map<string, LanePresets["pre
       return [claim(name, taken), { name, preset: { ...preset, label }, differences }];
     }),
   );
+}
+
+const DERIVED =
+  "The lane's worker is `dynamo.vllm`, which the builder offers only for disaggregated serving. " +
+  "The preset starts the same engine with `vllm serve`, which was not run.";
+const ONE_OF_EACH = "The builder shows one worker of each kind. The lane runs more, as listed under Workers.";
+const OWN_ROUTER = "The builder shows its own router and addresses. The lane's are under Services.";
+const BEHIND_ROUTER = "The worker listens behind the router under Services, which the builder does not show.";
+
+function hasReplicas({ launch }: Fit): boolean {
+  return workersOf(launch).some(({ count }) => count > 1);
+}
+
+/** Every way in which the builder's page differs from the lane's launch, as plain text. */
+function differencesOf(fit: Fit): string[] {
+  const { launch, caveats } = fit;
+
+  const hasRouter = launch.processes.some(({ kind }) => kind === "router");
+  return [
+    isDerived(fit) && DERIVED,
+    hasReplicas(fit) && ONE_OF_EACH,
+    isDisaggregated(launch) ? OWN_ROUTER : hasRouter && BEHIND_ROUTER,
+    ...caveats,
+  ].filter((text) => text !== false);
+}
+
+function runbookOf(fits: Fit[], repoUrl: string): string {
+  const others = services(fits);
+  const text = blocks(
+    titled("Evidence", evidenceBullets(fits, repoUrl)),
+    titled(
+      "Differences from the lane",
+      scopedBullets(fits, (fit) => differencesOf(fit).map(escapeText)),
+    ),
+    titled(
+      "Disclosures",
+      blocks(
+        scopedBullets(fits, ({ launch }) => disclosures(launch)),
+        leftOut(fits),
+      ),
+    ),
+    fits.some(hasReplicas) &&
+      titled(
+        "Workers",
+        scopedBullets(fits, ({ launch }) => [`${workerCounts(launch)}.`]),
+      ),
+    titled("Services", others),
+    placeholders(`${others} ${JSON.stringify(fits.map(({ draft }) => deltaOf(draft)))}`),
+  );
+  return `${text}\n`;
 }

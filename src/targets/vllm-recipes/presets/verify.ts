@@ -2,8 +2,8 @@ import { LaneError } from "../../../model/errors.ts";
 import { placeholdersIn, splitAtPlaceholders } from "../../../model/placeholders.ts";
 import { isPrintable } from "../../../model/plain-text.ts";
 import { shownCommand } from "../builder/build.ts";
-import type { Command, Delta } from "../builder/preset.ts";
-import type { Scope } from "../builder/scope.ts";
+import type { BuilderCommand, Delta } from "../builder/preset.ts";
+import type { BuilderScope } from "../builder/scope.ts";
 import { WIRED } from "../builder/strategies.ts";
 import { type Flag, flagsOf, isValue } from "../builder/tokens.ts";
 import { agrees, isOwnAddress } from "./draft.ts";
@@ -25,7 +25,7 @@ function isPlainValue(value: string): boolean {
   return !PER_PROCESS.test(value) && splitAtPlaceholders(value).every((part, at) => at % 2 === 1 || BARE.test(part));
 }
 
-function requireIntact(shown: Command, { args, env, image }: Worker): void {
+function requireIntact(shown: BuilderCommand, { args, env, image }: Worker): void {
   const flag = flagsOf(shown.args).find(({ token, values }) =>
     [token, ...values].some((each, at, all) => args.includes(each) && !isPastedIntact(each, all[at - 1])),
   );
@@ -41,7 +41,7 @@ function requireSameFlags(shown: Flag[], wanted: Flag[]): void {
   if (extra) throw new LaneError(`a preset cannot remove the recipe's ${extra.token}`);
 }
 
-function variableCaveats(shown: Command, { env, role }: Worker): string[] {
+function variableCaveats(shown: BuilderCommand, { env, role }: Worker): string[] {
   const worker = role === "agg" ? "the worker" : `the ${role} workers`;
   const listed = (entries: string[][]): string => entries.map(([name, value]) => `\`${name}=${value}\``).join(", ");
   const added = Object.entries(shown.env).filter(([name, value]) => value !== WIRED && !Object.hasOwn(env, name));
@@ -52,7 +52,7 @@ function variableCaveats(shown: Command, { env, role }: Worker): string[] {
   ].filter((caveat) => caveat !== false);
 }
 
-function quotingCaveats({ args }: Command): string[] {
+function quotingCaveats({ args }: BuilderCommand): string[] {
   return flagsOf(args)
     .filter(({ values }) => values.some((value) => !/^\$\w+$/.test(value) && placeholdersIn(value).size > 0))
     .map(({ token }) => `The builder quotes the value of ${token}, so fill in its placeholders by hand.`);
@@ -62,7 +62,7 @@ function quotingCaveats({ args }: Command): string[] {
  * Applies the delta to the recipe, and compares. Another flag is a LaneError. What remains are the caveats: the
  * differences that the format cannot avoid, and that a reader can undo.
  */
-export function verify(scope: Scope, delta: Delta, workers: Worker[]): string[] {
+export function verify(scope: BuilderScope, delta: Delta, workers: Worker[]): string[] {
   return workers.flatMap((worker) => {
     const shown = shownCommand(scope, delta, worker.role);
     requireSameFlags(flagsOf(shown.args), flagsOf(worker.args));

@@ -4,11 +4,11 @@ import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Launch, Process, Role } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
 import { commandText } from "../../../model/shell-quote.ts";
-import type { Command } from "../builder/preset.ts";
+import type { BuilderCommand } from "../builder/preset.ts";
 import { ADDRESS_FLAGS } from "../builder/strategies.ts";
 
 /** A worker as a preset must reproduce it. */
-export interface Worker extends Command {
+export interface Worker extends BuilderCommand {
   role: Role;
   nodes: number;
   image: string;

@@ -3,7 +3,7 @@ import { counted, printable } from "../../../../model/plain-text.ts";
 import type { LaneDiff } from "../../../../model/report.ts";
 import { type Child, code, html, joined } from "../dom.ts";
 import { badge, codes, muted, pullLink, type Tone } from "../widgets.ts";
-import { type Row, splitAtDifference } from "./rows.ts";
+import { type ChangeRow, splitAtDifference } from "./rows.ts";
 
 const LANE_KINDS: Record<LaneDiff["kind"], [Tone, string]> = {
   added: ["good", "Added"],
@@ -13,19 +13,23 @@ const LANE_KINDS: Record<LaneDiff["kind"], [Tone, string]> = {
   "provenance-only": ["plain", "Provenance only"],
 };
 
-const FOLDED: [Row["part"], string][] = [
+const FOLDED: [ChangeRow["part"], string][] = [
   ["derived", "to derived command sets"],
   ["provenance", "of provenance"],
 ];
 
-interface Context {
+interface LaneCardOptions {
   repoUrl: string;
   commandsAddress?: string;
   /** Also open the derived and provenance changes, which are folded otherwise. */
   unfolded: boolean;
 }
 
-export function laneCard(lane: LaneDiff, rows: Row[], { repoUrl, commandsAddress, unfolded }: Context): HTMLElement {
+export function laneCard(
+  lane: LaneDiff,
+  rows: ChangeRow[],
+  { repoUrl, commandsAddress, unfolded }: LaneCardOptions,
+): HTMLElement {
   const facts = [
     lane.overlay !== undefined && ["From ", pullLink(repoUrl, lane.overlay)],
     lane.replaces.length > 0 && ["Replaces ", codes(lane.replaces)],
@@ -48,7 +52,7 @@ export function laneCard(lane: LaneDiff, rows: Row[], { repoUrl, commandsAddress
 }
 
 /** Changes that apply to the same points stand under one heading. */
-function diffTable(rows: Row[] | undefined): Child {
+function diffTable(rows: ChangeRow[] | undefined): Child {
   if (!rows) return undefined;
   const headings = ["What", "Before", "After"].map((heading) => html("th", { scope: "col" }, heading));
   const groups = [...groupBy(rows, ({ scope }) => scope)].map(([scope, group]) =>
@@ -62,7 +66,7 @@ function diffTable(rows: Row[] | undefined): Child {
   return html("table", { class: "diff" }, html("thead", {}, html("tr", {}, headings)), groups);
 }
 
-function diffRow({ kind, name, path, before, after }: Row): HTMLElement {
+function diffRow({ kind, name, path, before, after }: ChangeRow): HTMLElement {
   const isLiteral = kind === "flag" || kind === "variable" || kind === "file";
   return html(
     "tr",

@@ -1,18 +1,19 @@
+import { runUrl } from "../../../../model/links.ts";
+import type { OverlayOutcome } from "../../../../model/outcome.ts";
 import { counted } from "../../../../model/plain-text.ts";
-import type { LaneDiff, Report, Tally } from "../../../../model/report.ts";
+import type { LaneDiff, Report, ReportedFinding, Tally } from "../../../../model/report.ts";
 import { headline } from "../../../../report/wording.ts";
-import type { Catalog, Review } from "../../payload.ts";
+import type { Catalog, ReportWithDecisions } from "../../payload.ts";
 import { addressOf, readAddress, writeAddress } from "../address.ts";
-import { type Child, html, redraw } from "../dom.ts";
-import { commitLink } from "../widgets.ts";
-import { concernSections, decisionSection } from "./concerns.ts";
-import { type Filter, filterControls, filteredLanes } from "./filters.ts";
+import { type Child, code, html, joined, link, redraw } from "../dom.ts";
+import { badge, commitLink, laneList, list, prose, pullLink, section, table } from "../widgets.ts";
 import { laneCard } from "./lane-card.ts";
+import { type Filter, filterControls, filteredLanes } from "./rows.ts";
 import { reportTables } from "./tables.ts";
 
 const TALLIES: (keyof Tally)[] = ["changed", "added", "removed", "identical"];
 
-export function changesView(report: Review, catalog?: Catalog): HTMLElement {
+export function changesView(report: ReportWithDecisions, catalog?: Catalog): HTMLElement {
   return html(
     "div",
     { class: "changes" },
@@ -79,4 +80,53 @@ function laneSection({ diff, repoUrl }: Report, catalog?: Catalog): HTMLElement 
 function commandsAddress({ page, lane, engine, hardware }: LaneDiff, catalog?: Catalog): string | undefined {
   const point = catalog?.pages.find(({ id }) => id === page)?.lanes.find(({ key }) => key === lane)?.points[0];
   return point && addressOf({ model: page, engine, hardware, deployment: point.deploymentId });
+}
+
+/** The same items that open report.md. */
+function decisionSection({ decisions, repoUrl }: ReportWithDecisions): Child {
+  const items = decisions.map(({ pull, text, lanes, isNew }) =>
+    html(
+      "li",
+      {},
+      isNew && [badge("warn", "new"), " "],
+      pull && [pullLink(repoUrl, pull.pr), " "],
+      prose(text),
+      html("div", { class: "muted" }, laneList(lanes)),
+    ),
+  );
+  return items.length > 0 && section("To decide", [html("ul", { class: "callout warn decisions" }, items)]);
+}
+
+/** The evidence behind the decisions. */
+function concernSections({ overlays, held, findings, repoUrl }: Report): Child[] {
+  const undone = overlays.flatMap(({ pr, wouldUndo }) =>
+    wouldUndo.map(({ lane, changes }) => [code(lane), pullLink(repoUrl, pr), list(changes.map(prose))]),
+  );
+  const hidden = overlays.flatMap((overlay) => hiddenRows(overlay, repoUrl));
+  const heldRows = held.map(({ lane, reason }) => [code(lane), prose(reason)]);
+  return [
+    section("What refused overlays would undo", table(["Lane", "Overlay", "On main since"], undone)),
+    section(
+      "Verified points that an overlay hides",
+      table(["Lane", "Concurrency", "Verified by", "Hidden by"], hidden),
+    ),
+    section("Held at their last good data", table(["Lane", "Why"], heldRows)),
+    section("Findings", table(["Finding", "What and how to fix it"], findings.map(findingRow))),
+  ];
+}
+
+function hiddenRows(overlay: OverlayOutcome, repoUrl: string): Child[][] {
+  return overlay.hides.map(({ lane, concs, run, pr }) => [
+    code(lane),
+    concs.join(", "),
+    joined([run && link(runUrl(repoUrl, run), `Run ${run}`), pr !== null && pullLink(repoUrl, pr)], " · "),
+    pullLink(repoUrl, overlay.pr),
+  ]);
+}
+
+function findingRow({ code: name, lane, message, fix, new: isNew }: ReportedFinding): Child[] {
+  return [
+    [name, isNew && [" ", badge("warn", "new")], html("small", {}, code(lane))],
+    [prose(message), html("small", {}, prose(fix))],
+  ];
 }

@@ -2,7 +2,7 @@ import { unique } from "../../../../model/collections.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice } from "./choices.ts";
 import { formatNumber, labelOf, platformOf } from "./labels.ts";
-import type { Mark } from "./plot.ts";
+import type { PlotMark } from "./plot.ts";
 import { paretoFrontier } from "./plot-math.ts";
 
 const COLOURS = 9;
@@ -16,7 +16,7 @@ const SHAPES = [
 ];
 
 /** The choices that the dashboard measured, from left to right. Hardware and engines look the same on every page. */
-export function marksOf(catalog: Catalog, choices: Choice[]): Mark[] {
+export function marksOf(catalog: Catalog, choices: Choice[]): PlotMark[] {
   const hardware = unique([...catalog.hardware.map(({ id }) => id), ...choices.map(({ path }) => path.hardware)]);
   const measured = choices.flatMap((choice) => {
     const { p90_intvty: x = 0, tput_per_gpu: y = 0 } = choice.measurement?.metrics ?? {};
@@ -42,6 +42,6 @@ export function markTitle(catalog: Catalog, choice: Choice): string {
   return `${platformOf(catalog, choice)} · ${labelOf(catalog, choice, "deployment")} · concurrency ${choice.conc}`;
 }
 
-export function markFigures({ x, y, optimal }: Pick<Mark, "x" | "y" | "optimal">): string {
+export function markFigures({ x, y, optimal }: Pick<PlotMark, "x" | "y" | "optimal">): string {
   return `${formatNumber(y)} tok/s/GPU at ${formatNumber(x)} tok/s/user${optimal ? ", on the frontier" : ""}`;
 }

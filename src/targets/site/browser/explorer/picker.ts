@@ -12,7 +12,7 @@ interface Picker {
   pick(facet: Facet, value: string): void;
 }
 
-interface Option {
+interface FacetOption {
   value: string;
   label: string;
   note?: Child;
@@ -45,7 +45,7 @@ export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
   );
 }
 
-function radio({ current, pick }: Picker, facet: Facet, option: Option, index: number): HTMLElement {
+function radio({ current, pick }: Picker, facet: Facet, option: FacetOption, index: number): HTMLElement {
   const { value, label, note, secondLine, unavailable } = option;
   const input = html("input", {
     type: "radio",
@@ -60,7 +60,7 @@ function radio({ current, pick }: Picker, facet: Facet, option: Option, index: n
   return html("label", { class: "option" }, input, html("span", {}, label), notes);
 }
 
-function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): Option[] {
+function offeredOptions({ catalog, choices, current }: Picker, facet: Facet): FacetOption[] {
   const groups = [...groupBy(alternatives(choices, current, facet), ({ path }) => path[facet])];
   groups.sort(([a], [b]) => displayOrder(catalog, facet, a) - displayOrder(catalog, facet, b));
   return groups.map(([value, group]) => ({
@@ -86,7 +86,7 @@ function noteOf(group: [Choice, ...Choice[]], facet: Facet): Child {
   return group.every(({ set }) => set.derived) ? html("span", { class: "derived-note" }, "derived") : "submitted";
 }
 
-function missingOptions({ point, path }: Choice, facet: Facet): Option[] {
+function missingOptions({ point, path }: Choice, facet: Facet): FacetOption[] {
   if (facet !== "kv" && facet !== "router") return [];
   const relevant = point.unavailable.filter(({ kv }) => facet === "kv" || kv === undefined || kv === path.kv);
   return [...groupBy(relevant, (entry) => entry[facet])].flatMap(([value, [{ reason }]]) =>

@@ -1,11 +1,11 @@
+import { groupBy } from "../../../../model/collections.ts";
+import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
-import { type Child, html, redraw } from "../dom.ts";
+import { type Child, html, redraw, svg } from "../dom.ts";
 import type { Choice, Facet } from "./choices.ts";
-import { labelOf, platformOf } from "./labels.ts";
-import { legend } from "./legend.ts";
+import { displayOrder, labelOf, platformOf } from "./labels.ts";
 import { markFigures, marksOf, markTitle } from "./marks.ts";
-import { isSelected, type Mark } from "./plot.ts";
-import { interactivePlot } from "./plot-input.ts";
+import { interactivePlot, isSelected, type PlotMark } from "./plot.ts";
 
 /** The facets that a plotted point shares with the selection. */
 const SCOPES = {
@@ -13,19 +13,19 @@ const SCOPES = {
   hardware: ["model", "hardware"],
   engine: ["model", "hardware", "engine"],
 } satisfies Record<string, Facet[]>;
-export type Scope = keyof typeof SCOPES;
+export type PlotScope = keyof typeof SCOPES;
 
 interface PlotCard {
   catalog: Catalog;
   choices: Choice[];
   current: Choice;
-  scope: Scope;
+  scope: PlotScope;
   width: number;
   select(choice: Choice): void;
-  rescope(scope: Scope): void;
+  rescope(scope: PlotScope): void;
 }
 
-export function scopeNamed(name: string | undefined): Scope {
+export function scopeNamed(name: string | undefined): PlotScope {
   return name === "hardware" || name === "engine" ? name : "all";
 }
 
@@ -52,7 +52,7 @@ export function plotCard(card: PlotCard): Child {
   return [header, figure, legend(catalog, marks, launches.length - marks.length), html("footer", {}, readout, jump)];
 }
 
-function launchesIn({ choices, current }: PlotCard, scope: Scope): Choice[] {
+function launchesIn({ choices, current }: PlotCard, scope: PlotScope): Choice[] {
   const submitted = choices.filter(({ set }) => !set.derived);
   return submitted.filter(({ path }) => SCOPES[scope].every((facet) => path[facet] === current.path[facet]));
 }
@@ -65,7 +65,7 @@ function nothingMeasured({ page }: Choice): HTMLElement {
 }
 
 function scopeButtons({ catalog, current, scope, rescope }: PlotCard): HTMLElement {
-  const labels: [Scope, string][] = [
+  const labels: [PlotScope, string][] = [
     ["all", "All"],
     ["hardware", labelOf(catalog, current, "hardware")],
     ["engine", platformOf(catalog, current)],
@@ -77,7 +77,7 @@ function scopeButtons({ catalog, current, scope, rescope }: PlotCard): HTMLEleme
   return html("div", { class: "scopes", role: "group", "aria-label": "Points to plot" }, buttons);
 }
 
-function selectionText(catalog: Catalog, marks: Mark[], current: Choice): Child {
+function selectionText(catalog: Catalog, marks: PlotMark[], current: Choice): Child {
   const mark = marks.find((each) => isSelected(each, current));
   if (mark && !current.set.derived) return markText(catalog, mark);
   const text = mark
@@ -86,6 +86,31 @@ function selectionText(catalog: Catalog, marks: Mark[], current: Choice): Child 
   return [html("b", {}, markTitle(catalog, current)), text];
 }
 
-function markText(catalog: Catalog, mark: Mark): Child {
+function markText(catalog: Catalog, mark: PlotMark): Child {
   return [html("b", {}, markTitle(catalog, mark.choice)), markFigures(mark)];
+}
+
+const BAR = "M-6-2.5h12v5h-12z";
+const LINE = "M-7 0h14";
+
+function legend(catalog: Catalog, marks: PlotMark[], unmeasured: number): HTMLElement {
+  function examples(facet: "engine" | "hardware"): (PlotMark & { label: string })[] {
+    return [...groupBy(marks, ({ choice }) => choice.path[facet])]
+      .sort(([a], [b]) => displayOrder(catalog, facet, a) - displayOrder(catalog, facet, b))
+      .map(([, [mark]]) => ({ ...mark, label: labelOf(catalog, mark.choice, facet) }));
+  }
+  const colours = examples("hardware").map(({ series, label }) => item(`swatch ${series}`, BAR, label));
+  const shapes = examples("engine").map(({ shape, label }) => item("outline", shape, label));
+  const lines = [item("frontier", LINE, "Pareto frontier"), item("sweep", LINE, "This deployment")];
+  const lists = [colours, shapes, lines].map((items) => html("ul", {}, items));
+  return html(
+    "div",
+    { class: "legend" },
+    lists,
+    unmeasured > 0 && `Not drawn: ${counted(unmeasured, "point")} without metrics`,
+  );
+}
+
+function item(kind: string, path: string, label: string): HTMLElement {
+  return html("li", {}, svg("svg", { viewBox: "-7 -7 14 14" }, svg("path", { class: kind, d: path })), label);
 }

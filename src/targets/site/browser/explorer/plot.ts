@@ -3,7 +3,7 @@ import type { Choice } from "./choices.ts";
 import { axisTicks, type Position } from "./plot-math.ts";
 
 /** A measured point. `x` and `y` are its metrics. */
-export interface Mark extends Position {
+export interface PlotMark extends Position {
   choice: Choice;
   description: string;
   /** The class that gives it the colour of its hardware. */
@@ -13,22 +13,22 @@ export interface Mark extends Position {
   optimal: boolean;
 }
 
-export interface Plot {
-  marks: Mark[];
+interface Plot {
+  marks: PlotMark[];
   current: Choice;
   width: number;
 }
 
-type Place = (position: Position) => Position;
+type ToPixels = (position: Position) => Position;
 
 const MARGIN = { top: 26, right: 18, bottom: 40, left: 44 };
 
 /** Drawn at its size on the screen, so that text and marks stay legible on a phone. */
-export function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: Place; dots: SVGElement[] } {
+function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: ToPixels; dots: SVGElement[] } {
   const height = Math.round(Math.min(340, Math.max(260, width * 0.52)));
   const xTicks = axisTicks(Math.max(...marks.map(({ x }) => x)), Math.max(5, width / 75));
   const yTicks = axisTicks(Math.max(...marks.map(({ y }) => y)), 6);
-  const place: Place = ({ x, y }) => ({
+  const place: ToPixels = ({ x, y }) => ({
     x: MARGIN.left + (x / Math.max(...xTicks)) * (width - MARGIN.left - MARGIN.right),
     y: height - MARGIN.bottom - (y / Math.max(...yTicks)) * (height - MARGIN.top - MARGIN.bottom),
   });
@@ -56,7 +56,7 @@ export function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGEleme
 }
 
 /** A derived command set has no mark of its own, so it stands at the launch that it comes from. */
-export function isSelected({ choice }: Mark, current: Choice): boolean {
+export function isSelected({ choice }: PlotMark, current: Choice): boolean {
   return choice.point === current.point && choice.conc === current.conc;
 }
 
@@ -64,7 +64,7 @@ export function ring({ x, y }: Position, kind: string): SVGElement {
   return svg("circle", { class: kind, cx: x, cy: y, r: 10 });
 }
 
-function dot(mark: Mark, index: number, place: Place, selected: boolean, own: boolean): SVGElement {
+function dot(mark: PlotMark, index: number, place: ToPixels, selected: boolean, own: boolean): SVGElement {
   const { x, y } = place(mark);
   return svg("path", {
     id: `mark-${index}`,
@@ -77,12 +77,12 @@ function dot(mark: Mark, index: number, place: Place, selected: boolean, own: bo
   });
 }
 
-function curve(marks: Mark[], place: Place, kind: string): SVGElement {
+function curve(marks: PlotMark[], place: ToPixels, kind: string): SVGElement {
   const points = marks.map(place).map(({ x, y }) => `${x},${y}`);
   return svg("polyline", { class: kind, points: points.join(" ") });
 }
 
-function axes(xTicks: number[], yTicks: number[], place: Place): SVGElement {
+function axes(xTicks: number[], yTicks: number[], place: ToPixels): SVGElement {
   const origin = place({ x: 0, y: 0 });
   const corner = place({ x: Math.max(...xTicks), y: Math.max(...yTicks) });
   const rules = yTicks.map((tick) => {
@@ -107,4 +107,72 @@ function axes(xTicks: number[], yTicks: number[], place: Place): SVGElement {
 
 function tickLabel(value: number): string {
   return value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }).replace("K", "k");
+}
+
+/** In pixels. A pointer takes the nearest mark within this distance, so a finger need not hit it. */
+const REACH = 28;
+
+interface Handlers {
+  /** The mark under the pointer or the focus, if any. */
+  preview(mark: PlotMark | undefined): void;
+  select(mark: PlotMark): void;
+}
+
+/** The marks must run from left to right, since that is the order of the arrow keys. */
+export function interactivePlot(plot: Plot, { preview, select }: Handlers): SVGSVGElement {
+  const { marks } = plot;
+  const { figure, place, dots } = drawPlot(plot);
+  let highlight: SVGElement | undefined;
+
+  function show(mark: PlotMark | undefined): void {
+    highlight?.remove();
+    highlight = mark && figure.appendChild(ring(place(mark), "highlight"));
+    figure.classList.toggle("aimed", mark !== undefined);
+    preview(mark);
+  }
+
+  function markAt({ clientX, clientY }: MouseEvent): PlotMark | undefined {
+    const pointer = new DOMPoint(clientX, clientY).matrixTransform(figure.getScreenCTM()?.inverse());
+    const distances = marks.map(place).map(({ x, y }) => Math.hypot(x - pointer.x, y - pointer.y));
+    return marks[distances.indexOf(Math.min(REACH, ...distances))];
+  }
+
+  function onKey(event: KeyboardEvent, index: number, mark: PlotMark): void {
+    const byHeight = marks.toSorted((a, b) => a.y - b.y);
+    const rank = byHeight.indexOf(mark);
+    const moves: Record<string, PlotMark | undefined> = {
+      ArrowLeft: marks[index - 1],
+      ArrowRight: marks[index + 1],
+      ArrowDown: byHeight[rank - 1],
+      ArrowUp: byHeight[rank + 1],
+      Home: marks[0],
+      End: marks.at(-1),
+    };
+    if (event.key === "Enter" || event.key === " ") select(mark);
+    else if (event.key in moves) dots[marks.indexOf(moves[event.key] ?? mark)]?.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  function makeTabStop(stop: SVGElement | undefined): void {
+    for (const dot of dots) dot.tabIndex = dot === stop ? 0 : -1;
+  }
+
+  for (const [index, mark] of marks.entries()) {
+    dots[index]?.addEventListener("keydown", (event) => onKey(event, index, mark));
+    dots[index]?.addEventListener("focus", () => {
+      makeTabStop(dots[index]);
+      show(mark);
+    });
+    dots[index]?.addEventListener("blur", () => show(undefined));
+  }
+  makeTabStop(dots[marks.findIndex((mark) => isSelected(mark, plot.current))] ?? dots[0]);
+  figure.addEventListener("pointermove", (event) => show(markAt(event)));
+  figure.addEventListener("pointerleave", () => show(undefined));
+  figure.addEventListener("click", (event) => {
+    // Assistive technology clicks an element, not a place.
+    const mark = event.detail === 0 ? marks[dots.indexOf(event.target as SVGElement)] : markAt(event);
+    if (mark) select(mark);
+  });
+  return figure;
 }

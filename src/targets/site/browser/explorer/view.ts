@@ -7,11 +7,11 @@ import { commandTabs } from "./commands.ts";
 import { FACET_TITLES } from "./labels.ts";
 import { launchCard } from "./launch-card.ts";
 import { facetGroup } from "./picker.ts";
-import { plotCard, type Scope, scopeNamed } from "./plot-card.ts";
+import { type PlotScope, plotCard, scopeNamed } from "./plot-card.ts";
 
 interface State {
   current: Choice;
-  scope: Scope;
+  scope: PlotScope;
   tab?: string;
 }
 
@@ -46,7 +46,7 @@ function explorer(catalog: Catalog, choices: Choice[], state: State, notice: Chi
   }
 
   function drawPlot(): void {
-    const rescope = (scope: Scope): void => update({ scope }, drawPlot);
+    const rescope = (scope: PlotScope): void => update({ scope }, drawPlot);
     if (plotWidth > 0) redraw(plot, plotCard({ catalog, choices, ...state, width: plotWidth, select, rescope }));
   }
 
