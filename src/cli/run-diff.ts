@@ -42,7 +42,7 @@ async function readSide(workspace: Workspace, name: string | undefined): Promise
   return { output, kind: "output" };
 }
 
-/** Leaves out of a side what the other side could not hold. */
+/** Drops from one side whatever the other side's format cannot store, so that it does not show as a change. */
 function comparable(workspace: Workspace, side: DiffSide, other: DiffSide): Output {
   const isConverted = side.kind === "output" && other.kind !== "output";
   const output = isConverted ? asCookbook(side.output, loadPipeline(workspace)) : side.output;

@@ -33,3 +33,12 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<Result<T>>
     throw error;
   }
 }
+
+export function attemptSync<T>(work: () => T): Result<T> {
+  try {
+    return success(work());
+  } catch (error) {
+    if (error instanceof LaneError) return failure(error.message);
+    throw error;
+  }
+}

@@ -82,7 +82,7 @@ function changedBody(lane: LaneDiff, repoUrl: string): string {
   );
 }
 
-/** New commands come with a new run as a matter of course. Only a change of status is worth a row beside them. */
+/** New commands always come with a new run, so of their provenance only a change of status gets a row. */
 function statusChanges({ provenanceChanges }: LaneDiff): Change[] {
   return provenanceChanges.filter(({ name }) => name === "status");
 }

@@ -37,7 +37,7 @@ export function scopeText({ scope, points }: Change): string {
     .join("; ");
 }
 
-/** The processes and variants that a change applies to. A lone aggregated worker goes without saying. */
+/** The processes and variants that a change applies to. A lone aggregated worker is not named. */
 export function placeText({ processes, variants }: Change): string {
   const titles = processes.join() === "agg worker" ? [] : processes.map((title) => title.replace(/ worker$/, ""));
   return [variants.join(", "), titles.join(", ")].filter(Boolean).join(": ");

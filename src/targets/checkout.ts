@@ -52,7 +52,7 @@ export function filesOf(root: string): CheckoutFiles {
   };
 }
 
-/** Runs the work on the checkout's files at git `HEAD`. Without a commit, those on disk stand in. */
+/** Runs the work on the checkout's files at git `HEAD`. Without a commit, it uses the files on disk. */
 export async function withCommittedFiles<T>(root: string, work: (files: CheckoutFiles) => Promise<T>): Promise<T> {
   if (!existsSync(join(root, ".git"))) return work(filesOf(root));
   const repository = await openRepository(resolve(root), { branch: "HEAD" });

@@ -36,7 +36,7 @@ function refusalLines(refused: Refusal[]): string[] {
   ]);
 }
 
-/** Under a misspelt id, a filter would be ignored, and the lanes that it excludes exported. */
+/** Rejects an unknown target id: its filter would be ignored, and the lanes that it excludes would be exported. */
 function refuseUnknownTargets({ targets }: Pipeline): void {
   const known = TARGETS.map(({ id }) => id);
   const unknown = Object.keys(targets).find((id) => !known.includes(id));
@@ -109,7 +109,7 @@ function reasonsSection(title: string, lanes: { lane: string; reason: string }[]
   return section(title, bullets(lanesByReason(lanes)));
 }
 
-/** The pull request of one target: its own account of the changes, inside what all targets share. */
+/** The target's own pull request body, wrapped in the opening, refusals and validators that all targets share. */
 function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, plan: ExportPlan): ExportRecord {
   const held = heldLanes({ pages });
   const shortPin = escapeText(pin.slice(0, 8));

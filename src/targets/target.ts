@@ -18,7 +18,7 @@ export interface Refusal {
 export interface ExportRequest {
   /** Only the lanes to export. */
   output: Output;
-  /** Taken out of `output` already. What the checkout holds of these lanes must stay. */
+  /** Lanes already removed from `output`. The target must leave their entries in the checkout alone. */
   refused: Refusal[];
   /** Every lane of the workspace, to tell a retired lane from one that is filtered out. */
   unfiltered: Output;
@@ -36,7 +36,7 @@ export interface ExportRequest {
 export interface ExportPlan {
   /** The whole text of every file that the target maintains, changed or not, by path. */
   files: Map<string, string>;
-  /** Why writing would lose someone's work, with what would be lost and the way on. Any of these stops the export. */
+  /** Why writing would lose someone's work, what would be lost, and how to proceed. Any of these stops the export. */
   conflicts: string[];
   /** Lanes that this target cannot express. */
   refused: Refusal[];

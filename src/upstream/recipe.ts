@@ -55,7 +55,7 @@ export async function blaming<T>(recipe: string, work: () => T | Promise<T>): Pr
   try {
     return await work();
   } catch (error) {
-    // A subclass says something of its own, such as that the fault may pass.
+    // Subclasses pass unchanged, since their type matters: it may mark the failure as transient.
     throw error instanceof LaneError && error.constructor === LaneError
       ? new LaneError(`${recipe}: ${error.message}`)
       : error;

@@ -149,7 +149,7 @@ function concsOf(points: Point[]): number[] {
   return ascending(unique(points.flatMap(({ concs }) => concs)));
 }
 
-/** The script of the one launch that the filters mean. What they leave open is as submitted. */
+/** The script of the one launch that the filters mean. The router and KV tier default to the submitted ones. */
 function oneLaunchText(matches: MatchedPoint[], filters: Filters, repoUrl: string): string {
   const match = onlyMatch(matches, filters);
   const { point, sets } = match;
@@ -159,7 +159,7 @@ function oneLaunchText(matches: MatchedPoint[], filters: Filters, repoUrl: strin
   return launchText(set, repoUrl, [...otherSets(point, set), ...twins]);
 }
 
-/** Of twins that differ in their measured tier, the one that ran what was asked for is meant. */
+/** Where matching points differ in their measured KV tier, picks the one that measured the requested tier. */
 function onlyMatch(matches: MatchedPoint[], { lane, conc }: Filters): MatchedPoint {
   const areTwins = unique(matches.map(({ point }) => point.deployment)).length === 1;
   const ran = matches.filter(({ sets }) => sets.some(({ derived }) => !derived));

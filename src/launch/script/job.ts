@@ -1,5 +1,6 @@
 import type { RawLaunch } from "../../model/launch.ts";
 import type { ScriptRules } from "../../model/pipeline/scripts.ts";
+import type { Result } from "../../model/result.ts";
 import type { Engine } from "../engine.ts";
 
 export type Env = Record<string, string>;
@@ -30,5 +31,4 @@ export type ReadEntry = (path: string) => Promise<TreeEntry>;
 
 export type ToWorker = { job: LaneJob } | { entry: TreeEntry };
 
-export type FromWorker =
-  { wants: string } | { begins: string } | { launches: ScriptLaunch[] } | { refused: string } | { crashed: string };
+export type FromWorker = { wants: string } | { begins: string } | Result<ScriptLaunch[]> | { crashed: string };

@@ -1,4 +1,5 @@
 import { LaneError } from "../../model/errors.ts";
+import { attempt } from "../../model/result.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { findRun } from "./explore.ts";
 import type { Env, LaneJob, ReadEntry } from "./job.ts";
@@ -35,16 +36,13 @@ export function createLauncher(job: LaneJob, read: ReadEntry): (inputs: Env) => 
 
 /** Any of a label's runners may take a job, and not all of their launchers serve every lane. */
 async function firstLauncher(job: LaneJob, read: ReadEntry, inputs: Env): Promise<Launched> {
-  const errors: LaneError[] = [];
+  const reasons: string[] = [];
   for (const runner of job.runners) {
-    try {
-      return await runLauncher(job, read, runner, inputs);
-    } catch (error) {
-      if (!(error instanceof LaneError)) throw error;
-      errors.push(new LaneError(`${runner.launcher}: ${error.message}`));
-    }
+    const launched = await attempt(() => runLauncher(job, read, runner, inputs));
+    if (launched.ok) return launched.value;
+    reasons.push(`${runner.launcher}: ${launched.reason}`);
   }
-  throw errors[0];
+  throw new LaneError(reasons[0]);
 }
 
 async function runLauncher(

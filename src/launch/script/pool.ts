@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
 import { LaneError, messageOf, TransientLaneError } from "../../model/errors.ts";
+import type { Result } from "../../model/result.ts";
 import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./job.ts";
 
 interface PoolOptions {
@@ -43,8 +44,8 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     });
     worker.unref();
     idle.add(worker);
-    if ("refused" in reply) throw new LaneError(reply.refused);
-    return reply.launches;
+    if (!reply.ok) throw new LaneError(reply.reason);
+    return reply.value;
   }
 
   // The lane with the most points goes first, so that the threads finish together.
@@ -57,17 +58,20 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     });
 }
 
-type WorkerReply = Extract<FromWorker, { launches: unknown } | { refused: unknown }>;
-
 /** Rejects when the thread can no longer be used. */
-function converse(worker: Worker, job: LaneJob, read: ReadEntry, options: PoolOptions): Promise<WorkerReply> {
+function converse(
+  worker: Worker,
+  job: LaneJob,
+  read: ReadEntry,
+  options: PoolOptions,
+): Promise<Result<ScriptLaunch[]>> {
   const send = (message: ToWorker): void => worker.postMessage(message);
   let point = "the first point";
   let onMessage: (message: FromWorker) => void;
   let onError: (error: NodeJS.ErrnoException) => void;
   let watchdog: NodeJS.Timeout;
 
-  return new Promise<WorkerReply>((resolve, reject) => {
+  return new Promise<Result<ScriptLaunch[]>>((resolve, reject) => {
     const stop = (cause: string): void => reject(new TransientLaneError(`${point}: the script ${cause}`));
     // Counted in ticks, so that a stall of this thread or a slow fetch is not charged to the script.
     let ticks = 0;

@@ -1,5 +1,6 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { LaneError, messageOf } from "../../model/errors.ts";
+import { messageOf } from "../../model/errors.ts";
+import { attempt, failure } from "../../model/result.ts";
 import { evaluateLane } from "./evaluate-lane.ts";
 import type { FromWorker, LaneJob, ToWorker, TreeEntry } from "./job.ts";
 import { lockDownThread } from "./shell/lockdown.ts";
@@ -18,9 +19,9 @@ function serve(port: MessagePort): void {
 
   async function evaluate(job: LaneJob): Promise<void> {
     try {
-      send({ launches: await evaluateLane(job, read, (label) => send({ begins: label })) });
+      send(await attempt(() => evaluateLane(job, read, (label) => send({ begins: label }))));
     } catch (error) {
-      send({ refused: error instanceof LaneError ? error.message : `the shell failed: ${messageOf(error)}` });
+      send(failure(`the shell failed: ${messageOf(error)}`));
     }
   }
 

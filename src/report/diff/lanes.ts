@@ -29,7 +29,7 @@ export function replacementsOf(
   return samePrecision.length > 0 ? samePrecision : heirs;
 }
 
-/** Its changes are those against the lanes that it replaces. */
+/** An added lane, whose changes are computed against the lanes that it replaces. */
 export function addedLane(lane: PlacedLane, replaced: PlacedLane[]): LaneDiff {
   const changes = changesOf(
     comparePointLists(

@@ -62,7 +62,7 @@ export function settingChanges(base: CookbookBlock, block: CookbookBlock): Omit<
   return { ...(args && { args }), ...(env && { env }) };
 }
 
-/** Null for equal blocks. Changes by name cannot say everything (order, repeated flags, other keys); a whole block can. */
+/** Null for equal blocks. Gives the whole block where a diff by name would lose order, repeated flags or other keys. */
 export function diffBlocks(base: CookbookBlock, block: CookbookBlock): BlockDiff | null {
   if (sameData(base, block)) return null;
   const diff = settingChanges(base, block);

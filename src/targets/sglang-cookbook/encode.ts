@@ -38,7 +38,7 @@ function patchOf(first: CookbookBlock[], blocks: CookbookBlock[]): Patch | undef
   return blocks.map((block, index) => diffBlocks(first[index] ?? block, block));
 }
 
-/** By router, where there is anything to say. */
+/** The differences by router, leaving out routers that have none. */
 function differences<T>(
   first: CellPoint,
   point: CellPoint,
@@ -117,7 +117,7 @@ function tableOf(envs: string[], previous: Stored["envs"]): string[] {
   return table.slice(0, table.findLastIndex((env) => env !== "{}") + 1);
 }
 
-/** Moves to one table each env that repeats within a lane. Other lanes have no say, so they never rewrite its lines. */
+/** Moves repeated envs to a table. Repeats are counted by lane, so one lane never rewrites the lines of another. */
 function shareEnvs(cells: StoredCell[], previous: Stored["envs"]): Pick<Stored, "cells" | "envs"> {
   const lanes = [...groupBy(cells, (cell) => cell.configKey)];
   const repeated = new Map(lanes.map(([key, laneCells]) => [key, repeatedEnvs(laneCells)]));

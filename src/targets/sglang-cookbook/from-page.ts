@@ -1,8 +1,8 @@
 import { groupBy, unique } from "../../model/collections.ts";
-import { LaneError } from "../../model/errors.ts";
 import type { Launch } from "../../model/launch.ts";
 import { runUrl } from "../../model/links.ts";
 import type { Output, Page, Point } from "../../model/page.ts";
+import { attemptSync } from "../../model/result.ts";
 import type { Refusal } from "../target.ts";
 import { blocksOf } from "./blocks.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
@@ -89,14 +89,11 @@ function pullsOf(deployments: Deployment[], repoUrl: string): Cookbook["source"]
 function showableDeployments(page: Page, dialect: CookbookDialect): Omit<BuiltPage, "cookbook"> {
   const refused: Refusal[] = [];
   const deployments = page.lanes.flatMap((lane) => {
-    try {
-      return deploymentsOf(lane, dialect);
-    } catch (error) {
-      if (!(error instanceof LaneError)) throw error;
-      const reason = `The cookbook's component would show it wrongly: ${error.message}. Exclude it in pipeline/targets.yaml.`;
-      refused.push({ page: page.id, lane: lane.key, reason });
-      return [];
-    }
+    const shown = attemptSync(() => deploymentsOf(lane, dialect));
+    if (shown.ok) return shown.value;
+    const reason = `The cookbook's component would show it wrongly: ${shown.reason}. Exclude it in pipeline/targets.yaml.`;
+    refused.push({ page: page.id, lane: lane.key, reason });
+    return [];
   });
   return { deployments, refused };
 }
@@ -111,7 +108,7 @@ export function buildPage(page: Page, output: Output, dialect: CookbookDialect):
   const cookbook = {
     model: page.title,
     page: page.id,
-    // The newest run stands in for the clock.
+    // Dated by the newest run, so that the same data always gives the same file.
     generatedOn: dates.sort().at(-1),
     source: { repo: output.repoUrl, main: output.pin, prs: pullsOf(deployments, output.repoUrl) },
     hardware,

@@ -51,7 +51,7 @@ export function withUrls({ recipe, run, job, comment, ...prov }: Prov, repo: str
   });
 }
 
-/** Either form, as ids. */
+/** Converts provenance to ids, whether it is stored as ids or as addresses. */
 export function withIds({ recipeUrl, runUrl, jobUrl, prUrl: _, useComment, ...prov }: Prov): Prov {
   const fromUrls = {
     recipe: recipeUrl?.match(/\/blob\/[^/]+\/(.*)/s)?.[1],

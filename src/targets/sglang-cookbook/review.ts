@@ -25,7 +25,7 @@ interface CookbookReview {
   sections: ReviewSection[];
 }
 
-/** A committed file that is malformed has been replaced since, and no link led into it. */
+/** A malformed committed file is skipped: it has been replaced since, and no link into it could have worked. */
 async function committedCookbook(path: string, committed: CheckoutFiles): Promise<Cookbook | undefined> {
   const text = await committed.read(path);
   try {
@@ -128,7 +128,7 @@ export function configSlugs(cells: Cell[]): Map<Cell, string> {
   return slugs;
 }
 
-/** Those that pass the test or, if none does, those that fit the first. */
+/** Keeps the items that pass the test. If none does, keeps those that match the first item. */
 function narrowed(cells: Cell[], test: (cell: Cell) => boolean, key: "hw" | "ckpt" | "id"): Cell[] {
   const chosen = cells.find(test) ?? cells[0];
   return cells.filter((cell) => cell[key] === chosen?.[key]);

@@ -41,7 +41,7 @@ function derivationsOf(deployment: Deployment, kv: string, dialect: CookbookDial
   );
 }
 
-/** The first of the best. */
+/** The item with the best score; the first, in a tie. */
 function bestOf<T>(candidates: T[], score: (candidate: T, occurrences: number) => number): T | undefined {
   const scored = [...groupBy(candidates, canonicalJson).values()].map((same) => ({
     candidate: same[0],

@@ -17,7 +17,7 @@ const NO_RECIPES =
 
 export interface Recipes {
   folder: string;
-  /** Those that may serve a lane, or that hold something of ours. */
+  /** The recipes that may serve a lane, or that an earlier export wrote to. */
   files: RecipeFile[];
   /** The example's own recipe stands in for a checkout that has none. */
   isSeeded: boolean;

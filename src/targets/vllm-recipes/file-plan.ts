@@ -29,7 +29,7 @@ function presetRemarks(file: RecipeFile, exported: string[], written: string[]):
   });
 }
 
-/** Without --guide, only to tell whether it would change what it wrote before. */
+/** Without --guide, the guide is rendered only to tell whether subsections written earlier are out of date. */
 function isGuideStale(file: RecipeFile, write: () => RecipeFile): boolean {
   return (outlineOf(file)?.marked.length ?? 0) > 0 && write() !== file;
 }

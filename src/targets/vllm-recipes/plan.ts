@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Lane, Page } from "../../model/page.ts";
+import { attemptSync, failure, type Result, valueIfOk } from "../../model/result.ts";
 import type { ExportPlan, ExportRequest } from "../target.ts";
 import { type Recipes, readRecipes, recipeOf } from "./checkout.ts";
 import type { RecipeFile } from "./file/recipe-file.ts";
 import { planFile } from "./file-plan.ts";
-import { attempt } from "./presets/fit.ts";
 import { type LanePresets, presetsOfLane } from "./presets/presets.ts";
 import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
@@ -25,12 +25,11 @@ function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output 
   return { ...presetsOfLane(lane, file.recipe, { id: lane.hardware, ...profile }, output.repoUrl), file };
 }
 
-/** A lane without a preset is refused, though the guide, which can say anything, still describes it. */
-function refusalOf(result: PlacedLane | LaneError): string | undefined {
-  if (result instanceof LaneError) return result.message;
-  if (result.presets.length > 0) return undefined;
-  const reasons = unique(result.omitted.map(({ reason }) => reason));
-  return `No preset in ${result.file.path} can give its commands: ${reasons.join("; ")}.`;
+/** A lane without a preset is reported as refused, although the guide still describes it. */
+function requirePreset(result: Result<PlacedLane>): Result<PlacedLane> {
+  if (!result.ok || result.value.presets.length > 0) return result;
+  const reasons = unique(result.value.omitted.map(({ reason }) => reason));
+  return failure(`No preset in ${result.value.file.path} can give its commands: ${reasons.join("; ")}.`);
 }
 
 function validatorsFor({ folder }: Recipes): string[] {
@@ -44,10 +43,10 @@ export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
     page.lanes.map((lane) => ({
       page: page.id,
       lane: lane.key,
-      result: attempt(() => placeLane(lane, page, recipes, request)),
+      result: attemptSync(() => placeLane(lane, page, recipes, request)),
     })),
   );
-  const placed = results.flatMap(({ result }) => (result instanceof LaneError ? [] : [result]));
+  const placed = results.flatMap(({ result }) => valueIfOk(result) ?? []);
   const exported = placed.map(({ lane }) => lane.key);
   const plans = recipes.files.flatMap((file) => {
     const own = placed.filter((each) => each.file === file);
@@ -63,8 +62,8 @@ export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
     files: new Map(plans.map(({ file }) => [file.path, file.text])),
     conflicts: plans.flatMap(({ conflicts }) => conflicts),
     refused: results.flatMap(({ result, ...lane }) => {
-      const reason = refusalOf(result);
-      return reason ? [{ ...lane, reason }] : [];
+      const checked = requirePreset(result);
+      return checked.ok ? [] : [{ ...lane, reason: checked.reason }];
     }),
     remarks: [...(recipes.isSeeded ? [SEEDED] : []), ...reviewParagraphs(review)],
     body: reviewMarkdown(review),

@@ -148,7 +148,7 @@ export function laneWords({ key, modelPrefix, hardware }: Lane): string[] {
   return key.split("-").filter((word) => ![modelPrefix, hardware, "vllm", "agentic"].includes(word));
 }
 
-/** The points of a lane may come from several runs. The latest speaks for the lane. */
+/** The points of a lane may come from several runs. The lane is credited to the latest. */
 export function latestSource([first, ...others]: [Point, ...Point[]]): Provenance {
   const isLater = (a: Point, b: Point): boolean => compareText(a.provenance.date ?? "", b.provenance.date ?? "") > 0;
   return others.reduce((latest, point) => (isLater(point, latest) ? point : latest), first).provenance;
@@ -158,7 +158,7 @@ export function configUrl(repoUrl: string, { commit, recipe }: Provenance): stri
   return fileUrl(repoUrl, commit, recipe);
 }
 
-/** The name, or the name with the first number that makes it new. It is then taken. */
+/** Returns the name, numbered if it is taken already, and adds the result to `taken`. */
 export function claim(name: string, taken: Set<string>): string {
   let claimed = name;
   for (let number = 2; taken.has(claimed); number++) claimed = `${name}_${number}`;

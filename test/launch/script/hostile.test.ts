@@ -41,7 +41,7 @@ describe("a hostile script", () => {
     writeFileSync(
       workerFile,
       `import { parentPort } from "node:worker_threads";
-      parentPort.on("message", ({ job }) => { while (job.checkpoint === "stuck"); parentPort.postMessage({ launches: [] }); });`,
+      parentPort.on("message", ({ job }) => { while (job.checkpoint === "stuck"); parentPort.postMessage({ ok: true, value: [] }); });`,
     );
     const evaluate = createPool({ ...poolOptions, workerFile, laneSeconds: 3 });
     const [stuck, next] = await Promise.allSettled(

@@ -120,7 +120,7 @@ export function splitCommandLine(argv: string[], programAt: number): SplitComman
   return { words: argv.slice(0, first), args: args.filter(isLast) };
 }
 
-/** Kept by the shell, or handed from script to script. */
+/** Variables that belong to the shell or only pass between scripts, and are no setting of a process. */
 const PLUMBING = new Set(["HOME", "PWD", "OLDPWD", "SHLVL", "PORT", "MODEL_PATH"]);
 
 /** The variables that the script exported for a process, and the server settings that its launcher passed in. */

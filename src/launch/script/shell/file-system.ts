@@ -20,7 +20,7 @@ const MAX_BYTES = 16 * 1024 * 1024;
 
 interface FileWatcher {
   trace(): { written: Set<string>; clones: string[] };
-  /** Hears of a file that is not here, but that the real host may have. */
+  /** Called for a file that is missing here, but that the real host may have. */
   onMissing(path: string): void;
   onRead(path: string): void;
   onSignal(signal: Signal, detail: string): Promise<void>;
@@ -71,7 +71,7 @@ export class Files extends InMemoryFs {
     return entry && "text" in entry ? entry.text : undefined;
   }
 
-  /** Each shell registers its own commands, and must not find another's. Gives a function that ends its turn. */
+  /** Each shell registers its own commands, and must not find another's. Call the result when the shell ends. */
   enterShell(): () => void {
     const outer = this.programs;
     this.programs = new Set();

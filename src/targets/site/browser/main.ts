@@ -34,7 +34,7 @@ function start(): void {
 }
 
 function viewLink(label: string, href: string, current: boolean): HTMLElement {
-  // The current one leads nowhere, but keeps the focus that it had as a link.
+  // The current view's link has no address, but stays focusable so that the focus is not lost.
   const state = current ? { "aria-current": "page", tabindex: -1 } : { href };
   return html("a", { id: `view-${label}`, ...state }, label);
 }

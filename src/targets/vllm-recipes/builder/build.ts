@@ -66,7 +66,7 @@ function withQualifiedDcp(args: string[], scope: BuilderScope, size = 1): string
   return isKept ? args : without(args, ["--decode-context-parallel-size", "--dcp-comm-backend"]);
 }
 
-/** With a delta that holds only choices, this is the baseline. */
+/** The builder's command for a delta. A delta without edits gives the baseline that edits are made against. */
 export function buildCommand(scope: BuilderScope, delta: Delta, role: Role): BuilderCommand {
   const layers = layersOf(scope, delta, role);
   const layered = layers.flatMap((layer) => layer?.args ?? []);
@@ -76,7 +76,7 @@ export function buildCommand(scope: BuilderScope, delta: Delta, role: Role): Bui
   return { args: deduplicated(args), env: Object.fromEntries(env) };
 }
 
-/** What a reader sees: the builder's last word is on decode context parallelism. */
+/** The command that a reader sees, after the builder's final adjustment of decode context parallelism. */
 export function shownCommand(scope: BuilderScope, delta: Delta, role: Role): BuilderCommand {
   const { args, env } = buildCommand(scope, delta, role);
   return { args: withQualifiedDcp(args, scope, delta.select?.dcp), env };
@@ -90,7 +90,7 @@ function joined(preset: Edits = {}, point: Edits = {}): Edits {
   };
 }
 
-/** A point on top of its preset. */
+/** The preset with one point's delta applied. */
 export function atPoint(preset: Delta, point: Delta): Delta {
   const prefill = joined(preset.roles?.prefill, point.roles?.prefill);
   return { ...joined(preset, point), roles: { prefill, decode: joined(preset.roles?.decode, point.roles?.decode) } };

@@ -42,7 +42,7 @@ function difference(base: JsonObject, wanted: JsonObject): JsonObject {
 /** The builder reads such a key as the name of a KV connector. */
 const CONNECTOR_KEY = /^[A-Z][A-Za-z0-9]*Connector/;
 
-/** The `json_args` that turn one value into the other. None can where a null or a float such as 30.0 is wanted. */
+/** The `json_args` that turn one value into the other. They cannot express a null, or a float such as 30.0. */
 export function editBetween([base, ...rest]: string[], wanted: string[]): JsonObject | undefined {
   const [json] = wanted;
   if (!base || !json || rest.length > 0 || !parseJsonObject(base) || !parseJsonObject(json)) return undefined;

@@ -21,7 +21,7 @@ export function forGpu<T>(map: ByHardware<T>, { id, generation, brand }: Gpu): T
   return map?.[id] ?? map?.[generation] ?? map?.[brand] ?? map?.default;
 }
 
-/** Layers of flags look no further than the generation, and NVIDIA as a brand. */
+/** Flags keyed by hardware are looked up only by GPU generation, or by the NVIDIA brand. */
 export function forGeneration<T>(map: ByHardware<T>, { generation, brand }: Gpu): T | undefined {
   return map?.[generation] ?? (brand === "nvidia" ? map?.nvidia : undefined);
 }
@@ -79,7 +79,7 @@ export function offersPool(scope: BuilderScope, mode: PoolMode, nodes: number): 
   return holdsWeights && poolModes(recipe).includes(mode) && gpuFloor(scope, mode) <= nodes * gpu.gpus;
 }
 
-/** Where there are any, the builder drops every other decode context parallel size. */
+/** The decode context parallel sizes that the recipe allows. If it lists any, the builder drops the others. */
 export function dcpSizes({ recipe, gpu }: BuilderScope): number[] {
   const sizes = recipe.decode_context_parallel?.sizes;
   return (Array.isArray(sizes) ? sizes : forGpu(sizes, gpu)) ?? [];

@@ -12,7 +12,7 @@ export interface RecipeFile {
   /** Each with its own line ending. */
   lines: string[];
   root: YAMLMap;
-  /** Every field, read or not. */
+  /** The whole parsed file, including fields that the schema ignores. */
   data: Record<string, unknown>;
   recipe: VllmRecipe;
 }

@@ -34,7 +34,7 @@ function parentOf({ sections }: GuideOutline, { parent }: Subsection): GuideSect
   return sections.find(({ level, title }) => level === 2 && title === parent);
 }
 
-/** Ours for the same lane, else someone else's under the same title. */
+/** Finds the subsection that we wrote for this lane, or else someone else's with the same title. */
 function placeOf(outline: GuideOutline, subsection: Subsection): Marked | GuideSection | undefined {
   const parent = parentOf(outline, subsection);
   const namesake = outline.sections.find(
@@ -48,7 +48,7 @@ function placeOf(outline: GuideOutline, subsection: Subsection): Marked | GuideS
   return outline.marked.find((held) => isVersionOf(held, subsection)) ?? namesake;
 }
 
-/** At the end of their section. A new section goes before the references. */
+/** Adds subsections at the end of their section. A missing section is created before the references. */
 function addition(file: RecipeFile, outline: GuideOutline, siblings: [Subsection, ...Subsection[]]): Splice {
   const lines = siblings.flatMap((subsection) => ["", ...linesOf(subsection)]);
   const parent = parentOf(outline, siblings[0]);
@@ -59,7 +59,7 @@ function addition(file: RecipeFile, outline: GuideOutline, siblings: [Subsection
   return { start, end: start, lines: file.lines[start - 1]?.trim() === "" ? [...section, ""] : ["", ...section] };
 }
 
-/** With the blank line before it, and with our own section if that holds nothing else. */
+/** Removes a subsection with the blank line before it, and our own section too if that leaves it empty. */
 function removal(file: RecipeFile, { sections }: GuideOutline, held: Marked): Splice {
   const parent = sections.find(
     ({ title, start, end }) => title.startsWith("AgentX tuning on ") && start === held.start - 2 && end === held.end,

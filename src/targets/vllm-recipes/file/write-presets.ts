@@ -25,7 +25,7 @@ const LATER_KEYS = ["notes", "troubleshooting", "guide"];
 interface Held extends YamlEntry {
   lane: string;
   lines: string[];
-  /** Only ours have one. */
+  /** Set only for a preset that we wrote. */
   fingerprint?: string;
 }
 
@@ -81,7 +81,7 @@ function withoutEmptyBlock(file: RecipeFile): RecipeFile {
   return spliced(file, [{ start, end: block.start + 1, lines: [] }]);
 }
 
-/** The last line of defence: the new text must say what was meant, and nothing else may have moved. */
+/** Checks that the new text parses to the intended presets, and that the rest of the recipe is unchanged. */
 function requireData(before: RecipeFile, after: RecipeFile, presets: Record<string, unknown>): void {
   const { presets: written, ...rest } = after.data;
   if (sameData(written ?? {}, presets) && sameData(rest, { ...before.data, presets: undefined })) return;

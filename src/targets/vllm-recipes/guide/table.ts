@@ -40,7 +40,7 @@ export function settingName({ role, name, key }: GuideSetting): string {
   return [role, code(key === undefined ? name : `${name}.${key}`)].filter(Boolean).join(" ");
 }
 
-/** By name. Twins, which share a name and a concurrency, also carry their detail and their row. */
+/** Groups points by deployment name. Points with the same name and concurrency also show their detail and row. */
 export function deploymentsOf(points: Point[]): Map<string, Point[]> {
   const clashes = (a: Point, b: Point): boolean =>
     a !== b && deploymentName(a) === deploymentName(b) && a.concs.some((conc) => b.concs.includes(conc));

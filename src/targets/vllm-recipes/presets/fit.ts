@@ -2,6 +2,7 @@ import { LaneError } from "../../../model/errors.ts";
 import type { Launch } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
 import { counted } from "../../../model/plain-text.ts";
+import { attemptSync, valueIfOk } from "../../../model/result.ts";
 import { sameData } from "../../../model/same-data.ts";
 import { buildCommand, featureLayers, RUST_FRONTEND, waysOn } from "../builder/build.ts";
 import { editBetween, sameValues } from "../builder/json-edit.ts";
@@ -34,16 +35,6 @@ export interface Fit {
   caveats: string[];
 }
 
-/** The result of the work, or the reason that there is none. */
-export function attempt<T>(work: () => T): T | LaneError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof LaneError) return error;
-    throw error;
-  }
-}
-
 /** The plain draft, and for two roles one that states once what they share. */
 function draftsFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): [PresetDraft, PresetDraft?] {
   const choices = choicesFor(scope, workers, router);
@@ -68,12 +59,7 @@ function fitIn(
   const [plain, compact] = draftsFor(scope, workers, launch.router);
   const caveats = verify(scope, deltaOf(plain), workers);
   // What a recipe states for one role outranks what a preset states for both.
-  const isAsGood =
-    compact &&
-    sameData(
-      attempt(() => verify(scope, deltaOf(compact), workers)),
-      caveats,
-    );
+  const isAsGood = compact && sameData(valueIfOk(attemptSync(() => verify(scope, deltaOf(compact), workers))), caveats);
   return { scope, draft: isAsGood ? compact : plain, caveats };
 }
 
@@ -85,13 +71,13 @@ export function fitPoint(point: Point, recipe: VllmRecipe, gpu: Gpu): Fit {
   if (variants.length === 0) throw new LaneError(`the recipe does not offer ${point.checkpoint} on ${gpu.id}`);
   const strategies = strategiesFor(workers[0]);
   const scopes = strategies.flatMap((strategy) => variants.map((variant) => ({ recipe, gpu, variant, strategy })));
-  const failures: LaneError[] = [];
+  const reasons: string[] = [];
   for (const scope of scopes.filter((each) => offersStrategy(each, workers[0].nodes))) {
-    const fit = attempt(() => fitIn(scope, workers, launch));
-    if (!(fit instanceof LaneError)) return { point, launch, workers, ...fit };
-    failures.push(fit);
+    const fit = attemptSync(() => fitIn(scope, workers, launch));
+    if (fit.ok) return { point, launch, workers, ...fit.value };
+    reasons.push(fit.reason);
   }
-  throw failures[0] ?? new LaneError(`the recipe does not offer ${strategies[0]} on ${gpu.id} at this size`);
+  throw new LaneError(reasons[0] ?? `the recipe does not offer ${strategies[0]} on ${gpu.id} at this size`);
 }
 
 function sizeOf({ args }: BuilderCommand, kind: string): number {
@@ -152,7 +138,7 @@ function featureChoice(feature: Feature, scope: BuilderScope, workers: Worker[])
   return ways.sort((a, b) => a.cost - b.cost)[0]?.way ?? false;
 }
 
-/** The builder's choices that come closest to the workers. All are stated, so that none is left to the reader's page. */
+/** The builder's choices that come closest to the workers. All are stated, so no default applies. */
 function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): Choices {
   const [first] = workers;
   const { recipe, strategy, gpu } = scope;

@@ -1,9 +1,9 @@
 import { workersOf } from "../../../model/args.ts";
 import { groupBy, unique } from "../../../model/collections.ts";
 import { STATUS_LABELS } from "../../../model/command-set.ts";
-import { LaneError } from "../../../model/errors.ts";
 import type { Lane, Point } from "../../../model/page.ts";
 import { printable, rangeText } from "../../../model/plain-text.ts";
+import { attemptSync, valueIfOk } from "../../../model/result.ts";
 import { sameData } from "../../../model/same-data.ts";
 import { blocks, escapeText } from "../../../report/markdown-text.ts";
 import { atPoint } from "../builder/build.ts";
@@ -29,7 +29,7 @@ import {
   workerCounts,
 } from "../prose.ts";
 import { deltaOf, factored } from "./draft.ts";
-import { attempt, type Fit, fitPoint } from "./fit.ts";
+import { type Fit, fitPoint } from "./fit.ts";
 import { verify } from "./verify.ts";
 import { isDisaggregated } from "./workers.ts";
 
@@ -96,8 +96,9 @@ function presetOf(lane: Lane, fits: Fits, repoUrl: string): Preset {
   const { shared, own } = factored(fits.map(({ draft }) => draft));
   const [base, deltas] = [deltaOf(shared), own.map(deltaOf)];
   for (const [at, { scope, workers, caveats }] of fits.entries()) {
-    const found = attempt(() => verify(scope, atPoint(base, deltas[at] ?? {}), workers));
-    if (!sameData(found, caveats)) throw new Error(`The preset of ${lane.key} does not give its commands back.`);
+    const found = attemptSync(() => verify(scope, atPoint(base, deltas[at] ?? {}), workers));
+    if (!sameData(valueIfOk(found), caveats))
+      throw new Error(`The preset of ${lane.key} does not give its commands back.`);
   }
   const source = latestSource([first.point, ...others.map(({ point }) => point)]);
   const label = source.pr ? `InferenceX #${source.pr}` : "InferenceX";
@@ -122,8 +123,8 @@ function nameOf(lane: Lane, strategy: string): string {
 }
 
 export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, repoUrl: string): LanePresets {
-  const results = lane.points.map((point) => ({ point, fit: attempt(() => fitPoint(point, recipe, gpu)) }));
-  const fits = results.flatMap(({ fit }) => (fit instanceof LaneError ? [] : [fit]));
+  const results = lane.points.map((point) => ({ point, fit: attemptSync(() => fitPoint(point, recipe, gpu)) }));
+  const fits = results.flatMap(({ fit }) => valueIfOk(fit) ?? []);
   const groups = groupBy(fits, ({ scope }) => `${scope.strategy} ${scope.variant}`);
   return {
     lane,
@@ -132,11 +133,11 @@ export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, repoUrl:
       preset: presetOf(lane, group, repoUrl),
       differences: unique(group.flatMap(differencesOf)),
     })),
-    omitted: results.flatMap(({ point, fit }) => (fit instanceof LaneError ? [{ point, reason: fit.message }] : [])),
+    omitted: results.flatMap(({ point, fit }) => (fit.ok ? [] : [{ point, reason: fit.reason }])),
   };
 }
 
-/** By key. Lanes whose presets would look alike on the page are told apart by the words of their keys. */
+/** The presets by key. Where two lanes' presets would have one label, each label gains words from its lane's key. */
 export function keyedPresets(lanes: LanePresets[]): Map<string, LanePresets["presets"][number]> {
   const all = lanes.flatMap(({ lane, presets }) => presets.map((each) => ({ lane, ...each })));
   const taken = new Set<string>();

@@ -59,7 +59,7 @@ function quotingCaveats({ args }: BuilderCommand): string[] {
 }
 
 /**
- * Applies the delta to the recipe, and compares. Another flag is a LaneError. What remains are the caveats: the
+ * Applies the delta to the recipe, and compares. A differing flag throws. What remains are the caveats: the
  * differences that the format cannot avoid, and that a reader can undo.
  */
 export function verify(scope: BuilderScope, delta: Delta, workers: Worker[]): string[] {

@@ -34,7 +34,7 @@ function addressFlags(launch: Launch): string[] {
   return hasOwnRouter ? [] : ADDRESS_FLAGS;
 }
 
-/** Scripts spread JSON over several lines. */
+/** Puts a JSON value on one line, since scripts spread it over several. */
 function onOneLine(value: string): string {
   const json = value.includes("\n") ? parseJsonObject(value) : undefined;
   return json ? jsonObjectText(json) : value;

@@ -78,7 +78,7 @@ function explorer(catalog: Catalog, choices: Choice[], state: State, notice: Chi
   return html("div", { class: "explorer" }, notices, models, finder, launch);
 }
 
-/** A link outlives the data that it was made from. It must never pass another launch off as the one it named. */
+/** Warns when a link names a launch that the data no longer has, so that its substitute is not mistaken for it. */
 function staleLinkNotice(address: Record<string, string>, { path }: Choice): Child {
   const lost = FACETS.filter((facet) => address[facet] !== undefined && address[facet] !== path[facet]);
   const names = lost.map((facet) => [`${FACET_TITLES[facet]} `, code(address[facet] ?? "")]);
