@@ -6,7 +6,7 @@ import type { Finding } from "../model/outcome.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { type FlagReader, flagReader } from "../sources/engine-source.ts";
 import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
-import { accepts, engineFlags, flagsOfImage } from "./flags/lookup.ts";
+import { accepts, engineFlags, flagsOfImage } from "./engine-flags.ts";
 import { commitsOf } from "./images/commits.ts";
 
 export const flagsCheck: OnlineCheck = {
@@ -45,13 +45,13 @@ async function judge(set: CommandSet, readFlags: FlagReader, { output, pipeline 
   if (!source) return { subject: set.lane, reason: `pipeline/images.yaml lists no source for ${set.engine}` };
   const commits = output.images.find(({ image }) => image === set.image)?.commits;
   const known = await flagsOfImage(commits ?? commitsOf(set.image, undefined, source), source, readFlags);
-  if ("reason" in known) return { subject: set.image, reason: known.reason };
+  if (!known.ok) return { subject: set.image, reason: known.reason };
   const submitted = allLanes(output)
     .filter(({ key }) => key === set.lane)
     .flatMap(({ points }) => points.flatMap(({ launch }) => workersOf(launch)))
     .flatMap((worker) => engineFlags(worker, pipeline.images));
   const findings = flagsOf(set, pipeline.images).flatMap((flag): Finding[] => {
-    const lacking = known.revisions.find(({ flags }) => !accepts(flags, flag, source));
+    const lacking = known.value.find(({ flags }) => !accepts(flags, flag, source));
     if (!lacking) return [];
     const origin = submitted.includes(flag) ? "submitted" : "derived";
     const message = `The ${origin} flag ${flag} is not in ${set.engine} at ${lacking.revision}, the source of ${set.image}.`;
@@ -70,10 +70,10 @@ async function notOnBranch(
   const source = settings.engines[engine];
   if (!source?.branch) return [];
   const known = await readFlags(source, source.branch);
-  if ("reason" in known) return [`Flags were not compared with ${engine}'s ${source.branch}: ${known.reason}.`];
+  if (!known.ok) return [`Flags were not compared with ${engine}'s ${source.branch}: ${known.reason}.`];
   const uses = sets.flatMap((set) => flagsOf(set, settings).map((flag) => ({ flag, lane: set.lane })));
   return [...groupBy(uses, ({ flag }) => flag)]
-    .filter(([flag]) => !accepts(known.flags, flag, source))
+    .filter(([flag]) => !accepts(known.value, flag, source))
     .map(([flag, users]) => {
       const lanes = unique(users.map(({ lane }) => lane)).join(", ");
       return `${flag} is not on ${engine}'s ${source.branch}. Used by ${lanes}.`;

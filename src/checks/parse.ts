@@ -6,11 +6,12 @@ import { imageText } from "../model/image-name.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { splitAtPlaceholders } from "../model/placeholders.ts";
 import { counted } from "../model/plain-text.ts";
+import { failure, type Result, success } from "../model/result.ts";
 import { factCache } from "../sources/disk-cache.ts";
 import { DockerError, dockerProblem, parseInImage } from "../sources/docker.ts";
 import { locateImage } from "../sources/registry.ts";
 import { type CheckOutcome, notRun, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
-import { engineArgs } from "./flags/lookup.ts";
+import { engineArgs } from "./engine-flags.ts";
 
 const COMMAND = "agentx-mirror check --parse-in-image";
 
@@ -21,7 +22,7 @@ export const parseCheck: OnlineCheck = {
   run: checkParsing,
 };
 
-interface CommandLine {
+interface WorkerLine {
   set: CommandSet;
   title: string;
   words: string[];
@@ -44,7 +45,7 @@ async function checkParsing(input: OnlineInput): Promise<CheckOutcome> {
   return { ...tally(verdicts), remarks: [`${counted(parsedNow, "command line")} had not been parsed before.`] };
 }
 
-function commandLines(set: CommandSet, settings: ImageSettings): CommandLine[] {
+function commandLines(set: CommandSet, settings: ImageSettings): WorkerLine[] {
   return workersOf(set)
     .flatMap((worker) => [worker, otherRanksOf(worker) ?? []].flat())
     .map((worker) => ({
@@ -67,7 +68,7 @@ function withSampleValues(word: string): string {
 }
 
 async function judgeImage(
-  lines: [CommandLine, ...CommandLine[]],
+  lines: [WorkerLine, ...WorkerLine[]],
   dockerFault: string | undefined,
   { output, pipeline }: OnlineInput,
 ): Promise<{ verdicts: Verdict[]; parsedNow: number }> {
@@ -80,36 +81,39 @@ async function judgeImage(
   const errors = new Map(distinct.map(([{ words }]) => [words, cache.get(keyOf(words))]));
   const fresh = [...errors.keys()].filter((words) => errors.get(words) === undefined);
 
-  const answers = fresh.length === 0 ? [] : (dockerFault ?? (await parseAll(image, parser, fresh, pipeline.images)));
-  for (const [index, words] of typeof answers === "string" ? [] : fresh.entries()) {
-    errors.set(words, answers[index] ?? null);
-    cache.set(keyOf(words), answers[index] ?? null);
+  const answers = dockerFault ? failure(dockerFault) : await parseAll(image, parser, fresh, pipeline.images);
+  if (answers.ok) {
+    for (const [index, words] of fresh.entries()) {
+      errors.set(words, answers.value[index] ?? null);
+      cache.set(keyOf(words), answers.value[index] ?? null);
+    }
   }
   const verdicts = distinct.map((same): Verdict => {
     const error = errors.get(same[0].words);
-    if (error === undefined) return { subject: image, reason: String(answers) };
-    return error === null ? "passed" : rejected(same, error);
+    if (error === undefined && !answers.ok) return { subject: image, reason: answers.reason };
+    return typeof error === "string" ? rejected(same, error) : "passed";
   });
-  return { verdicts, parsedNow: typeof answers === "string" ? 0 : fresh.length };
+  return { verdicts, parsedNow: answers.ok ? fresh.length : 0 };
 }
 
-/** The error of each line, or why there is no answer. */
+/** The parser's error for each line, or null where it takes the line. */
 async function parseAll(
   image: string,
   parser: string | undefined,
   lines: string[][],
   settings: ImageSettings,
-): Promise<(string | null)[] | string> {
+): Promise<Result<(string | null)[]>> {
+  if (lines.length === 0) return success([]);
   const place = locateImage(image, settings);
-  if ("refusal" in place) return place.refusal;
-  if (!parser) return "pipeline/images.yaml gives no parser for its engine";
-  return parseInImage(imageText(place.reference), parser, lines).catch((error) => {
-    if (error instanceof DockerError) return error.message;
+  if (!place.ok) return place;
+  if (!parser) return failure("pipeline/images.yaml gives no parser for its engine");
+  return parseInImage(imageText(place.value.reference), parser, lines).then(success, (error) => {
+    if (error instanceof DockerError) return failure(error.message, "unavailable");
     throw error;
   });
 }
 
-function rejected(lines: CommandLine[], error: string): Verdict {
+function rejected(lines: WorkerLine[], error: string): Verdict {
   const isSubmitted = lines.some(({ set }) => !set.derived);
   return {
     findings: lines.map(({ set, title }) => ({

@@ -45,7 +45,7 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
     return judge({ lane, point, record, ofImage: builds.flatMap(({ variables }) => variables) }, input);
   });
   const all = await Promise.all(verdicts);
-  // Twin deployments share a concurrency, and a log is of one of them.
+  // Several deployments can have the same concurrency, and a log belongs to only one of them.
   const judged: Verdict[] = given && all.includes("passed") ? ["passed"] : all;
   return tally([...judged, ...(given?.flagsOnly ? [UNSEEN_VARIABLES] : [])]);
 }

@@ -7,7 +7,7 @@ import { createHttp } from "../sources/http.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
 import { type Content, exportContent, workspaceContent } from "./publish/content.ts";
 import { type DestinationOptions, findDestination } from "./publish/destination.ts";
-import { type Step, stepsFor } from "./publish/steps.ts";
+import { type PublishStep, stepsFor } from "./publish/steps.ts";
 import { survey } from "./publish/survey.ts";
 
 export interface PublishOptions extends Partial<DestinationOptions> {
@@ -37,7 +37,7 @@ function explained(error: unknown, branch: string): unknown {
   return new UnreachableError(`Git could not publish ${branch} (${error.message}). Check that you may push to it.`);
 }
 
-async function runSteps(steps: Step[], dryRun: boolean | undefined, print: Print): Promise<void> {
+async function runSteps(steps: PublishStep[], dryRun: boolean | undefined, print: Print): Promise<void> {
   if (steps.length === 0) return print("Nothing new to publish.");
   if (dryRun) print("A dry run. Publishing would:");
   for (const step of steps) {

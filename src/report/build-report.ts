@@ -1,11 +1,10 @@
 import { unique } from "../model/collections.ts";
-import { allLanes, heldLanes, lanesByKey } from "../model/lanes.ts";
+import { heldLanes } from "../model/lanes.ts";
 import type { CheckResult, Finding, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/report.ts";
-import { isStoredAlike } from "../workspace/format/lane-text.ts";
 import { concernDigests, findingDigest } from "./concerns.ts";
-import { diffExcept } from "./diff.ts";
+import { diffOutputs } from "./diff.ts";
 
 interface ReportInput {
   base: { label: string; output?: Output; report?: Report };
@@ -31,18 +30,9 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     findings: outcome.findings.map((finding) => reported(finding, known)),
     checks: [],
     remarks: outcome.remarks,
-    diff: diffExcept(identicalLanes(base.output, output), base.output, output),
+    diff: diffOutputs(base.output, output),
   };
   return withCheckResults(report, outcome.checks);
-}
-
-function identicalLanes(before: Output | undefined, after: Output): Set<string> {
-  const earlier = lanesByKey(before);
-  const alike = allLanes(after).filter((lane) => {
-    const old = earlier.get(lane.key);
-    return old && isStoredAlike(old, lane);
-  });
-  return new Set(alike.map(({ key }) => key));
 }
 
 /** The report with these results in place of those of the same checks, and its findings brought up to date. */

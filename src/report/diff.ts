@@ -10,11 +10,6 @@ import { changeLine, pointsText } from "./wording.ts";
 
 /** The differences by meaning. Without `before`, every lane is added. */
 export function diffOutputs(before: Output | undefined, after: Output): Diff {
-  return diffExcept(new Set(), before, after);
-}
-
-/** The same, without comparing the lanes that are known to be identical. */
-export function diffExcept(identical: ReadonlySet<string>, before: Output | undefined, after: Output): Diff {
   const [old, now] = [lanesOf(before), lanesOf(after)];
   const removed = [...old.values()].filter(({ key }) => !now.has(key));
   const heirs = new Map(removed.map((lane) => [lane, replacementsOf(lane, old, [...now.values()])]));
@@ -23,7 +18,7 @@ export function diffExcept(identical: ReadonlySet<string>, before: Output | unde
   function diffLane(lane: PlacedLane): LaneDiff | undefined {
     const earlier = old.get(lane.key);
     const replaced = removed.filter((each) => heirs.get(each)?.includes(lane));
-    if (!earlier || identical.has(lane.key) || sameData(earlier, lane)) {
+    if (!earlier || sameData(earlier, lane)) {
       countAll(commandSets, lane.points, earlier ? "identical" : "added");
       return earlier ? undefined : addedLane(lane, replaced);
     }

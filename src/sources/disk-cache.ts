@@ -7,8 +7,6 @@ import { buildId, cachePath, toolVersion } from "./installation.ts";
 interface DiskCache<T> {
   get(key: unknown): T | undefined;
   set(key: unknown, value: T): void;
-  /** Gives the value as the cache holds it, so that a cold result has exactly the form of a warm one. */
-  remember(key: unknown, compute: () => T): T;
   /** Nothing is kept if the lookup fails, or gives undefined. */
   lookUp<Found extends T | undefined>(key: unknown, find: () => Promise<Found>): Promise<T | Found>;
 }
@@ -28,17 +26,15 @@ export function buildCache<T>(name: string): DiskCache<T> {
   );
 }
 
+/** One file a key, in a folder of the caller's choice. */
+export function folderCache<T>(folder: string): DiskCache<T> {
+  return diskCache((key) => join(folder, digestOf(key)));
+}
+
 function diskCache<T>(fileOf: (key: unknown) => string, onNewFolder?: () => void): DiskCache<T> {
   const cache: DiskCache<T> = {
     get: (key) => read(fileOf(key)),
     set: (key, value) => write(fileOf(key), JSON.stringify(value), onNewFolder),
-    remember(key, compute) {
-      const known = cache.get(key);
-      if (known !== undefined) return known;
-      const value = compute();
-      cache.set(key, value);
-      return JSON.parse(JSON.stringify(value));
-    },
     async lookUp(key, find) {
       const known = cache.get(key);
       if (known !== undefined) return known;

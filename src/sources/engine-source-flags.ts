@@ -1,7 +1,7 @@
 import type { EngineSourceSettings } from "../model/pipeline/images.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 
-type Dialect = Pick<EngineSourceSettings, "flagClasses" | "flexible">;
+type FlagSyntax = Pick<EngineSourceSettings, "flagClasses" | "flexible">;
 
 const COMMENT_OR_STRING =
   /#.*|"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*'/g;
@@ -11,7 +11,7 @@ const FLAGS = /(?<=")-[\w-]+(?=")/g;
 const FIELD = /^ {4}([a-z]\w*): (.*(?:\n(?: {5}| {4}[\])]).*)*)/gm;
 
 /** The flags that Python source declares to argparse, read as text: the source is never run. */
-export function declaredFlags(source: string, dialect: Dialect): string[] {
+export function declaredFlags(source: string, dialect: FlagSyntax): string[] {
   const code = withoutProse(source);
   const fields = classFields(code);
   const flags = [
@@ -68,7 +68,7 @@ function classFields(code: string): Field[] {
   });
 }
 
-function isFlag({ className, rest }: Field, { flagClasses }: Dialect): boolean {
+function isFlag({ className, rest }: Field, { flagClasses }: FlagSyntax): boolean {
   if (flagClasses.some((pattern) => matchesWildcard(pattern, className))) return true;
   return /^(?:A|Annotated)\[/.test(rest) && !/\bno_cli\s*=\s*True|\bDerived\(/.test(rest);
 }

@@ -1,29 +1,30 @@
 import { remember, unique } from "../model/collections.ts";
 import type { EngineSourceSettings } from "../model/pipeline/images.ts";
+import { failure, type Result, success } from "../model/result.ts";
 import { factCache } from "./disk-cache.ts";
 import { declaredFlags, importedModules } from "./engine-source-flags.ts";
 import { type Http, ServiceError } from "./http.ts";
 
-/** The flags that an engine declares, or why they could not be read. */
-type EngineFlags = { flags: string[] } | { reason: string };
-
-export type FlagReader = (engine: EngineSourceSettings, revision: string) => Promise<EngineFlags>;
+/** Gives the flags that an engine declares at a revision. */
+export type FlagReader = (engine: EngineSourceSettings, revision: string) => Promise<Result<string[]>>;
 
 const MAX_MODULES = 40;
 
 export function flagReader(http: Http): FlagReader {
-  const answers = new Map<string, Promise<EngineFlags>>();
+  const answers = new Map<string, Promise<Result<string[]>>>();
   const cache = factCache<string[]>("engine-flags");
 
-  async function read(engine: EngineSourceSettings, revision: string): Promise<EngineFlags> {
+  async function read(engine: EngineSourceSettings, revision: string): Promise<Result<string[]>> {
     const find = (): Promise<string[] | undefined> => flagsAt(engine, revision, http);
     try {
       const flags = await (revision === engine.branch ? find() : cache.lookUp([engine, revision], find));
-      return flags ? { flags } : { reason: `the files that declare the engine's flags were not found at ${revision}` };
+      return flags
+        ? success(flags)
+        : failure(`the files that declare the engine's flags were not found at ${revision}`);
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       const cause = error.status ? `answered ${error.status}` : "could not be reached";
-      return { reason: `${new URL(engine.source).host} ${cause}` };
+      return failure(`${new URL(engine.source).host} ${cause}`, "unavailable");
     }
   }
 

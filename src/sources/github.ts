@@ -1,7 +1,6 @@
 import { remember } from "../model/collections.ts";
 import { createGitHubApi, type Environment } from "./github/api.ts";
-import { type OpenPullRequest, readOpenPullRequests } from "./github/open-pulls.ts";
-import { type PullRequest, readPullRequest } from "./github/pulls.ts";
+import { type OpenPullRequest, type PullRequest, readOpenPullRequests, readPullRequest } from "./github/pulls.ts";
 import { type Job, type Run, readFullCommitId, readJobs, readRun, readSuccessfulSweeps } from "./github/runs.ts";
 import type { Http } from "./http.ts";
 

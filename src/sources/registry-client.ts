@@ -2,10 +2,10 @@ import * as z from "zod";
 import { remember } from "../model/collections.ts";
 import type { RegistrySettings } from "../model/pipeline/images.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
-import { parseJson } from "./http/reply.ts";
-import { type Http, type Reply, ServiceError } from "./http.ts";
+import { type Http, type HttpReply, ServiceError } from "./http.ts";
+import { parseJson } from "./http-reply.ts";
 
-/** A registry gave no answer that proves anything. */
+/** A registry did not say whether the image exists. */
 export class RegistryError extends Error {}
 
 /** One repository of a registry, read anonymously. Undefined means 404. */
@@ -36,7 +36,7 @@ export function registryClient(http: Http, settings: RegistrySettings, name: str
     throw new RegistryError(`${home.host} sent us to ${url?.origin}, which pipeline/images.yaml does not list for it`);
   }
 
-  async function send(method: "GET" | "HEAD", url: URL, token?: string, redirects = 0): Promise<Reply> {
+  async function send(method: "GET" | "HEAD", url: URL, token?: string, redirects = 0): Promise<HttpReply> {
     const headers = {
       accept: ACCEPT,
       ...(token && url.origin === home.origin && { authorization: `Bearer ${token}` }),
@@ -62,7 +62,7 @@ export function registryClient(http: Http, settings: RegistrySettings, name: str
     return access_token;
   }
 
-  async function ask(method: "GET" | "HEAD", path: string): Promise<Reply | undefined> {
+  async function ask(method: "GET" | "HEAD", path: string): Promise<HttpReply | undefined> {
     const url = new URL(`${settings.url}/v2/${name}/${path}`);
     const [known] = tokens.values();
     let reply = await send(method, url, await known);
@@ -73,7 +73,7 @@ export function registryClient(http: Http, settings: RegistrySettings, name: str
     return reply.status === 404 ? undefined : succeeded(reply);
   }
 
-  function succeeded(reply: Reply): Reply {
+  function succeeded(reply: HttpReply): HttpReply {
     if (reply.status === 200) return reply;
     const hint = reply.status === 401 || reply.status === 403 ? ": the repository is private, or does not exist" : "";
     throw new RegistryError(`${home.host} answered ${reply.status}${hint}`);

@@ -3,6 +3,7 @@ import { remember } from "../model/collections.ts";
 import { type ImageReference, parseImage } from "../model/image-name.ts";
 import type { ImageVerdict } from "../model/page.ts";
 import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
+import { failure, type Result, success } from "../model/result.ts";
 import { factCache } from "./disk-cache.ts";
 import type { Http } from "./http.ts";
 import { type RegistryClient, RegistryError, registryClient } from "./registry-client.ts";
@@ -41,22 +42,24 @@ const configSchema = z.object({
 export function locateImage(
   image: string,
   { registries }: ImageSettings,
-): { reference: ImageReference; registry: RegistrySettings } | { refusal: string } {
+): Result<{ reference: ImageReference; registry: RegistrySettings }> {
   const reference = parseImage(image);
-  if (!reference) return { refusal: "It is not the name of an image in a registry." };
+  if (!reference) return failure("It is not the name of an image in a registry.");
   const registry = Object.hasOwn(registries, reference.registry) ? registries[reference.registry] : undefined;
-  return registry ? { reference, registry } : { refusal: `pipeline/images.yaml does not list ${reference.registry}.` };
+  return registry
+    ? success({ reference, registry })
+    : failure(`pipeline/images.yaml does not list ${reference.registry}.`);
 }
 
-/** Gives a function that never fails for a registry's sake: it says `unknown`. */
+/** Looks each image up once. A registry's failure is not thrown: it gives the status `unknown`. */
 export function imageInspector(http: Http, settings: ImageSettings): (image: string) => Promise<ImageFacts> {
   const clients = new Map<string, RegistryClient>();
   const answers = new Map<string, Promise<ImageFacts>>();
 
   async function inspect(image: string): Promise<ImageFacts> {
     const place = locateImage(image, settings);
-    if ("refusal" in place) return { status: "unknown", detail: place.refusal };
-    const { reference, registry } = place;
+    if (!place.ok) return { status: "unknown", detail: place.reason };
+    const { reference, registry } = place.value;
     const client = remember(clients, `${registry.url}/${reference.name}`, () =>
       registryClient(http, registry, reference.name),
     );

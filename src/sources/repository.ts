@@ -15,11 +15,11 @@ const MAX_LINK_BYTES = 4096;
 
 /** Upstream's history. Commits are given by their full ids. */
 export interface Repository extends Refs {
-  /** Throws a LaneError if the commit cannot be had. */
+  /** Throws a LaneError if the repository does not have the commit. */
   tree(commit: string): Promise<Tree>;
   /** Undefined if the commits are unrelated, or a shallow clone ends before they meet. */
   mergeBase(a: string, b: string): Promise<string | undefined>;
-  /** A commit is its own ancestor; one that cannot be had is nobody's. */
+  /** A commit is its own ancestor; a missing commit gives false. */
   isAncestor(ancestor: string, descendant: string): Promise<boolean>;
   /** How many commits `to` has that `from` lacks. */
   commitsBetween(from: string, to: string): Promise<number>;
@@ -80,7 +80,7 @@ function createRepository(store: Store, branch: string): Repository {
     ...refs,
     tree: (commit) => remember(trees, commit, () => openTree(commit)),
     mergeBase: (a, b) => askAbout([a, b], ["merge-base", a, b]),
-    isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", "--is-ancestor", a, b])) !== undefined,
+    isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", a, b])) === a,
     commitsBetween: async (a, b) => Number((await askAbout([a, b], ["rev-list", "--count", `${a}..${b}`])) ?? 0),
     close: () => store.objects.stop(),
   };

@@ -1,8 +1,6 @@
 import { remember, unique } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
-import { digestOf } from "../sources/digest.ts";
-import { buildCache } from "../sources/disk-cache.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python/yaml.ts";
@@ -22,8 +20,6 @@ interface Entry {
   vendor: string;
   /** Whether it has rows in the scenario, or may have. */
   isLane: boolean;
-  /** Equal sources give equal values. */
-  source: string;
   value(): unknown;
 }
 
@@ -61,10 +57,7 @@ function laneOf(entries: Entry[], key: string, scenario: Scenario): LaneConfig {
   const [entry, twin] = entries.filter((each) => each.key === key);
   if (!entry) throw new LaneError(`the master configs have no ${scenario} key ${key}`);
   if (twin) throw new LaneError(`the key is in both ${entry.path} and ${twin.path}`);
-  const place = { key, masterConfig: entry.path, vendor: entry.vendor };
-  return buildCache<LaneConfig>("lane").remember([entry.source, place, scenario], () =>
-    parseLaneConfig(entry.value(), place, scenario),
-  );
+  return parseLaneConfig(entry.value(), { key, masterConfig: entry.path, vendor: entry.vendor }, scenario);
 }
 
 type FileEntry = Omit<Entry, "path" | "vendor">;
@@ -86,7 +79,6 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
     const namesList = code.includes(scenario) || (scenario === "fixed-seq-len" && code.includes(OLD_BLOCKS));
     entries.push({
       key,
-      source: slice,
       value,
       isLane: opensList || (namesList && mayHaveRows(value, scenario)),
     });
@@ -97,10 +89,8 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
 function wholeEntries(text: string, path: string, scenario: Scenario): FileEntry[] {
   const all = parsePythonYaml(text, path) ?? {};
   if (!isMap(all)) throw new LaneError(`${path} is not a map of keys`);
-  const source = digestOf(text);
   return Object.entries(all).map(([key, value]) => ({
     key,
-    source,
     value: () => value,
     isLane: hasRows(value, scenario),
   }));

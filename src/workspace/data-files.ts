@@ -4,9 +4,8 @@ import { DATA_FOLDER, DATA_FORMAT, INDEX_PATH } from "../model/data-file-format.
 import type { Output, Page } from "../model/page.ts";
 import { reportSchema } from "../model/report.ts";
 import { digestOf } from "../sources/digest.ts";
-import { buildCache } from "../sources/disk-cache.ts";
-import { jsonText, spread, Written } from "./format/json-text.ts";
-import { laneText } from "./format/lane-text.ts";
+import { encodeLane } from "./format/encode-lane.ts";
+import { jsonText, spread } from "./format/json-text.ts";
 
 const SCHEMAS = { index: indexFileSchema, page: pageFileSchema, report: reportSchema, snapshot: snapshotFileSchema };
 
@@ -28,14 +27,14 @@ export function encodeDataFiles({ pages, ...output }: Output): Map<string, strin
   files.set(INDEX_PATH, fileText("index", { ...output, pages: entries }));
   for (const [name, schema] of Object.entries(SCHEMAS)) {
     // As input, objects accept unknown fields, so a file with a field that was added later still validates.
-    const text = (): string => `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 1)}\n`;
-    files.set(`${DATA_FOLDER}/${schemaPath(name)}`, buildCache<string>("schema").remember(name, text));
+    const text = `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 1)}\n`;
+    files.set(`${DATA_FOLDER}/${schemaPath(name)}`, text);
   }
   return files;
 }
 
 function pageText(page: Page): string {
-  return fileText("page", { ...page, lanes: page.lanes.map((lane) => new Written(laneText(lane))) });
+  return fileText("page", { ...page, lanes: page.lanes.map(encodeLane) });
 }
 
 function fileText(schema: keyof typeof SCHEMAS, fields: object): string {

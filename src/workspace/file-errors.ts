@@ -1,8 +1,4 @@
-import { messageOf, StoppedError } from "../model/errors.ts";
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
+import { errorCode, messageOf, StoppedError } from "../model/errors.ts";
 
 /** `outcome` says what state the files are left in. */
 export function writeFailure(error: unknown, outcome: string): StoppedError {

@@ -1,7 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { StoppedError } from "../model/errors.ts";
-import { errorCode } from "./file-errors.ts";
+import { errorCode, StoppedError } from "../model/errors.ts";
 
 /** Holds the lock and a write in progress. It exists only while a command runs, or after one was killed. */
 export const STATE_FOLDER = ".agentx-mirror";

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FOLDER, DATA_FORMAT } from "../model/data-file-format.ts";
-import { messageOf, UsageError } from "../model/errors.ts";
+import { errorCode, messageOf, UsageError } from "../model/errors.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { errorCode } from "./file-errors.ts";
 import { tooNew } from "./format/json-file.ts";
 import { settleWorkspace } from "./transaction.ts";
 

@@ -4,10 +4,9 @@ import { messageOf, UsageError } from "../model/errors.ts";
 import { type Pipeline, pipelineSchemas } from "../model/pipeline/index.ts";
 import { nearestWord } from "../model/suggest.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { buildCache } from "../sources/disk-cache.ts";
 import { packagedPath } from "../sources/installation.ts";
 import { checkSettings } from "./pipeline/check.ts";
-import { mergeSettings, type Setting } from "./pipeline/tree.ts";
+import { mergeSettings, type SettingNode } from "./pipeline/tree.ts";
 import { decodeText, parseSettings } from "./pipeline/yaml.ts";
 
 /** Hidden files and editors' backups are left alone; `.yaml.txt` is what Notepad saves. */
@@ -50,10 +49,10 @@ interface SettingsFile {
 }
 
 /** The packaged file, with each of the others merged over it in turn. */
-function settingsOf(packaged: SettingsFile, layers: SettingsFile[]): Setting {
-  const empty: Setting = { file: packaged.path, line: 1, kind: "map", entries: new Map(), replace: false };
+function settingsOf(packaged: SettingsFile, layers: SettingsFile[]): SettingNode {
+  const empty: SettingNode = { file: packaged.path, line: 1, kind: "map", entries: new Map(), replace: false };
   const [first = empty, ...others] = [packaged, ...layers].map(({ text, path }) => parseSettings(text, path));
-  return others.reduce((merged: Setting, own) => (own ? mergeSettings(merged, own) : merged), first);
+  return others.reduce((merged: SettingNode, own) => (own ? mergeSettings(merged, own) : merged), first);
 }
 
 /** The packaged defaults, extended by the example's files where it is in use, and then by the workspace's. */
@@ -67,8 +66,7 @@ export function loadPipeline(workspace?: Pick<Workspace, "pipelineDir" | "exampl
       .flatMap((layer) => layer.get(name) ?? [])
       .map(fileAt)
       .filter(({ text }) => text !== packaged.text);
-    const key = [name, ...[packaged, ...own].map(({ text }) => text)];
-    return [name, buildCache("pipeline").remember(key, () => checkSettings(schema, settingsOf(packaged, own)))];
+    return [name, checkSettings(schema, settingsOf(packaged, own))];
   });
   return Object.fromEntries(sections);
 }

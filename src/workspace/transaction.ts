@@ -2,9 +2,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { CommandError, StoppedError } from "../model/errors.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { isLiveLock, type LockAttempt, pause, tryLock } from "../sources/lock.ts";
 import { writeFailure } from "./file-errors.ts";
 import * as journal from "./journal.ts";
-import { isLiveLock, type LockAttempt, pause, tryLock } from "./lock.ts";
 
 const UNCHANGED = "Nothing was changed.";
 const UNFINISHED = "The new files are safely staged, and the next command will move them into place.";
@@ -15,7 +15,7 @@ type Root = Pick<Workspace, "root">;
 
 /** Runs the work as the workspace's only writer, after completing or discarding an interrupted write. */
 export async function withWorkspaceLock<T>({ root }: Root, work: () => Promise<T> | T): Promise<T> {
-  const lock = attempt(UNCHANGED, () => tryLock(join(root, journal.STATE_FOLDER)));
+  const lock = writing(UNCHANGED, () => tryLock(join(root, journal.STATE_FOLDER)));
   if ("holder" in lock) throw busy(lock);
   try {
     recover(root);
@@ -25,12 +25,12 @@ export async function withWorkspaceLock<T>({ root }: Root, work: () => Promise<T
   }
 }
 
-/** For readers: afterwards the files are the old ones or the new ones, whole. It never waits for a whole sync. */
+/** Lets a reader see whole files: finishes an interrupted write, or waits while one is moved into place. */
 export function settleWorkspace({ root }: Root): void {
   const folder = join(root, journal.STATE_FOLDER);
   if (!fs.existsSync(folder)) return;
   for (let step = 0; journal.hasCommittedWrite(root); step++) {
-    const lock = attempt(UNFINISHED, () => recoverIfFree(root));
+    const lock = writing(UNFINISHED, () => recoverIfFree(root));
     if (!("holder" in lock)) return;
     if (step === WAIT_STEPS) throw busy(lock);
     pause(WAIT_STEP_MS);
@@ -47,7 +47,7 @@ export function settleWorkspace({ root }: Root): void {
  * A file outside the workspace is staged with the rest and replaced whole, but no later command completes it.
  */
 export function commitFiles({ root }: Root, changes: { write: Map<string, string>; remove?: string[] }): string[] {
-  const write = attempt(UNCHANGED, () => [...changes.write].filter(([path, text]) => !holds(path, text)));
+  const write = writing(UNCHANGED, () => [...changes.write].filter(([path, text]) => !holds(path, text)));
   const remove = (changes.remove ?? []).filter((path) => !changes.write.has(path) && fs.existsSync(path));
   const foreign = remove.find((path) => !journal.isInside(root, path));
   if (foreign) throw new Error(`${foreign} is outside the workspace, and may not be removed.`);
@@ -66,7 +66,7 @@ export function commitFiles({ root }: Root, changes: { write: Map<string, string
     journal.discardStaged(root);
     throw writeFailure(error, UNCHANGED);
   }
-  attempt(UNFINISHED, () => {
+  writing(UNFINISHED, () => {
     for (const [path] of outside) fs.renameSync(journal.besidePath(path), path);
     journal.completeCommitted(root);
   });
@@ -85,8 +85,8 @@ function prepareFolder(folder: string): string[] {
 }
 
 function recover(root: string): void {
-  attempt(UNFINISHED, () => journal.completeCommitted(root));
-  attempt(UNCHANGED, () => journal.discardStaged(root));
+  writing(UNFINISHED, () => journal.completeCommitted(root));
+  writing(UNCHANGED, () => journal.discardStaged(root));
 }
 
 function recoverIfFree(root: string): LockAttempt {
@@ -100,7 +100,7 @@ function recoverIfFree(root: string): LockAttempt {
   }
 }
 
-function attempt<T>(outcome: string, action: () => T): T {
+function writing<T>(outcome: string, action: () => T): T {
   try {
     return action();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { accepts } from "../../src/checks/flags/lookup.ts";
+import { accepts } from "../../src/checks/engine-flags.ts";
 import { flagsCheck } from "../../src/checks/flags.ts";
 import { aLane, aLaunch, anOutput, aPage, aPoint, aWorker } from "../support/builders.ts";
 import { engineSource, mockHosts, SGLANG_FILE } from "./mock-hosts.ts";

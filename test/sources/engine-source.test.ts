@@ -47,5 +47,5 @@ test("imported modules are read, and a part of the source proves nothing", async
     `from sglang.srt.arg_groups.fields.memory import (\n    Memory,\n)\n${engineSource()}`;
   expect(await read()).toHaveProperty("reason");
   files["aaaaaaa/python/sglang/srt/arg_groups/fields/memory.py"] = 'class Memory:\n    page_size: A[int, "Help."] = 1';
-  expect((await read()).flags).toContain("--page-size");
+  expect((await read()).value).toContain("--page-size");
 });

@@ -1,21 +1,13 @@
 import { execFileSync } from "node:child_process";
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { LaneError, TransientLaneError, UnreachableError, UsageError } from "../../src/model/errors.ts";
 import { openRepository } from "../../src/sources/repository.ts";
 import { gitRepo } from "../support/git-repo.ts";
 import { loopback } from "../support/loopback.ts";
-import { readFiles, tempFolder } from "../support/temp.ts";
+import { readFiles, tempFolder, writeFiles } from "../support/temp.ts";
 
 const GONE = "1".repeat(40);
 const git = (...args) => execFileSync("git", args, { encoding: "utf8", stdio: "pipe" }).trim();
@@ -249,7 +241,7 @@ describe("a URL", () => {
     ["empty indexes", (clone) => spoilPacks(clone, ".idx", () => "")],
     ["a ref to nothing", (clone) => writeFileSync(join(clone, "refs/heads/main"), `${GONE}\n`)],
     ["git's lock left behind", (clone) => writeFileSync(join(clone, "refs/heads/main.lock"), "")],
-    ["our lock left behind", (clone) => symlinkSync("999999999", `${clone}.lock`)],
+    ["our lock left behind", (clone) => writeFiles(`${clone}.locks`, { [`lock.999999999.1.ab@${hostname()}`]: "" })],
     ["half a clone", (clone) => renameSync(clone, `${clone}.new`)],
   ])("recovers from a cache with %s", async (_, damage) => {
     const upstream = gitRepo();

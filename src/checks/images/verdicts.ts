@@ -7,12 +7,12 @@ import type { Progress } from "../../model/workspace.ts";
 import { type FlagReader, flagReader } from "../../sources/engine-source.ts";
 import type { Http } from "../../sources/http.ts";
 import { type ImageFacts, imageInspector } from "../../sources/registry.ts";
-import { accepts, engineFlags, flagsOfImage } from "../flags/lookup.ts";
+import { accepts, engineFlags, flagsOfImage } from "../engine-flags.ts";
 import { commitsOf } from "./commits.ts";
 
 interface VerdictInput {
   lanes: Lane[];
-  /** The lanes that may lend a tier, on a page or not. By default `lanes`. */
+  /** The lanes that may be donors, on a page or not. By default `lanes`. */
   donors?: Lane[];
   /** Kept wherever a registry or the engine's source gives no answer. */
   previous: ImageVerdict[];
@@ -63,17 +63,17 @@ async function tierFlags(
 ): Promise<ImageVerdict["flags"]> {
   const source = pipeline.images.engines[engine];
   const known = source && (await flagsOfImage(commits, source, readFlags));
-  if (!source || !known || "reason" in known) return undefined;
+  if (!source || !known?.ok) return undefined;
   const named = JSON.stringify(pipeline.tiers.engines[engine] ?? {}).match(/(?<=")--[\w-]+(?=")/g) ?? [];
-  const lent = donors
+  const ofDonors = donors
     .filter((lane) => lane.engine === engine)
     .flatMap(({ points }) => points.filter(({ launch }) => launch.kv !== "none"))
     .flatMap(({ launch }) => workersOf(launch).flatMap((worker) => engineFlags(worker, pipeline.images)));
   const answers = [
-    ...unique(lent)
-      .filter((flag) => !known.revisions.every(({ flags }) => accepts(flags, flag, source)))
+    ...unique(ofDonors)
+      .filter((flag) => !known.value.every(({ flags }) => accepts(flags, flag, source)))
       .map((flag) => [flag, false] as const),
-    ...named.map((flag) => [flag, known.revisions.every(({ flags }) => flags.includes(flag))] as const),
+    ...named.map((flag) => [flag, known.value.every(({ flags }) => flags.includes(flag))] as const),
   ];
   return Object.fromEntries(answers.sort(([a], [b]) => compareText(a, b)));
 }

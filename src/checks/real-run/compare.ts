@@ -6,9 +6,9 @@ import { isRecord } from "../../model/same-data.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 
 /** Values by the name of a flag, a variable, or `flag.key` inside a JSON value. */
-type Settings = Map<string, string>;
+type SettingValues = Map<string, string>;
 
-interface Comparison {
+interface RunComparison {
   process: Process;
   /** The same process, as the run logged it. */
   ran: Process;
@@ -22,7 +22,7 @@ const MODEL_ID = /^[\w.-]+\/[\w.-]+$/;
 const CONFIG_FILE = /^[\w.-]+\.(?:json|ya?ml|jinja|toml)$/;
 const REDACTED = "***REDACTED***";
 
-export function flagDifferences(comparison: Comparison): string[] {
+export function flagDifferences(comparison: RunComparison): string[] {
   return differences(flagSettings(comparison.process.args), flagSettings(comparison.ran.args), comparison);
 }
 
@@ -30,10 +30,10 @@ export function flagDifferences(comparison: Comparison): string[] {
 export function variableDifferences(
   fingerprint: Record<string, string> | undefined,
   fromHost: string[],
-  comparison: Comparison,
+  comparison: RunComparison,
 ): string[] {
-  const ours: Settings = new Map(Object.entries(comparison.process.env));
-  const theirs: Settings = new Map(Object.entries(comparison.ran.env));
+  const ours: SettingValues = new Map(Object.entries(comparison.process.env));
+  const theirs: SettingValues = new Map(Object.entries(comparison.ran.env));
   for (const [name, value] of ours) {
     if (theirs.has(name)) continue;
     const found = fingerprint?.[name];
@@ -49,7 +49,7 @@ export function variableDifferences(
 export function variablesFromHost(
   fingerprint: Record<string, string>,
   ofImage: string[],
-  comparison: Comparison,
+  comparison: RunComparison,
 ): string[] {
   const explained = [...Object.keys({ ...comparison.ran.env, ...comparison.process.env }), ...ofImage];
   return Object.entries(fingerprint)
@@ -58,7 +58,7 @@ export function variablesFromHost(
     .map(([name, value]) => `${name}=${value}`);
 }
 
-function differences(ours: Settings, theirs: Settings, comparison: Comparison): string[] {
+function differences(ours: SettingValues, theirs: SettingValues, comparison: RunComparison): string[] {
   return unique([...ours.keys(), ...theirs.keys()]).flatMap((name) => {
     const [mirrored, ran] = [ours.get(name), theirs.get(name)];
     if (isExcused(name, comparison)) return [];
@@ -72,12 +72,12 @@ function differences(ours: Settings, theirs: Settings, comparison: Comparison): 
   });
 }
 
-function isExcused(name: string, { process, rules }: Comparison): boolean {
+function isExcused(name: string, { process, rules }: RunComparison): boolean {
   const isRemoved = process.removed.some((removal) => name === removal.name || name.startsWith(`${removal.name}.`));
   return isRemoved || matchesAny(rules.placement, name);
 }
 
-function isInsidePlaceholder(name: string, ours: Settings): boolean {
+function isInsidePlaceholder(name: string, ours: SettingValues): boolean {
   return [...ours].some(([outer, value]) => name.startsWith(`${outer}.`) && hasPlaceholder(value));
 }
 
@@ -89,7 +89,7 @@ function isSameValue(mirrored: string, ran: string): boolean {
   return ran.startsWith("/") && CONFIG_FILE.test(mirrored);
 }
 
-function flagSettings(args: Arg[]): Settings {
+function flagSettings(args: Arg[]): SettingValues {
   return new Map(args.flatMap(([flag, ...values]) => opened(flag, jsonOrText(values.join(" ")))));
 }
 

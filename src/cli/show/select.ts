@@ -1,7 +1,6 @@
 import { ascending, unique } from "../../model/collections.ts";
 import { type CommandSet, commandSetsOfPoint } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
-import { withLazyField } from "../../model/lazy-field.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
 import { printable } from "../../model/plain-text.ts";
 
@@ -28,9 +27,12 @@ export function matchingPoints(output: Output, { deployment, conc, kv, router }:
     .flatMap((page) => page.lanes.flatMap((lane) => lane.points.map((point) => ({ page, lane, point }))))
     .filter(({ point }) => conc === undefined || point.concs.includes(conc))
     .filter(({ point }) => deployment === undefined || isDeployment(point, deployment))
-    .map(({ page, lane, point }) =>
-      withLazyField({ page, lane, point }, "sets", () => commandSetsOfPoint(page, lane, point).filter(isWanted)),
-    )
+    .map(({ page, lane, point }) => ({
+      page,
+      lane,
+      point,
+      sets: commandSetsOfPoint(page, lane, point).filter(isWanted),
+    }))
     .filter((match) => (kv === undefined && router === undefined) || match.sets.length > 0);
 }
 

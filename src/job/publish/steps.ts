@@ -3,11 +3,11 @@ import { bullets } from "../../report/markdown-text.ts";
 import { identityIn } from "../../sources/git/checkout.ts";
 import { commentOn, editProposal, openProposal, type Proposal } from "../../sources/github/proposals.ts";
 import { BODY_LIMIT, fitBody } from "./body.ts";
-import type { Publication, Survey } from "./survey.ts";
+import type { Publication, PublishedState } from "./survey.ts";
 
 const TOOL = { name: "agentx-mirror", email: "agentx-mirror@noreply.invalid" };
 
-export interface Step {
+export interface PublishStep {
   /** In the imperative, so that it reads well both before and instead of running. */
   description: string;
   /** May give a line to print. */
@@ -16,8 +16,8 @@ export interface Step {
 
 interface WholeReport {
   url: string;
-  /** What makes the address work. */
-  steps: Step[];
+  /** What must be pushed before the URL works. */
+  steps: PublishStep[];
 }
 
 /** An export's report does not belong in the target's files, so one that is cut gets a commit on no branch. */
@@ -33,7 +33,10 @@ async function wholeReport({ content, destination, scratch }: Publication): Prom
   return { url: `${headPage}/blob/${commit}/report.md`, steps: [push] };
 }
 
-function pushStep({ content, destination, scratch }: Publication, { base, branches, standing, changes }: Survey): Step {
+function pushStep(
+  { content, destination, scratch }: Publication,
+  { base, branches, standing, changes }: PublishedState,
+): PublishStep {
   const { checkout, headServer, branch } = destination;
   const files = [...changes].map(([path, id]) => `\n  ${path}${id ? "" : " (removed)"}`).sort();
   return {
@@ -46,15 +49,18 @@ function pushStep({ content, destination, scratch }: Publication, { base, branch
   };
 }
 
-function newsStep({ api }: Publication, proposal: Proposal, news: string[], restUrl: string): Step {
-  const comment = fitBody(`New since the last update:\n\n${bullets(news)}`, restUrl);
+function commentStep({ api }: Publication, proposal: Proposal, newDecisions: string[], restUrl: string): PublishStep {
+  const comment = fitBody(`New since the last update:\n\n${bullets(newDecisions)}`, restUrl);
   return {
-    description: `Comment on ${counted(news.length, "new item")} to decide`,
+    description: `Comment on ${counted(newDecisions.length, "new item")} to decide`,
     run: () => commentOn(api, proposal, comment),
   };
 }
 
-async function proposalSteps(publication: Publication, { proposal, branches, news }: Survey): Promise<Step[]> {
+async function proposalSteps(
+  publication: Publication,
+  { proposal, branches, newDecisions }: PublishedState,
+): Promise<PublishStep[]> {
   const { content, api } = publication;
   const whole = await wholeReport(publication);
   const wording = { title: content.title, body: fitBody(content.body, whole.url) };
@@ -66,17 +72,17 @@ async function proposalSteps(publication: Publication, { proposal, branches, new
   const edit = { description: `Update ${proposal.url}`, run: () => editProposal(api, proposal, wording) };
   return [
     ...(isCurrent ? [] : [...whole.steps, edit]),
-    ...(news.length > 0 ? [newsStep(publication, proposal, news, whole.url)] : []),
+    ...(newDecisions.length > 0 ? [commentStep(publication, proposal, newDecisions, whole.url)] : []),
   ];
 }
 
 /** None where nothing has changed. */
-export async function stepsFor(publication: Publication, survey: Survey): Promise<Step[]> {
-  const { alreadyOn, proposal, standing } = survey;
-  if (!alreadyOn) return [pushStep(publication, survey), ...(await proposalSteps(publication, survey))];
+export async function stepsFor(publication: Publication, published: PublishedState): Promise<PublishStep[]> {
+  const { alreadyOn, proposal, standing } = published;
+  if (!alreadyOn) return [pushStep(publication, published), ...(await proposalSteps(publication, published))];
   if (alreadyOn === "standing") {
     const wasDeclined = proposal?.state === "closed" && proposal.head === standing?.id;
-    return wasDeclined ? [] : proposalSteps(publication, survey);
+    return wasDeclined ? [] : proposalSteps(publication, published);
   }
   if (proposal?.state !== "open") return [];
   const description = `Close ${proposal.url}, since the base already holds these files`;

@@ -1,12 +1,16 @@
 import { unique } from "../../model/collections.ts";
 import { StoppedError, UsageError } from "../../model/errors.ts";
+import { type Report, reportSchema } from "../../model/report.ts";
+import { concernDigests, findingDigest } from "../../report/concerns.ts";
+import { decisionsOf } from "../../report/decisions.ts";
+import { decisionMarkdown } from "../../report/markdown.ts";
 import { type FileIds, filesAtHead, headContains } from "../../sources/git/checkout.ts";
 import type { Commit, Scratch } from "../../sources/git/scratch.ts";
 import type { GitHubApi } from "../../sources/github/api.ts";
 import { type Branches, findProposal, type Proposal } from "../../sources/github/proposals.ts";
+import { parseJson } from "../../sources/http-reply.ts";
 import type { Content } from "./content.ts";
 import type { Destination } from "./destination.ts";
-import { newsSince } from "./news.ts";
 
 export interface Publication {
   content: Content;
@@ -15,8 +19,8 @@ export interface Publication {
   api: GitHubApi;
 }
 
-/** How the content stands to what is already on GitHub. */
-export interface Survey {
+/** What is on GitHub already, and how the content differs from it. */
+export interface PublishedState {
   branches: Branches;
   base: Commit;
   standing?: Commit;
@@ -26,7 +30,7 @@ export interface Survey {
   /** Where the content is already, if anywhere. */
   alreadyOn?: "base" | "standing";
   /** What a reviewer has not been told yet. */
-  news: string[];
+  newDecisions: string[];
 }
 
 function differingPaths(a: FileIds, b: FileIds): string[] {
@@ -72,7 +76,7 @@ async function standingFiles(
   return owned(publication, await publication.scratch.filesAt(standing.id));
 }
 
-async function readNews(
+async function readNewDecisions(
   { content, destination, scratch }: Publication,
   onBase: FileIds,
   onStanding?: FileIds,
@@ -81,10 +85,10 @@ async function readNews(
   const blob = (onStanding ?? onBase).get(`${destination.checkout.prefix}${content.report.stem}.json`);
   const published =
     blob && (await scratch.fetchText(onStanding ? destination.headServer : destination.baseServer, blob));
-  return newsSince(published, content.report.data);
+  return newDecisionsSince(published, content.report.data);
 }
 
-export async function survey(publication: Publication, baseName?: string): Promise<Survey> {
+export async function survey(publication: Publication, baseName?: string): Promise<PublishedState> {
   const { content, destination, scratch, api } = publication;
   const { checkout, branch } = destination;
   const [baseBranch, base] = await fetchBase(publication, baseName);
@@ -106,14 +110,25 @@ export async function survey(publication: Publication, baseName?: string): Promi
   const onBase = owned(publication, await scratch.filesAt(base.id));
   await refuseToUndo(publication, base, onBase, wanted);
   const onStanding = standing && !isMerged ? await standingFiles(publication, standing, onBase) : undefined;
-  const news = await readNews(publication, onBase, onStanding);
+  const newDecisions = await readNewDecisions(publication, onBase, onStanding);
 
-  // A report reads differently against each base, so by itself it is no change unless it has news.
+  // A report reads differently against each base, so by itself it is no change unless it asks for a new decision.
   const reportStem = content.report && `${checkout.prefix}${content.report.stem}.`;
   const holdsContent = (files: FileIds): boolean =>
-    news.length === 0 && differingPaths(files, wanted).every((path) => reportStem && path.startsWith(reportStem));
+    newDecisions.length === 0 &&
+    differingPaths(files, wanted).every((path) => reportStem && path.startsWith(reportStem));
   const changes = new Map(differingPaths(onBase, wanted).map((path) => [path, wanted.get(path)]));
-  const found = { branches, base, standing, proposal, changes, news };
+  const found = { branches, base, standing, proposal, changes, newDecisions };
   if (onStanding && holdsContent(onStanding)) return { ...found, alreadyOn: "standing" };
   return changes.size === 0 || holdsContent(onBase) ? { ...found, alreadyOn: "base" } : found;
+}
+
+/** The findings, held lanes and refused overlays that the last published report lacked, each as Markdown. */
+function newDecisionsSince(publishedJson: string | undefined, report: Report): string[] {
+  const published = reportSchema.safeParse(parseJson(publishedJson ?? "")).data;
+  const known = published ? concernDigests(published) : [];
+  const findings = report.findings.map((finding) => ({ ...finding, new: !known.includes(findingDigest(finding)) }));
+  return decisionsOf({ ...report, findings, base: { ...report.base, known } })
+    .filter(({ isNew }) => isNew)
+    .map(decisionMarkdown);
 }

@@ -2,13 +2,13 @@ import { extname } from "node:path";
 import { unique } from "../../model/collections.ts";
 import { TransientLaneError } from "../../model/errors.ts";
 import { batched } from "../batch.ts";
-import type { Origin } from "./clone.ts";
+import type { CloneOrigin } from "./clone.ts";
 import type { Folder } from "./folders.ts";
 import type { GitObject } from "./objects.ts";
 import { GitError } from "./process.ts";
 import type { Store } from "./store.ts";
 
-/** What lanes are made of. */
+/** Recipes, configs and scripts: nearly every render reads some of them. */
 const PREFETCHED_EXTENSIONS = [".yaml", ".sh"];
 
 /** A local partial clone lacks a file. Unlike other lane errors, this says nothing about upstream. */
@@ -33,8 +33,8 @@ async function missingAmong(store: Store, ids: string[]): Promise<string[]> {
   return listing?.match(/^\w+(?= missing$)/gm) ?? [];
 }
 
-/** The first blob that is missed brings every file of its kind, in all the commits that are likely to be read. */
-function fetchingReader(store: Store, origin: Origin, likelyCommits: () => Promise<string[]>): BlobReader {
+/** To save round trips, a missing blob is fetched with all files of its extension in the commits likely to be read. */
+function fetchingReader(store: Store, origin: CloneOrigin, likelyCommits: () => Promise<string[]>): BlobReader {
   const extensions = new Set(PREFETCHED_EXTENSIONS);
   const fetchWithOthers = batched<string>(async (ids) => {
     const needed = await missingAmong(store, ids);

@@ -1,14 +1,12 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { messageOf, StoppedError, UsageError } from "../../model/errors.ts";
 import type { Progress } from "../../model/workspace.ts";
 import { digestOf } from "../digest.ts";
 import { cachePath } from "../installation.ts";
-import { withCacheLock } from "./cache-lock.ts";
-import { runGit } from "./client.ts";
+import { withLock } from "../lock.ts";
 import type { Clone } from "./clone.ts";
 import { fetchBlobless, fetchBlobs, NotServedError, type Remote } from "./fetch.ts";
-import { withoutCredentials } from "./process.ts";
+import { runGit, withoutCredentials } from "./process.ts";
 
 /** One refused commit fails a whole fetch, so the others are asked for again without it. */
 async function fetchServedCommits(remote: Remote, ids: string[]): Promise<void> {
@@ -37,7 +35,7 @@ async function fetchRefs(remote: Remote, branch: string, prefixes: string[]): Pr
   }
 }
 
-/** A clone is built aside and moved into place, so nobody sees half of one, and an outage destroys none. */
+/** Clones into another folder and then renames it, so that a failed fetch leaves the old clone as it was. */
 async function replaceClone(remote: Remote, branch: string, prefixes: string[]): Promise<void> {
   const gitDir = `${remote.gitDir}.new`;
   rmSync(gitDir, { recursive: true, force: true });
@@ -47,10 +45,10 @@ async function replaceClone(remote: Remote, branch: string, prefixes: string[]):
   renameSync(gitDir, remote.gitDir);
 }
 
+/** Only one process at a time writes to a cached clone. Readers need no lock. */
 async function writing(gitDir: string, work: () => Promise<void>): Promise<void> {
   try {
-    mkdirSync(dirname(gitDir), { recursive: true });
-    await withCacheLock(`${gitDir}.lock`, work);
+    await withLock(`${gitDir}.locks`, work);
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new StoppedError(`Cannot write to the cache (${messageOf(error)}). Free some space, or set XDG_CACHE_HOME.`);

@@ -16,7 +16,7 @@ export interface Checkout {
 
 async function tryGit(folder: string, args: string[]): Promise<string | undefined> {
   try {
-    return await askGit(["-C", folder, ...args], {});
+    return await askGit(args, { folder });
   } catch (error) {
     if (error instanceof GitError) return undefined;
     throw error;

@@ -4,7 +4,7 @@ import { UsageError } from "../../model/errors.ts";
 import { askGit, GitError } from "./process.ts";
 
 /** How a cached clone gets what it lacks. Each call is one round trip when all goes well. */
-export interface Origin {
+export interface CloneOrigin {
   /** Updates the branch, and the refs whose full names start with one of these. */
   fetchRefs(prefixes: string[]): Promise<void>;
   /** Fetches those of the commits that the server still has. */
@@ -19,7 +19,7 @@ export interface Clone {
   name: string;
   gitDir: string;
   /** Absent for a local clone, which is never written to. */
-  origin?: Origin;
+  origin?: CloneOrigin;
 }
 
 export function isGitUrl(location: string): boolean {
@@ -39,8 +39,9 @@ export async function localClone(folder: string): Promise<Clone> {
   const path = realpathSync(folder);
   try {
     // The ceiling keeps git from settling for a repository that merely surrounds the folder.
-    const gitDir = await askGit(["-C", path, "rev-parse", "--absolute-git-dir"], {
-      GIT_CEILING_DIRECTORIES: dirname(path),
+    const gitDir = await askGit(["rev-parse", "--absolute-git-dir"], {
+      folder: path,
+      env: { GIT_CEILING_DIRECTORIES: dirname(path) },
     });
     return { name: folder, gitDir: gitDir ?? path };
   } catch (error) {

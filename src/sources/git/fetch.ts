@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UnreachableError } from "../../model/errors.ts";
-import { type GitOptions, runGit } from "./client.ts";
-import { GitError, withoutCredentials } from "./process.ts";
+import { GitError, type GitOptions, runGit, withoutCredentials } from "./process.ts";
 
 const RETRY_DELAYS_MS = [200, 1000];
 const NETWORK_FAILURE =

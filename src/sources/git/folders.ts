@@ -18,14 +18,14 @@ interface File {
 /** Commits share the folders that they have in common, so a second commit costs only what it changed. */
 export interface Folder {
   kind: "folder";
-  entries: Map<string, Entry>;
+  entries: Map<string, FolderEntry>;
   /** The entries at any depth. */
   size: number;
   /** The blobs of the symbolic links at any depth. */
   linkIds: string[];
 }
 
-export type Entry = File | Folder;
+export type FolderEntry = File | Folder;
 
 function* parseTree(content: Buffer): Generator<{ mode: string; name: string; id: string }> {
   for (let start = 0; start < content.length; ) {
@@ -38,12 +38,12 @@ function* parseTree(content: Buffer): Generator<{ mode: string; name: string; id
   }
 }
 
-function linkIdsOf(entry: Entry): string[] {
+function linkIdsOf(entry: FolderEntry): string[] {
   if (entry.kind === "folder") return entry.linkIds;
   return entry.kind === "link" ? [entry.id] : [];
 }
 
-function folderOf(entries: Map<string, Entry>): Folder {
+function folderOf(entries: Map<string, FolderEntry>): Folder {
   const children = [...entries.values()];
   const size = children.reduce((sum, entry) => sum + 1 + (entry.kind === "folder" ? entry.size : 0), 0);
   if (size > MAX_ENTRIES) throw new LaneError(`the commit holds more than ${MAX_ENTRIES} files`);
@@ -59,7 +59,7 @@ export function createFolderReader(objects: ObjectReader): (commit: string) => P
     const tree = await objects.read(name);
     if (!tree) throw new GitError(`${name} is missing`);
     if (!tree.content) throw new LaneError("the commit holds a folder that is too large to list");
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, FolderEntry>();
     const subfolders: Promise<unknown>[] = [];
     for (const { mode, name, id } of parseTree(tree.content)) {
       if (mode === FOLDER_MODE) subfolders.push(folder(id, depth + 1).then((below) => entries.set(name, below)));

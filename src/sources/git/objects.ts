@@ -11,13 +11,13 @@ export interface GitObject {
   content?: Buffer;
 }
 
-interface Request {
+interface ObjectRequest {
   name: string;
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
 
-interface Reply {
+interface PendingObject {
   object: GitObject;
   /** The bytes still to come, with the newline that ends them. */
   remaining: number;
@@ -26,10 +26,10 @@ interface Reply {
 /** Reads objects through one long-lived `git cat-file --batch`, which never keeps the program alive while idle. */
 export class ObjectReader {
   private readonly gitDir: string;
-  private readonly requests: Request[] = [];
+  private readonly requests: ObjectRequest[] = [];
   private child?: ChildProcessWithoutNullStreams;
   private header = "";
-  private reply?: Reply;
+  private reply?: PendingObject;
 
   constructor(gitDir: string) {
     this.gitDir = gitDir;
@@ -67,7 +67,7 @@ export class ObjectReader {
     child.stdin.write(this.requests.map(({ name }) => `${name}\n`).join(""));
   }
 
-  /** Git dies on an object that it cannot read, which is no fault of the reads queued behind it. */
+  /** Git exits on an object that it cannot read. Only that read fails; those behind it go to a new process. */
   private fail(stderr: string): void {
     this.requests.shift()?.reject(gitFailure(stderr));
     this.stop();
@@ -93,7 +93,7 @@ export class ObjectReader {
     return chunk.subarray(end + 1);
   }
 
-  private receiveContent(chunk: Buffer, reply: Reply): Buffer {
+  private receiveContent(chunk: Buffer, reply: PendingObject): Buffer {
     const taken = Math.min(chunk.length, reply.remaining);
     const { content } = reply.object;
     if (content) chunk.copy(content, content.length + 1 - reply.remaining, 0, taken);

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type FileIds, parseListing } from "./checkout.ts";
-import { runGit } from "./client.ts";
 import { askRemote, fetchBlobless, fetchBlobs, type Remote } from "./fetch.ts";
+import { runGit } from "./process.ts";
 
-/** Holds the id of the commit's own tree, which amending or rebasing it makes untrue. */
-const SEAL = "Agentx-Mirror-Tree";
+/** A trailer with the id of the commit's tree. If the two differ, someone has amended or rebased the commit. */
+const TREE_TRAILER = "Agentx-Mirror-Tree";
 const NO_FILE = `0 ${"0".repeat(40)}`;
 
 export type Server = Omit<Remote, "gitDir">;
@@ -19,7 +19,7 @@ export interface Commit {
   author: string;
 }
 
-interface Draft {
+interface CommitDraft {
   parent?: string;
   /** New blob ids by path; undefined removes the file. */
   changes: Map<string, string | undefined>;
@@ -60,7 +60,12 @@ export class Scratch {
     await fetchBlobless(this.remote(server), [`+${ref}:${ref}`], ["--depth=2"]);
     const description = await this.git(["rev-list", "-1", "--format=%H%n%T%n%P%n%an%n%B", ref]);
     const [, id = "", tree, parents, author = "", ...message] = description.split("\n");
-    return { id, parent: parents?.split(" ")[0] || undefined, author, isOurs: message.includes(`${SEAL}: ${tree}`) };
+    return {
+      id,
+      parent: parents?.split(" ")[0] || undefined,
+      author,
+      isOurs: message.includes(`${TREE_TRAILER}: ${tree}`),
+    };
   }
 
   async filesAt(commit: string): Promise<FileIds> {
@@ -83,7 +88,7 @@ export class Scratch {
     return this.git(["hash-object", "-w", "--stdin"], text);
   }
 
-  async commit({ parent, changes, subject, author, isTimeless }: Draft): Promise<string> {
+  async commit({ parent, changes, subject, author, isTimeless }: CommitDraft): Promise<string> {
     const entries = [...changes].map(([path, id]) => `${id ? `100644 ${id}` : NO_FILE}\t${path}\0`);
     await this.git(["read-tree", parent ?? "--empty"]);
     await this.git(["update-index", "-z", "--index-info"], entries.join(""));
@@ -96,7 +101,7 @@ export class Scratch {
         ["user.email", author.email],
       ],
       env: isTimeless ? { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } : {},
-      input: `${subject}\n\n${SEAL}: ${tree}\n`,
+      input: `${subject}\n\n${TREE_TRAILER}: ${tree}\n`,
     });
   }
 

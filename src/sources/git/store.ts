@@ -20,7 +20,7 @@ export class Store {
   }
 
   ask(args: string[], input?: string): Promise<string | undefined> {
-    return askGit(args, { GIT_DIR: this.clone.gitDir }, input);
+    return askGit(args, { env: { GIT_DIR: this.clone.gitDir }, input });
   }
 
   /** The commit that a revision names, if it is here. */

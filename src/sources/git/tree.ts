@@ -1,7 +1,7 @@
 import { compareText } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Tree } from "../../model/upstream.ts";
-import type { Entry, Folder } from "./folders.ts";
+import type { Folder, FolderEntry } from "./folders.ts";
 
 const MAX_LINKS_FOLLOWED = 40;
 
@@ -15,11 +15,11 @@ interface TreeParts {
   readBlob(id: string, path: string): Promise<string>;
 }
 
-/** Walks a path as a file system would, with the repository's root as the edge of the world. */
-function lookUp({ root, linkTargets }: TreeParts, path: string): Entry | Problem {
+/** Walks a path as a file system would, following links, but never above the repository's root. */
+function lookUp({ root, linkTargets }: TreeParts, path: string): FolderEntry | Problem {
   if (path.startsWith("/")) return "leaves the repository";
   const ahead = path.split("/").reverse();
-  const trail: Entry[] = [root];
+  const trail: FolderEntry[] = [root];
   let linksFollowed = 0;
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     const here = trail.at(-1);
@@ -42,7 +42,7 @@ function lookUp({ root, linkTargets }: TreeParts, path: string): Entry | Problem
   return trail.at(-1) ?? root;
 }
 
-function asFolder(found: Entry | Problem): Folder | undefined {
+function asFolder(found: FolderEntry | Problem): Folder | undefined {
   return typeof found !== "string" && found.kind === "folder" ? found : undefined;
 }
 

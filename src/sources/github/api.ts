@@ -1,7 +1,15 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
 import { type Http, type RequestOptions, ServiceError } from "../http.ts";
-import { graphqlFault, restFault } from "./faults.ts";
+import {
+  describeReply,
+  excerpt,
+  type HttpReply,
+  jsonFault,
+  parseJson,
+  type ReplyFault,
+  retryAfterMs,
+} from "../http-reply.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -103,7 +111,7 @@ export function createGitHubApi(http: Http, repository: string, env: Environment
     const send = graphql.defaults({ url: addressesIn(env).graphql, request: { fetch: fetchGraphql } });
     const data = await send<{ repository?: unknown } | undefined>(text, { ...variables, owner, name }).catch(
       (error) => {
-        // Only errors that are answers get this far. Octokit wraps our own in one of its kind.
+        // `graphqlFault` lets only expected errors through. Octokit wraps what our fetch throws, as its cause.
         if (error instanceof GraphqlResponseError) return error.data;
         throw error.cause ?? error;
       },
@@ -121,4 +129,42 @@ export function createGitHubApi(http: Http, repository: string, env: Environment
     send: async (method, path, body, schema) =>
       parsed(await rest(path, { method, body: JSON.stringify(body) }), schema),
   };
+}
+
+const SECONDARY_LIMIT_PAUSE_MS = 60_000;
+
+const errorsSchema = z.object({
+  errors: z.array(
+    z.object({
+      type: z.string().optional(),
+      message: z.string().default(""),
+      path: z.array(z.union([z.string(), z.number()])).nullish(),
+    }),
+  ),
+});
+type GraphqlError = z.infer<typeof errorsSchema>["errors"][number];
+
+function rateLimitPause({ headers }: HttpReply, attempt: number): number {
+  const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) : 0;
+  const fallback = reset ? Math.max(reset * 1000 - Date.now(), 0) + 1000 : SECONDARY_LIMIT_PAUSE_MS * 2 ** attempt;
+  return retryAfterMs(headers) ?? fallback;
+}
+
+function restFault(reply: HttpReply, attempt: number): ReplyFault | undefined {
+  const isLimited = reply.status === 429 || (reply.status === 403 && /rate limit/i.test(reply.text));
+  return isLimited ? { reason: describeReply(reply), waitMs: rateLimitPause(reply, attempt) } : jsonFault(reply);
+}
+
+/** Errors that a retry would repeat: a missing repository or pull request, or a diff too large to list. Each gives a null. */
+function isExpected({ type, path }: GraphqlError): boolean {
+  return (type === "NOT_FOUND" && (path ?? []).length <= 2) || (path ?? []).includes("files");
+}
+
+/** GraphQL reports its failures with status 200, perhaps beside part of the data. A part is never used. */
+function graphqlFault(reply: HttpReply, attempt: number): ReplyFault | undefined {
+  const errors = errorsSchema.safeParse(parseJson(reply.text)).data?.errors ?? [];
+  const limit = errors.find(({ type, message }) => type?.startsWith("RATE_LIMIT") || /rate limit/i.test(message));
+  if (limit) return { reason: excerpt(limit.message), waitMs: rateLimitPause(reply, attempt) };
+  const error = errors.find((each) => !isExpected(each));
+  return error ? { reason: `an incomplete reply: ${excerpt(error.message)}` } : restFault(reply, attempt);
 }

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { COMMIT_ID } from "../../model/commit-id.ts";
 import { UsageError } from "../../model/errors.ts";
-import type { GitHubApi } from "./api.ts";
-import { allNodes, connectionOf, nodesOf, PAGE_INFO } from "./paging.ts";
+import { type GitHubApi, GitHubError } from "./api.ts";
 
 export interface Comment {
   id: string;
@@ -27,6 +26,37 @@ export interface PullRequest {
 
 export class NoSuchPullError extends UsageError {}
 
+const MAX_PAGES = 200;
+
+const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
+
+interface Connection<T> {
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  nodes: T[];
+}
+
+/** GitHub's lists may hold nulls, for things that were deleted. */
+function nodesOf<T>(node: z.ZodType<T>): z.ZodType<T[]> {
+  return z.array(node.nullable()).transform((nodes) => nodes.filter((each) => each !== null));
+}
+
+function connectionOf<T>(node: z.ZodType<T>): z.ZodType<Connection<T>> {
+  const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+  return z.object({ pageInfo, nodes: nodesOf(node) });
+}
+
+async function allNodes<T>(
+  first: Connection<T>,
+  pageAfter: (cursor: string | null) => Promise<Connection<T>>,
+): Promise<T[]> {
+  const pages = [first];
+  for (let last = first; last.pageInfo.hasNextPage; pages.push(last)) {
+    if (pages.length === MAX_PAGES) throw new GitHubError(`a list goes on for more than ${MAX_PAGES} pages`);
+    last = await pageAfter(last.pageInfo.endCursor);
+  }
+  return pages.flatMap((page) => page.nodes);
+}
+
 const QUERY = `query PullRequest($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
     pullRequest(number: $number) {
@@ -47,7 +77,7 @@ const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
 
 export const commitIdSchema = z.string().regex(COMMIT_ID);
 
-export const labelsSchema = z
+const labelsSchema = z
   .object({ nodes: nodesOf(z.object({ name: z.string() })) })
   .transform(({ nodes }) => nodes.map(({ name }) => name));
 
@@ -103,4 +133,93 @@ export async function readPullRequest(api: GitHubApi, number: number): Promise<P
     labels: pull.labels,
     comments: comments.map(commentOf),
   };
+}
+
+const PAGE_SIZE = 40;
+const SMALL_PAGE_SIZE = 10;
+
+export interface OpenPullRequest {
+  number: number;
+  title: string;
+  draft: boolean;
+  baseBranch: string;
+  head: string;
+  labels: string[];
+  /** Absent where GitHub does not list them all. */
+  files?: string[];
+}
+
+const OPEN_QUERY = `query OpenPullRequests($owner: String!, $name: String!, $size: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC}) {
+      ${PAGE_INFO}
+      nodes {
+        number title isDraft baseRefName headRefOid changedFiles
+        labels(first: 100) { nodes { name } }
+        files(first: 100) { ${PAGE_INFO} nodes { path } }
+      }
+    }
+  }
+}`;
+
+const FILES_QUERY = `query ChangedFiles($owner: String!, $name: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) { files(first: 100, after: $after) { ${PAGE_INFO} nodes { path } } }
+  }
+}`;
+
+const filesSchema = connectionOf(z.object({ path: z.string() }))
+  .nullable()
+  .transform((files) => files ?? { pageInfo: { hasNextPage: false, endCursor: null }, nodes: [] });
+
+const nodeSchema = z.object({
+  number: z.int(),
+  title: z.string(),
+  isDraft: z.boolean(),
+  baseRefName: z.string(),
+  headRefOid: commitIdSchema,
+  changedFiles: z.int(),
+  labels: labelsSchema,
+  files: filesSchema,
+});
+type OpenPullNode = z.infer<typeof nodeSchema>;
+
+async function withAllFiles(api: GitHubApi, node: OpenPullNode): Promise<OpenPullRequest> {
+  const { number, title, labels } = node;
+  const schema = z.object({ pullRequest: z.object({ files: filesSchema }) });
+  const files = await allNodes(
+    node.files,
+    async (after) => (await api.query(FILES_QUERY, { number, after }, schema)).pullRequest.files,
+  );
+  const paths = files.length < node.changedFiles ? undefined : files.map(({ path }) => path);
+  return {
+    number,
+    title,
+    draft: node.isDraft,
+    baseBranch: node.baseRefName,
+    head: node.headRefOid,
+    labels,
+    files: paths,
+  };
+}
+
+/** Oldest first. */
+export async function readOpenPullRequests(api: GitHubApi): Promise<OpenPullRequest[]> {
+  const schema = z.object({ pullRequests: connectionOf(nodeSchema) });
+  let size = PAGE_SIZE;
+
+  async function readPage(after: string | null): Promise<Connection<OpenPullNode>> {
+    try {
+      return (await api.query(OPEN_QUERY, { size, after }, schema)).pullRequests;
+    } catch (error) {
+      // This is how GitHub ends a query that takes it too long.
+      const wasTooSlow = error instanceof GitHubError && (error.status === 502 || error.status === 504);
+      if (!wasTooSlow || size === SMALL_PAGE_SIZE) throw error;
+      size = SMALL_PAGE_SIZE;
+      return readPage(after);
+    }
+  }
+
+  const nodes = await allNodes(await readPage(null), readPage);
+  return Promise.all(nodes.map((node) => withAllFiles(api, node)));
 }

@@ -1,22 +1,14 @@
+import { compareText } from "../../model/collections.ts";
 import type { StoredLane } from "../../model/data-file.ts";
-import { withLazyField } from "../../model/lazy-field.ts";
+import type { Launch } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import { isRecord } from "../../model/same-data.ts";
-import { pointOfDocs } from "./decode-point.ts";
-import { applyPatch, DERIVE, type Doc, docOfJson, docOr, EMPTY } from "./patch.ts";
+import { once } from "./once.ts";
+import { applyPatch, DERIVE, type Doc, docOfJson, docOr, EMPTY, isDoc, nameOfKey } from "./patch.ts";
 
-const storedForms = new WeakMap<Lane, StoredLane>();
-
-/** The points are decoded on first use: a sync that changes nothing never looks at them. */
-export function decodeLane(stored: StoredLane): Lane {
-  const { shared, deployments, ...fields } = stored;
-  const lane = withLazyField(fields, "points", () => decodePoints(shared, deployments));
-  storedForms.set(lane, stored);
-  return lane;
-}
-
-export function storedFormOf(lane: Lane): StoredLane | undefined {
-  return storedForms.get(lane);
+/** The reverse of `encodeLane`. It trusts its input: the reader validates a file that was edited. */
+export function decodeLane({ shared, deployments, ...fields }: StoredLane): Lane {
+  return { ...fields, points: decodePoints(shared, deployments) };
 }
 
 function decodePoints(shared: StoredLane["shared"], deployments: StoredLane["deployments"]): Point[] {
@@ -28,7 +20,7 @@ function decodePoints(shared: StoredLane["shared"], deployments: StoredLane["dep
     return deployment.points.map(readLayer).map((pointLayer) => {
       const point = applyPatch(base, pointLayer.patch);
       const derives = [laneLayer, deploymentLayer, pointLayer].map(({ derive }) => derive);
-      return pointOfDocs(deployment.id, point, () => variantsOf(point, derives));
+      return pointOfDocs(deployment.id, point, variantsOf(point, derives));
     });
   });
 }
@@ -46,4 +38,58 @@ function variantsOf(point: Doc, derives: Doc[]): Doc[] {
   return (Array.isArray(ids) ? ids : []).map((id) =>
     derives.reduce((state, derive) => applyPatch(state, docOr(derive.get(id))), launch),
   );
+}
+
+type Readers = Record<string, (doc: Doc) => unknown>;
+
+const POINT_READERS: Readers = {
+  launch: launchOf,
+  provenance: (doc) => ({ run: null, attempt: null, pr: null, date: null, ...plainObject(doc) }),
+};
+
+const LAUNCH_READERS: Readers = {
+  processes: (doc) => listOf(doc, (_, process) => once(docOr(process), (each) => plainObject(each, PROCESS_READERS))),
+  notes: (doc) => listOf(doc, (code, text) => ({ code, text })),
+  files: (doc) => listOf(doc, (name, lines) => ({ name, content: Array.isArray(lines) && lines.join("\n") })),
+};
+
+const PROCESS_READERS: Readers = {
+  args: (doc) => listOf(doc, argOf),
+  env: (doc) =>
+    Object.fromEntries(listOf(doc, (name, value) => [name, value] as const).sort((a, b) => compareText(a[0], b[0]))),
+  removed: (doc) => listOf(doc, (name, reason) => ({ name, reason })),
+};
+
+function pointOfDocs(deploymentId: string, point: Doc, variants: Doc[]): Point {
+  const { variants: _, ...fields } = plainObject(point, POINT_READERS);
+  return { deploymentId, ...fields, variants: variants.map(launchOf) } as Point;
+}
+
+function launchOf(doc: Doc): Launch {
+  return plainObject(doc, LAUNCH_READERS) as Launch;
+}
+
+function plainObject(doc: Doc, readers: Readers = {}): Record<string, unknown> {
+  const object: Record<string, unknown> = {};
+  doc.forEach((value, field) => {
+    if (field === "__proto__") return;
+    const read = (Object.hasOwn(readers, field) && readers[field]) || plainObject;
+    // EMPTY is shared by empty lists and empty maps, so `once` would give one the other's result.
+    if (isDoc(value)) object[field] = value.size > 0 ? once(value, read) : read(value);
+    else object[field] = value;
+  });
+  return object;
+}
+
+function listOf<T>(doc: Doc, itemOf: (name: string, value: unknown) => T): T[] {
+  const items: T[] = [];
+  doc.forEach((value, key) => {
+    items.push(itemOf(nameOfKey(key), value));
+  });
+  return items;
+}
+
+function argOf(flag: string, value: unknown): unknown[] {
+  if (value === true) return [flag];
+  return Array.isArray(value) ? [flag, ...value] : [flag, value];
 }

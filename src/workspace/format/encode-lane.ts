@@ -1,15 +1,28 @@
-import { unique } from "../../model/collections.ts";
+import { processTitle } from "../../model/args.ts";
+import { compareText, unique } from "../../model/collections.ts";
+import type { Arg, Launch, Process } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
-import { docsOfPoint, type PointDocs } from "./encode-point.ts";
-import { spread } from "./json-text.ts";
-import { mostCommon } from "./most-common.ts";
-import { applyPatch, DERIVE, type Doc, docOr, EMPTY, patchBetween, sameDoc } from "./patch.ts";
+import { isRecord } from "../../model/same-data.ts";
+import { fieldsOf, spread } from "./json-text.ts";
+import { once } from "./once.ts";
+import {
+  applyPatch,
+  DERIVE,
+  type Doc,
+  docOr,
+  EMPTY,
+  isDoc,
+  keyedDoc,
+  mostCommon,
+  patchBetween,
+  sameDoc,
+} from "./patch.ts";
 
-/** These always stay with the point, so that it can be told by its own lines. */
+/** These are never moved to a shared layer, so that a reader of the file can tell the points apart. */
 const OWN_FIELDS = ["concs", "measurements"];
 
-/** A variant on its way from the submitted launch to the wanted one. */
-interface Derivation {
+/** A variant being encoded: `state` is the launch with the shared patches so far, and `patch` is what remains. */
+interface VariantPatch {
   id: string;
   state: Doc;
   wanted: Doc;
@@ -50,13 +63,13 @@ function consecutiveDeployments(points: Point[]): { id: string; members: Point[]
   return deployments;
 }
 
-function derivationsOf({ point, variants }: PointDocs): Derivation[] {
+function derivationsOf({ point, variants }: PointDocs): VariantPatch[] {
   const state = docOr(point.get("launch"));
   return Array.from(variants, ([id, wanted]) => ({ id, state, wanted, patch: patchBetween(state, wanted) }));
 }
 
 /** Takes each variant's most common patch out of the derivations, giving each group one vote. */
-function shareDerivations(groups: Derivation[][]): Doc {
+function shareDerivations(groups: VariantPatch[][]): Doc {
   const shared = new Map<string, unknown>();
   for (const id of unique(groups.flat().map((derivation) => derivation.id))) {
     const holders = groups.map((group) => group.filter((each) => each.id === id)).filter((group) => group.length > 0);
@@ -75,4 +88,58 @@ function shareDerivations(groups: Derivation[][]): Doc {
 function layer(patch: Doc, derive: Doc): Doc {
   const patches = new Map([...derive].filter(([, each]) => docOr(each).size > 0));
   return patches.size > 0 ? new Map(patch).set(DERIVE, patches) : patch;
+}
+
+/** A point as documents: what was submitted, and each variant's whole launch by `router/kv`. */
+interface PointDocs {
+  point: Doc;
+  variants: Map<string, Doc>;
+}
+
+function docsOfPoint({ deploymentId: _, ...point }: Point): PointDocs {
+  const variants = keyedDoc(point.variants, ({ router, kv }) => `${router}/${kv}`, launchDoc) as PointDocs["variants"];
+  return { point: plainDoc({ ...point, launch: launchDoc(point.launch), variants: [...variants.keys()] }), variants };
+}
+
+/** In a patch null means "remove", so a null field is left out. */
+function plainDoc(object: object): Doc {
+  const doc = new Map<string, unknown>();
+  for (const [field, value] of fieldsOf(object)) {
+    if (value !== null) doc.set(field, isRecord(value) && !isDoc(value) ? plainDoc(value) : value);
+  }
+  return doc;
+}
+
+function launchDoc(launch: Launch): Doc {
+  return plainDoc({
+    ...launch,
+    processes: keyedDoc(launch.processes, processTitle, (process) => once(process, processDoc)),
+    notes: keyedDoc(
+      launch.notes,
+      ({ code }) => code,
+      ({ text }) => text,
+    ),
+    files: keyedDoc(launch.files, nameOf, (file) => once(file, ({ content }) => content.split("\n"))),
+  });
+}
+
+function processDoc(process: Process): Doc {
+  return plainDoc({
+    ...process,
+    args: once(process.args, (args) => keyedDoc(args, ([flag]) => flag, storedValues)),
+    env: once(process.env, envDoc),
+    removed: once(process.removed, (removed) => keyedDoc(removed, nameOf, ({ reason }) => reason)),
+  });
+}
+
+function nameOf({ name }: { name: string }): string {
+  return name;
+}
+
+function envDoc(env: Process["env"]): Doc {
+  return keyedDoc(Object.keys(env).sort(compareText), String, (name) => env[name]);
+}
+
+function storedValues(arg: Arg): unknown {
+  return arg.length > 2 ? arg.slice(1) : (arg[1] ?? true);
 }

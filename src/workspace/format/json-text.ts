@@ -1,17 +1,8 @@
+import { compareText } from "../../model/collections.ts";
 import { isRecord } from "../../model/same-data.ts";
-import { fieldsOf } from "./field-order.ts";
 import { type Doc, isDoc, MOVES } from "./patch.ts";
 
 const LINE_WIDTH = 100;
-
-/** A value that is JSON text already. */
-export class Written {
-  readonly text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-}
 
 /** An object that is to be written one field a line. */
 export function spread(object: object): Doc {
@@ -24,7 +15,6 @@ export function jsonText(doc: Doc): string {
 }
 
 function blockText(value: unknown, indent: string): string {
-  if (value instanceof Written) return value.text.replaceAll("\n", `\n${indent}`);
   const inner = `${indent} `;
   if (isDoc(value) && value.size > 0) {
     // The path down to a small patch takes one line, not one a level.
@@ -52,4 +42,21 @@ function lineText(value: unknown): string {
   if (!isRecord(value)) return JSON.stringify(value);
   const fields = isDoc(value) ? [...value] : fieldsOf(value);
   return `{${fields.map(([key, each]) => `${JSON.stringify(key)}: ${lineText(each)}`).join(", ")}}`;
+}
+
+/** Fields are written in this order and any other by name after them, so that equal data gives equal bytes. */
+const FIELDS =
+  `$schema format sequence parent tool rules repoUrl pin gitOnly id key page use label title frozen modelPrefix
+  engine framework precision hardware vendor overlay held file sha256 conc concs deployment detail kind role name code
+  count nodes gpus checkpoint image status commit run attempt pr date provenance declared router kv donor
+  syntheticAcceptance placement preamble rawShell cmd args env processes files install setup notes launch variants
+  unavailable origin shared`.split(/\s+/);
+
+const RANKS = new Map(FIELDS.map((field, rank) => [field, rank]));
+
+/** The defined fields of an object, in the order of the files. */
+export function fieldsOf(object: object): [string, unknown][] {
+  return Object.entries(object)
+    .filter(([, value]) => value !== undefined)
+    .sort(([a], [b]) => (RANKS.get(a) ?? FIELDS.length) - (RANKS.get(b) ?? FIELDS.length) || compareText(a, b));
 }

@@ -97,3 +97,52 @@ function moved(doc: Doc, moves: Doc): Doc {
   }
   return new Map(keys.map((key) => [key, doc.get(key)]));
 }
+
+const NUMBERED = / #\d+$/;
+
+/** Names that could not stand as keys: JSON readers reorder or drop them, or they look like this format's own. */
+const NEEDS_NUMBER = /^$|^\d+$|^\$|^__proto__$| #\d+$/;
+
+/** A list as a document. The second item of a name is keyed `name #2`. */
+export function keyedDoc<T>(items: Iterable<T>, nameOf: (item: T) => string, storedOf: (item: T) => unknown): Doc {
+  const doc = new Map<string, unknown>();
+  for (const item of items) {
+    const name = nameOf(item);
+    let key = NEEDS_NUMBER.test(name) ? `${name} #1` : name;
+    for (let number = 2; doc.has(key); number++) key = `${name} #${number}`;
+    doc.set(key, storedOf(item));
+  }
+  return doc;
+}
+
+export function nameOfKey(key: string): string {
+  return key.includes(" #") ? key.replace(NUMBERED, "") : key;
+}
+
+/** Each key's most common value, where absence counts as a value and a tie goes to the earliest. */
+export function mostCommon(docs: readonly Doc[]): Doc {
+  const [first = EMPTY] = docs;
+  if (docs.every((doc) => doc === first)) return first;
+  const keys = new Set<string>();
+  for (const doc of docs) for (const key of doc.keys()) keys.add(key);
+  const common = new Map<string, unknown>();
+  for (const key of keys) {
+    const values = docs.map((doc) => doc.get(key));
+    const winner = values.every((value) => value === values[0]) ? values[0] : commonestOf(values);
+    if (winner !== undefined) common.set(key, isDoc(winner) ? mostCommon(values.filter(isDoc)) : winner);
+  }
+  return common;
+}
+
+/** All documents count as one value, since they are then merged key by key. */
+export function commonestOf<T>(values: readonly T[]): T | undefined {
+  const tallies: { value: T; count: number }[] = [];
+  for (const value of values) {
+    const tally = tallies.find((each) =>
+      isDoc(each.value) || isDoc(value) ? isDoc(each.value) && isDoc(value) : sameData(each.value, value),
+    );
+    if (tally) tally.count++;
+    else tallies.push({ value, count: 1 });
+  }
+  return tallies.sort((a, b) => b.count - a.count)[0]?.value;
+}

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { UsageError } from "../../model/errors.ts";
 import { nearestWord } from "../../model/suggest.ts";
-import { plainValue, type Scalar, type Setting, settingAt } from "./tree.ts";
+import { plainValue, type Scalar, type SettingNode, settingAt } from "./tree.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -29,7 +29,7 @@ function messageFor(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.code === "invalid_type" ? `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}` : undefined;
 }
 
-function describe(issue: Issue, root: Setting): string {
+function describe(issue: Issue, root: SettingNode): string {
   const stray = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
   const setting = settingAt(root, [...issue.path, ...stray]);
   const path = issue.path.filter((step) => typeof step === "string").join(".");
@@ -40,7 +40,7 @@ function describe(issue: Issue, root: Setting): string {
 }
 
 /** Commits, versions and variables that YAML took for numbers or booleans, where the schema wants text. */
-function mistypedText(issues: Issue[], root: Setting): Scalar[] {
+function mistypedText(issues: Issue[], root: SettingNode): Scalar[] {
   return issues
     .filter((issue) => issue.code === "invalid_union" || (issue.code === "invalid_type" && issue.expected === "string"))
     .map((issue) => settingAt(root, issue.path))
@@ -48,7 +48,7 @@ function mistypedText(issues: Issue[], root: Setting): Scalar[] {
 }
 
 /** The settings as the schema's data, or a UsageError that gives each fault's file and line. */
-export function checkSettings(schema: z.ZodType, root: Setting): unknown {
+export function checkSettings(schema: z.ZodType, root: SettingNode): unknown {
   const result = schema.safeParse(plainValue(root), { error: messageFor, jitless: true });
   if (result.success) return result.data;
   const { issues } = result.error;

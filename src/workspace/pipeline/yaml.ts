@@ -1,5 +1,5 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from "yaml";
-import { faultAt, type Place, type Setting } from "./tree.ts";
+import { faultAt, type SettingNode, type SettingPlace } from "./tree.ts";
 
 const MAX_VALUES = 100_000;
 const MAX_DEPTH = 32;
@@ -45,9 +45,9 @@ function refuseCommentedNumbers(text: string, file: string): void {
   }
 }
 
-interface Source {
+interface YamlSource {
   document: Document;
-  placeOf(node: unknown): Place;
+  placeOf(node: unknown): SettingPlace;
   values: number;
 }
 
@@ -55,8 +55,12 @@ function isBlank(node: unknown): boolean {
   return node === null || (isScalar(node) && node.value === null && !node.tag);
 }
 
-function entriesOf(pairs: { key: unknown; value: unknown }[], source: Source, depth: number): Map<string, Setting> {
-  const entries = new Map<string, Setting>();
+function entriesOf(
+  pairs: { key: unknown; value: unknown }[],
+  source: YamlSource,
+  depth: number,
+): Map<string, SettingNode> {
+  const entries = new Map<string, SettingNode>();
   for (const { key, value } of pairs) {
     const place = source.placeOf(key);
     if (!isScalar(key)) throw faultAt(place, "A key must be plain text. Put it in quotes.");
@@ -69,7 +73,7 @@ function entriesOf(pairs: { key: unknown; value: unknown }[], source: Source, de
   return entries;
 }
 
-function settingOf(node: unknown, place: Place, source: Source, depth: number): Setting {
+function settingOf(node: unknown, place: SettingPlace, source: YamlSource, depth: number): SettingNode {
   if (depth > MAX_DEPTH || ++source.values > MAX_VALUES) {
     throw faultAt(place, "This nests too deeply or repeats too much. Check the aliases (*name).");
   }
@@ -93,17 +97,17 @@ function settingOf(node: unknown, place: Place, source: Source, depth: number): 
 }
 
 /** Undefined for a file without settings. A key without a value counts as not written. */
-export function parseSettings(text: string, file: string): Setting | undefined {
+export function parseSettings(text: string, file: string): SettingNode | undefined {
   refuseCommentedNumbers(text, file);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const placeAt = (offset = 0): Place => ({ file, line: lineCounter.linePos(offset).line });
+  const placeAt = (offset = 0): SettingPlace => ({ file, line: lineCounter.linePos(offset).line });
   const [error] = document.errors;
   if (error) {
     const cause = error.message.split(";")[0];
     throw faultAt(placeAt(error.pos[0]), `${cause}. ${SYNTAX_FIXES[error.code] ?? GENERAL_FIX}`);
   }
   if (isBlank(document.contents)) return undefined;
-  const placeOf = (node: unknown): Place => placeAt(isNode(node) ? node.range?.[0] : 0);
+  const placeOf = (node: unknown): SettingPlace => placeAt(isNode(node) ? node.range?.[0] : 0);
   return settingOf(document.contents, placeOf(document.contents), { document, placeOf, values: 0 }, 0);
 }

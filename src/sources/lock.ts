@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { errorCode } from "./file-errors.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode } from "../model/errors.ts";
 
 const LOCK_NAME = /^lock\.(\d+)\.(\d+)\.\w+@(.*)$/;
 const HEARTBEAT_MS = 5_000;
@@ -16,7 +17,7 @@ export type LockAttempt = { release(): void } | { holder: string; file: string }
  * Each contender adds an empty file named after itself, and holds the lock if no other living process has one.
  * A dead process's file is removed by its own name, so recovering never takes away a fresh lock.
  */
-export function tryLock(folder: string): LockAttempt {
+export function tryLock(folder: string, attempts = ATTEMPTS): LockAttempt {
   const name = `lock.${process.pid}.${statusOf(process.pid)?.started ?? 0}.${randomBytes(4).toString("hex")}@${host()}`;
   const file = join(folder, name);
   for (let attempt = 1; ; attempt++) {
@@ -24,10 +25,19 @@ export function tryLock(folder: string): LockAttempt {
     const rival = readdirSync(folder).find((other) => other !== name && isLiveLock(folder, other));
     if (rival === undefined) return hold(folder, file);
     rmSync(file, { force: true });
-    if (attempt === ATTEMPTS)
+    if (attempt === attempts)
       return { holder: rival.replace(LOCK_NAME, "process $1 on $3"), file: join(folder, rival) };
-    // Two that start together see each other, and both step back.
+    // Two that start together both give way, so each waits a random time before it tries again.
     pause(5 + Math.random() * 25);
+  }
+}
+
+/** Waits for the lock as long as it takes, and runs the work with it held. */
+export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    const lock = tryLock(folder, 1);
+    if ("release" in lock) return work().finally(lock.release);
+    await sleep(25 + Math.random() * 50);
   }
 }
 

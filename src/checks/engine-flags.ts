@@ -1,25 +1,27 @@
-import { unique } from "../../model/collections.ts";
-import type { Arg, Process } from "../../model/launch.ts";
-import type { EngineSourceSettings, ImageSettings } from "../../model/pipeline/images.ts";
-import { matchesWildcard } from "../../model/wildcard.ts";
-import type { FlagReader } from "../../sources/engine-source.ts";
-import { UNKNOWN_COMMIT } from "../images/commits.ts";
+import { unique } from "../model/collections.ts";
+import type { Arg, Process } from "../model/launch.ts";
+import type { EngineSourceSettings, ImageSettings } from "../model/pipeline/images.ts";
+import { failure, type Result, success } from "../model/result.ts";
+import { matchesWildcard } from "../model/wildcard.ts";
+import type { FlagReader } from "../sources/engine-source.ts";
+import { UNKNOWN_COMMIT } from "./images/commits.ts";
 
-/** The flags of each revision that an image's platforms were built from, or why they are unknown. */
-type ImageFlags = { revisions: { revision: string; flags: string[] }[] } | { reason: string };
-
+/** The flags of each revision that an image's platforms were built from. */
 export async function flagsOfImage(
   commits: Record<string, string>,
   engine: EngineSourceSettings,
   readFlags: FlagReader,
-): Promise<ImageFlags> {
+): Promise<Result<{ revision: string; flags: string[] }[]>> {
   const wanted = unique(Object.values(commits));
-  if (wanted.length === 0) return { reason: "neither its labels nor its tag name the engine's commit" };
-  if (wanted.includes(UNKNOWN_COMMIT)) return { reason: "only some of its platforms name the engine's commit" };
+  if (wanted.length === 0) return failure("neither its labels nor its tag name the engine's commit");
+  if (wanted.includes(UNKNOWN_COMMIT)) return failure("only some of its platforms name the engine's commit");
   const read = await Promise.all(
     wanted.map(async (revision) => ({ revision, ...(await readFlags(engine, revision)) })),
   );
-  return read.find((each) => "reason" in each) ?? { revisions: read.filter((each) => "flags" in each) };
+  return (
+    read.find((each) => !each.ok) ??
+    success(read.filter((each) => each.ok).map(({ revision, value }) => ({ revision, flags: value })))
+  );
 }
 
 /** Whether argparse takes the flag: as it is declared, or cut short where only one flag begins so. */

@@ -1,12 +1,12 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { printable } from "../../model/plain-text.ts";
+import { printable } from "../model/plain-text.ts";
 
 const MAX_REPLY_MIB = 64;
 const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
 const MAX_EXCERPT = 200;
 
-export interface Reply {
+export interface HttpReply {
   status: number;
   headers: Headers;
   text: string;
@@ -50,9 +50,39 @@ export function excerpt(text: string): string {
 }
 
 /** The status, with the server's own explanation where it gives one. */
-export function describeReply({ status, text }: Reply): string {
+export function describeReply({ status, text }: HttpReply): string {
   if (/^\s*</.test(text)) return `HTTP ${status} with an HTML page`;
   const { message, error } = (parseJson(text) ?? {}) as { message?: unknown; error?: unknown };
   const explanation = message ?? error;
   return typeof explanation === "string" ? `HTTP ${status}: ${excerpt(explanation)}` : `HTTP ${status}`;
+}
+
+/** A problem with a reply that a retry might cure. */
+export interface ReplyFault {
+  reason: string;
+  /** How long the server wants to be left alone. */
+  waitMs?: number;
+}
+
+/** `attempt` counts from 0. */
+export type FaultFinder = (reply: HttpReply, attempt: number) => ReplyFault | undefined;
+
+/** Retry-After holds seconds or a date. */
+export function retryAfterMs(headers: Headers): number | undefined {
+  const value = headers.get("retry-after")?.trim() ?? "";
+  const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+}
+
+export function statusFault(reply: HttpReply): ReplyFault | undefined {
+  const { status } = reply;
+  const waitMs = retryAfterMs(reply.headers);
+  const mayPass = status === 408 || status === 429 || status >= 500 || (status === 403 && waitMs !== undefined);
+  return mayPass ? { reason: describeReply(reply), waitMs } : undefined;
+}
+
+/** Proxies send their error pages with status 200, and replies get cut short. */
+export function jsonFault(reply: HttpReply): ReplyFault | undefined {
+  if (reply.status !== 200 || parseJson(reply.text) !== undefined) return undefined;
+  return { reason: `${describeReply(reply)}, which is not JSON` };
 }
