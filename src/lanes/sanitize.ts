@@ -1,4 +1,5 @@
 import type { Engine } from "../launch/engine.ts";
+import { routerIdOf } from "../launch/routers/index.ts";
 import { uniqueBy } from "../model/collections.ts";
 import type { Launch, RawLaunch } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
@@ -49,11 +50,10 @@ export function sanitize(point: RawPoint, lane: LaneConfig, engine: Engine, pipe
   const facts = pipeline.clusters.facts.filter((fact) => inScope(fact.when, scope));
   const judge = judgeFor(rulebookFor(pipeline.settings, scope));
   const { launch, tally } = applyRules(facts.reduce(withClusterFact, withoutAcceptance(point.launch, engine)), judge);
-  const usesDynamo = launch.processes.some(({ cmd }) => cmd.includes("-m dynamo."));
   return {
     launch: {
       ...launch,
-      router: usesDynamo ? "dynamo" : engine.nativeRouter,
+      router: routerIdOf(launch.processes, engine.id),
       kv: engine.kvTier(launch),
       notes: uniqueBy(launch.notes, ({ text }) => text),
     },

@@ -36,10 +36,9 @@ export interface Engine {
   title: string;
   /** Master-config `framework` values that run this engine. */
   frameworks: string[];
-  /** The name of the router that is not Dynamo, with or without a process of its own. */
-  nativeRouter: string;
-  /** Its published labels leave out decode context parallelism, and links are made from them. */
+  /** Leaves decode context parallelism out of deployment labels, so that published links keep working. */
   labelOmitsDcp?: boolean;
+  /** An engine lists its workers; `engines/index.ts` adds its routers. The first that matches counts. */
   programs: Program[];
   /** The worker's HTTP port flag, and the port that mirrored commands use. */
   port: { flag: string; value: number };

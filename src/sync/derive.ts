@@ -1,7 +1,7 @@
 import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
-import { isRecentEnough } from "../launch/variants/image-age.ts";
-import { toDynamo, toNative } from "../launch/variants/routers.ts";
+import { routersFor } from "../launch/routers/index.ts";
+import { type DerivableRouter, withRouter } from "../launch/variants/routers.ts";
 import { namesOf } from "../launch/variants/settings.ts";
 import { type HostMemory, type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
 import { cachingWorker, missingCompanions, withLoan, withoutTier } from "../launch/variants/tiers.ts";
@@ -21,17 +21,6 @@ interface Context {
   config: EngineTiers;
   parsers: Translation["parsers"];
   findDonor: FindDonor;
-}
-
-function withOtherRouter({ launch, image }: Point, { lane, engine, support, config, parsers }: Context): Launch {
-  const frontend = launch.processes.find(({ kind }) => kind === "frontend");
-  const translation = { engine: engine.id, model: lane.modelPrefix, parsers, frontend, notes: [] };
-  if (launch.router === "dynamo") return toNative(launch, engine.nativeRouter, support, translation);
-  const { vendors, inImageSince } = config.dynamo;
-  if (!vendors.includes(lane.vendor)) {
-    throw new Underivable(`Dynamo is not known to run ${engine.title} on ${lane.vendor.toUpperCase()} hardware.`);
-  }
-  return toDynamo(launch, support, translation, !!inImageSince && !!isRecentEnough(image, inImageSince));
 }
 
 function memoryText(memory: HostMemory): string {
@@ -83,8 +72,9 @@ function derivePoint(point: Point, context: Context): Point {
       return [];
     }
   }
-  const router = launch.router === "dynamo" ? context.engine.nativeRouter : "dynamo";
-  const rerouted = attempt({ router }, () => [withOtherRouter(point, context)]);
+  const rerouted = routersFor(context.engine.id)
+    .filter((router): router is DerivableRouter => router.addTo !== undefined && router.id !== launch.router)
+    .flatMap((router) => attempt({ router: router.id }, () => [withRouter(router, { ...context, point, notes: [] })]));
   let plain: Launch[] | undefined;
   function launchesWith(kv: string): Launch[] {
     const tier = context.config.tiers[kv];

@@ -6,12 +6,10 @@ import type { Drafting } from "../../upstream/golden.ts";
 import { isMap } from "../../upstream/python/yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { LOCAL, WORKER_PORT } from "../placement/ports.ts";
-import { workerEndpoints } from "../placement.ts";
 import { workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { LMCACHE_PORT } from "../recipe/service-kinds.ts";
-import { staticRouterArgs } from "../recipe/static-router.ts";
-import type { Command, Constraints, RouterPlan, Values, WorkerPlan } from "../recipe/support.ts";
+import type { Command, Constraints, Values, WorkerPlan } from "../recipe/support.ts";
 import {
   cachingWorkers,
   positiveNumber,
@@ -28,17 +26,11 @@ export const atom: Engine = {
   id: "atom",
   title: "ATOM",
   frameworks: ["atom", "atom-disagg"],
-  nativeRouter: "atom",
-  programs: [
-    { entry: "atom.entrypoints.openai_server", kind: "worker" },
-    { entry: "atomesh launch", kind: "router" },
-  ],
+  programs: [{ entry: "atom.entrypoints.openai_server", kind: "worker" }],
   port: { flag: PORT_FLAG, value: WORKER_PORT },
   recipe: {
     knobs: ["connector", "mooncake_protocol"],
-    frontends: { atomesh: "router" },
     worker,
-    router,
     drafting: (values) => drafting(workerArgs(values)),
     constraints,
   },
@@ -157,13 +149,4 @@ function withLmcachePort(connector: unknown): unknown {
   if (!isMap(connector) || connector.kv_connector !== "lmcache_mp") return connector;
   const stated = isMap(connector.kv_connector_extra_config) ? connector.kv_connector_extra_config : {};
   return { ...connector, kv_connector_extra_config: { "lmcache.mp.port": LMCACHE_PORT, ...stated } };
-}
-
-function router(plan: RouterPlan): Command {
-  const args = staticRouterArgs(plan, {
-    disaggregation: "--pd-disaggregation",
-    defaults: [["--backend", "atom"]],
-    endpoints: (each) => workerEndpoints(each, { processes: plan.workers }, PORT_FLAG),
-  });
-  return { words: ["atomesh", "launch"], args };
 }

@@ -1,11 +1,23 @@
 import { LaneError } from "../../model/errors.ts";
 import type { Engine } from "../engine.ts";
+import { routersFor } from "../routers/index.ts";
 import { atom } from "./atom.ts";
 import { sglang } from "./sglang.ts";
 import { trtllm } from "./trtllm.ts";
 import { vllm } from "./vllm.ts";
 
-export const ENGINES: Engine[] = [sglang, vllm, trtllm, atom];
+export const ENGINES: Engine[] = [sglang, vllm, trtllm, atom].map(withRouterPrograms);
+
+function withRouterPrograms(engine: Engine): Engine {
+  const programs = [...engine.programs];
+  for (const { program } of routersFor(engine.id)) {
+    if (!program) continue;
+    // A router that is a subcommand of a worker's program must be matched before it.
+    const parent = programs.findIndex(({ entry }) => program.startsWith(`${entry} `));
+    programs.splice(parent < 0 ? programs.length : parent, 0, { entry: program, kind: "router" });
+  }
+  return { ...engine, programs };
+}
 
 export function engineFor(framework: string): Engine {
   const engine = ENGINES.find(({ frameworks }) => frameworks.includes(framework));

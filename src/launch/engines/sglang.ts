@@ -7,7 +7,7 @@ import { WORKER_PORT } from "../placement/ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
 import { cachingWorkers, positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
-import { sglangRouter, sglangWorker } from "./sglang/recipe.ts";
+import { sglangWorker } from "./sglang/recipe.ts";
 import { sglangVariants } from "./sglang/variants.ts";
 
 const TENSOR = ["--tensor-parallel-size", "--tp-size", "--tp"];
@@ -26,20 +26,17 @@ export const sglang: Engine = {
   id: "sglang",
   title: "SGLang",
   frameworks: ["sglang", "dynamo-sglang", "sglang-disagg"],
-  nativeRouter: "sglang",
   labelOmitsDcp: true,
   programs: [
     { entry: "sglang.launch_server", kind: "worker" },
     { entry: "sglang serve", kind: "worker" },
     { entry: "dynamo.sglang", kind: "worker" },
-    { entry: "sglang_router.launch_router", kind: "router" },
   ],
   port: { flag: "--port", value: WORKER_PORT },
   recipe: {
     knobs: ["gpu_type"],
-    frontends: { dynamo: "dynamo", "sglang-router": "router", sglang: "none" },
+    servesAlone: true,
     worker: sglangWorker,
-    router: sglangRouter,
     drafting: (args) => drafting(workerArgs(args)),
     constraints,
   },

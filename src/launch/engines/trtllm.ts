@@ -17,7 +17,7 @@ import {
   withHyphens,
   withoutAcceptanceSettings,
 } from "./flags.ts";
-import { trtllmRouter, trtllmWorker } from "./trtllm/recipe.ts";
+import { trtllmWorker } from "./trtllm/recipe.ts";
 
 const READ_SECTIONS = /^(\w+_parallel_size|enable_attention_dp|speculative_config|kv_cache_config):.*(\n(?!\w).*)*/gm;
 const parsedSections = new Map<string, Values>();
@@ -26,18 +26,14 @@ export const trtllm: Engine = {
   id: "trtllm",
   title: "TensorRT-LLM",
   frameworks: ["trt", "trtllm", "dynamo-trt"],
-  nativeRouter: "trtllm",
   programs: [
-    { entry: "trtllm-serve disaggregated", kind: "router" },
     { entry: "trtllm-serve", kind: "worker" },
     { entry: "dynamo.trtllm", kind: "worker" },
   ],
   port: { flag: "--port", value: WORKER_PORT },
   recipe: {
     knobs: ["served_model_name", "publish_metrics", "publish_events_and_metrics", "sequential_node_start"],
-    frontends: { dynamo: "dynamo", trtllm_serve: "router" },
     worker: trtllmWorker,
-    router: trtllmRouter,
     drafting,
     constraints,
   },

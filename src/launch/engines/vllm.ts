@@ -7,7 +7,6 @@ import { isMap } from "../../upstream/python/yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement/ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
-import { CONNECTOR_TIERS } from "../variants/vllm-connectors.ts";
 import {
   acceptanceRemoval,
   cachingWorkers,
@@ -17,9 +16,9 @@ import {
   textOf,
   withHyphens,
 } from "./flags.ts";
+import { CONNECTOR_TIERS } from "./vllm/connectors.ts";
 import { parallelSizes } from "./vllm/layout.ts";
 import { statedArgs, vllmWorker } from "./vllm/recipe.ts";
-import { vllmRouter } from "./vllm/router.ts";
 import { vllmVariants } from "./vllm/variants.ts";
 
 const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
@@ -28,12 +27,10 @@ export const vllm: Engine = {
   id: "vllm",
   title: "vLLM",
   frameworks: ["vllm", "dynamo-vllm", "vllm-disagg"],
-  nativeRouter: "vllm",
   programs: [
     { entry: "vllm serve", kind: "worker" },
     { entry: "vllm.entrypoints.openai.api_server", kind: "worker" },
     { entry: "dynamo.vllm", kind: "worker" },
-    { entry: "vllm-router", kind: "router" },
   ],
   port: { flag: "--port", value: WORKER_PORT },
   recipe: {
@@ -45,10 +42,9 @@ export const vllm: Engine = {
       "allow_prefill_decode_colocation",
       "allow_prefill_decode_colocation_across_nodes",
     ],
-    frontends: { dynamo: "dynamo", "vllm-router": "router", vllm: "none" },
+    servesAlone: true,
     sidecars: true,
     worker: vllmWorker,
-    router: vllmRouter,
     drafting: (values) => drafting(statedArgs(values)),
     constraints,
   },

@@ -6,12 +6,15 @@ import type { Tree } from "../../model/upstream.ts";
 import type { Workload } from "../../upstream/binder.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
 import type { Engine } from "../engine.ts";
+import type { Router } from "../router.ts";
 
 /** One bound recipe, as a row submits it. */
 export interface Job extends Workload {
   tree: Tree;
   recipe: Recipe;
   engine: Engine;
+  /** Undefined where one worker serves by itself. */
+  router: Router | undefined;
   pipeline: Pipeline;
 }
 

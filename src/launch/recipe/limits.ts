@@ -1,12 +1,12 @@
 import { LaneError } from "../../model/errors.ts";
 import type { RecipeRole } from "../../upstream/recipe/schema.ts";
+import { usesSidecars } from "../routers/dynamo/workers.ts";
 import type { Job } from "./job.ts";
 import { NUMA_KNOBS } from "./numa.ts";
-import { usesSidecars } from "./sidecar.ts";
 
 /** Refuses the launcher features that would change a command in ways that are not modelled. */
 export function refuseUnmodelled(job: Job): void {
-  const { recipe, engine } = job;
+  const { recipe, engine, router } = job;
   const { frontend, profiling } = recipe;
   const roles = Object.values(recipe.roles).filter((role): role is RecipeRole => Boolean(role?.workers));
   if (usesSidecars(recipe) && !engine.recipe.sidecars) refuse(`Dynamo's sidecar mode for ${engine.title}`);
@@ -19,10 +19,11 @@ export function refuseUnmodelled(job: Job): void {
     const unknown = Object.keys(knobs).find((knob) => !modelled.includes(knob) && isSet(knobs[knob]));
     if (unknown) refuse(`the launcher setting engine.${unknown}`);
   }
-  if (!Object.hasOwn(engine.recipe.frontends, frontend.type))
+  if (router) return;
+  if (frontend.type !== engine.id || !engine.recipe.servesAlone)
     refuse(`the frontend ${frontend.type} for ${engine.title}`);
   const workers = roles.reduce((sum, role) => sum + (role.workers ?? 0), 0);
-  if (engine.recipe.frontends[frontend.type] === "none" && workers > 1) {
+  if (workers > 1) {
     throw new LaneError(`the frontend ${frontend.type} has no router, but there are ${workers} workers`);
   }
 }

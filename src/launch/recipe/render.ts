@@ -7,9 +7,9 @@ import { recipeReference } from "../../upstream/recipe/files.ts";
 import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
 import { readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
+import { routerOfRecipe } from "../routers/index.ts";
 import { injectedAcceptance } from "./acceptance.ts";
 import { allocate } from "./allocation.ts";
-import { buildDynamo } from "./dynamo.ts";
 import { buildFrontends } from "./frontends.ts";
 import { type Job, joinParts } from "./job.ts";
 import { jobEnv, readRuntimeSettings } from "./job-env.ts";
@@ -43,7 +43,7 @@ export async function renderRecipeLane(
   return points;
 }
 
-async function renderRow(context: Omit<Job, "recipe">): Promise<RawPoint[]> {
+async function renderRow(context: Omit<Job, "recipe" | "router">): Promise<RawPoint[]> {
   const { tree, lane, row, engine } = context;
   const { path, selector } = recipeReference(tree, lane, row);
   const variants = await readVariants(tree, lane, row, { path, selector });
@@ -60,7 +60,8 @@ async function renderRow(context: Omit<Job, "recipe">): Promise<RawPoint[]> {
   return points;
 }
 
-async function buildLaunch(submitted: Job): Promise<RawLaunch> {
+async function buildLaunch(bound: Omit<Job, "router">): Promise<RawLaunch> {
+  const submitted = { ...bound, router: routerOfRecipe(bound.recipe.frontend.type, bound.engine.id) };
   refuseUnmodelled(submitted);
   const allocation = allocate(submitted.recipe);
   const { syntheticAcceptance, notes } = await injectedAcceptance(submitted);
@@ -70,7 +71,7 @@ async function buildLaunch(submitted: Job): Promise<RawLaunch> {
   const frontends = buildFrontends(job, allocation, workers);
   const services = buildServices(job, allocation, workers);
   const launch = joinParts(
-    buildDynamo(job.recipe),
+    job.router?.recipe.infrastructure?.(job.recipe) ?? {},
     frontends.early,
     services.early,
     workers,

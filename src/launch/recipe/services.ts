@@ -7,7 +7,6 @@ import { type Recipe, type RecipeService, serviceSchema } from "../../upstream/r
 import { mapStrings } from "../../upstream/recipe/values.ts";
 import type { Allocation } from "./allocation.ts";
 import { splitCommandLine } from "./arguments.ts";
-import { discoveryEnv } from "./dynamo.ts";
 import { type Job, ownImage, type Part } from "./job.ts";
 import { MOONCAKE_PORTS, mooncakeEnv, mooncakeMasterOf } from "./mooncake.ts";
 import { OTHER_SERVICES, SERVICE_KINDS, type ServiceKind } from "./service-kinds.ts";
@@ -15,6 +14,8 @@ import type { Workers } from "./workers.ts";
 
 /** The only shell lines of upstream's that are plain enough to run unread. */
 const LIMIT = /^ulimit( -[A-Za-z]+ (\d+|unlimited))+$/;
+
+const DISCOVERY_VARIABLES = ["ETCD_ENDPOINTS", "NATS_SERVER"];
 
 const GENERIC_NOTE = { code: "raw-shell", text: "The commands of the services come from the recipe. Read them first." };
 
@@ -63,7 +64,7 @@ function serviceProcess(job: Job, written: RecipeService, kind: ServiceKind, all
     ...ownImage(job, service.container),
     ...(lines.length > 0 && (lines.every((line) => LIMIT.test(line)) ? { preamble: lines } : { rawShell: lines })),
     ...commandOf(service, kind),
-    env: { ...inheritedEnv(recipe, service), ...service.env },
+    env: { ...inheritedEnv(job, service), ...service.env },
     removed: [],
   };
 }
@@ -77,10 +78,11 @@ function commandOf({ name, command, args }: RecipeService, kind: ServiceKind): P
   return { cmd: commandText(stated.words), args: [...unset, ...stated.args] };
 }
 
-function inheritedEnv(recipe: Recipe, { type, inherit_discovery_env }: RecipeService): Record<string, string> {
+function inheritedEnv({ recipe, router }: Job, { type, inherit_discovery_env }: RecipeService): Record<string, string> {
   if (type === "mooncake-store") return mooncakeEnv(recipe);
   if (type !== "generic" || !inherit_discovery_env) return {};
-  return Object.fromEntries(Object.entries(discoveryEnv(recipe)).filter(([name]) => !name.startsWith("DYN_")));
+  const discovery = Object.entries(router?.recipe.workerEnv?.(recipe) ?? {});
+  return Object.fromEntries(discovery.filter(([name]) => DISCOVERY_VARIABLES.includes(name)));
 }
 
 function placeOf(node: ServiceKind["node"], { roles }: Allocation): { count: number; placement: string } {

@@ -1,6 +1,5 @@
 import type { Arg, LaunchFile, Note, Process, Role } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
-import type { Row } from "../../model/upstream.ts";
 import type { Drafting } from "../../upstream/golden.ts";
 import type { Recipe, RecipeRole } from "../../upstream/recipe/schema.ts";
 
@@ -23,15 +22,6 @@ export interface WorkerPlan {
   nodes: number;
   gpus: number;
   sharesNode: boolean;
-}
-
-export interface RouterPlan {
-  recipe: Recipe;
-  row: Row;
-  port: number;
-  workers: Process[];
-  /** As given to `bindLocalValues`. */
-  dataRanks: number;
 }
 
 /** A Dynamo process that runs beside a worker's own server. */
@@ -60,13 +50,11 @@ export interface Command extends Pick<Process, "preamble" | "otherRanks" | "plac
 export interface RecipeSupport {
   /** The keys of a recipe's `engine` map that are modelled. Any other refuses the lane. */
   knobs: string[];
-  /** The modelled values of `frontend.type`, by what stands in front of the workers. */
-  frontends: Record<string, "dynamo" | "router" | "none">;
+  /** Whether `frontend.type` may be the engine's id, for one worker without a router. */
+  servesAlone?: boolean;
   /** Whether Dynamo's sidecar mode is modelled. */
   sidecars?: boolean;
   worker(plan: WorkerPlan): Command;
-  /** Asked where the frontend type is a `router`. Undefined where a lone worker serves by itself. */
-  router(plan: RouterPlan): Command | undefined;
   drafting(args: Values): Drafting | undefined;
   constraints(args: Values, row: DeclaredWorker): Constraints;
 }

@@ -6,15 +6,12 @@ import type { RecipeRole } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
 import type { PlacedRole } from "../placement/nodes.ts";
 import { bindLocalValues } from "../placement/ports.ts";
+import { sidecarOf } from "../routers/dynamo/workers.ts";
 import type { Allocation } from "./allocation.ts";
-import { discoveryEnv } from "./dynamo.ts";
 import { type Job, joinParts, ownImage, type Part } from "./job.ts";
 import { mooncakeEnv } from "./mooncake.ts";
 import { NUMA_KNOBS, numaNotes } from "./numa.ts";
-import { sidecarOf } from "./sidecar.ts";
 import type { WorkerPlan } from "./support.ts";
-
-const DYNAMO_BOOKKEEPING = ["DYN_SYSTEM_PORT", "DYN_LOG", "DYN_SKIP_SGLANG_LOG_FORMATTING"];
 
 export interface Workers extends Part {
   processes: Process[];
@@ -64,7 +61,7 @@ function buildWorker(job: Job, placed: PlacedRole, plan: WorkerPlan): Omit<Worke
   const { preamble, otherRanks, placement = placed.placement, bookkeeping = [], service, sidecar } = command;
   const { MOONCAKE_LOCAL_HOSTNAME, ...mooncake } = mooncakeEnv(recipe);
   const statedEnv = {
-    ...discoveryEnv(recipe),
+    ...job.router?.recipe.workerEnv?.(recipe),
     ...(MOONCAKE_LOCAL_HOSTNAME && { MOONCAKE_LOCAL_HOSTNAME }),
     ...mapStrings({ ...settings.env, ...recipe.environment }, fillTemplate),
   };
@@ -84,7 +81,7 @@ function buildWorker(job: Job, placed: PlacedRole, plan: WorkerPlan): Omit<Worke
     ...(placed.instances && { instances: placed.instances }),
     removed: [],
   };
-  const names = ["HEAD_NODE_IP", ...bookkeeping, ...(recipe.frontend.type === "dynamo" ? DYNAMO_BOOKKEEPING : [])];
+  const names = ["HEAD_NODE_IP", ...bookkeeping, ...(job.router?.recipe.bookkeeping ?? [])];
   return {
     processes: [{ ...worker, removed: leftOut(names, worker) }],
     sidecars: sidecar ? [sidecarOf(worker, sidecar, statedEnv)] : [],

@@ -1,18 +1,11 @@
-import { hasFlag, workersOf } from "../../model/args.ts";
-import { unique, uniqueBy } from "../../model/collections.ts";
-import type { Arg, Launch, Note, Process } from "../../model/launch.ts";
+import { uniqueBy } from "../../model/collections.ts";
+import type { Launch, Process } from "../../model/launch.ts";
 import { filesStillRead } from "../files.ts";
-import { dynamoEnv, dynamoFrontend, etcdProcess, PUBLIC_PORT, type WorkerEndpoint } from "../placement.ts";
-import { addSettings, DYNAMO_ONLY, DYNAMO_SETTINGS, dropSettings } from "./settings.ts";
-import type { Translation, VariantSupport } from "./support.ts";
+import type { Router, Serving } from "../router.ts";
+import { ROUTERS } from "../routers/index.ts";
+import type { Translation } from "./support.ts";
 
 export const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
-const DYNAMO_VARIABLES = /^(DYN_|ETCD_ENDPOINTS$|NATS_SERVER$)/;
-const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
-const NO_KV_EVENTS: Note = {
-  code: "kv-events",
-  text: "The workers publish no KV events. Add --kv-events-config for Dynamo to route by what each has cached.",
-};
 
 /** The launch with other processes, and without the files and notes that only the former ones needed. */
 export function withProcesses(launch: Launch, processes: Process[]): Launch {
@@ -25,89 +18,30 @@ export function withProcesses(launch: Launch, processes: Process[]): Launch {
   return { ...launch, processes, files, notes };
 }
 
-export function withoutDynamoVariables(service: Process): Process {
-  return dropSettings(service, DYNAMO_VARIABLES, DYNAMO_ONLY);
+export function withoutRouterVariables(service: Process): Process {
+  return ROUTERS.reduce((process, { detach }) => detach?.(process) ?? process, service);
 }
 
-function rerouted(launch: Launch, router: string, processes: Process[], { notes }: Translation): Launch {
-  const changed = withProcesses(launch, processes);
-  const added = uniqueBy(notes, ({ text }) => text);
-  return { ...changed, router, notes: [...changed.notes.filter(({ code }) => code !== "numa-bind"), ...added] };
+/** The point's launch with the engine's plain workers, and nothing in front of them. */
+function withoutRouter(translation: Translation): Serving {
+  const { router, processes, install } = translation.point.launch;
+  const behind = processes.filter(({ kind }) => !FRONT_KINDS.includes(kind));
+  const removeFrom = ROUTERS.find(({ id }) => id === router)?.removeFrom;
+  if (removeFrom) return removeFrom({ processes: behind, install }, translation);
+  return { processes: behind, install: install.filter((line) => !/[-_]router\b/.test(line)) };
 }
 
-export function toDynamo(
-  launch: Launch,
-  support: VariantSupport,
-  translation: Translation,
-  imageHasDynamo: boolean,
-): Launch {
-  const plane = { args: [["--request-plane", "tcp"]] as Arg[], env: dynamoEnv() };
-  const kept = launch.processes
-    .filter(({ kind }) => !FRONT_KINDS.includes(kind))
-    .map((each) => (each.kind === "worker" ? addSettings(support.dynamoWorker(each, translation), plane) : each));
-  const etcd = kept.find(({ kind }) => kind === "etcd") ?? etcdProcess();
-  const processes = [etcd, dynamoFrontend(), ...kept.filter((each) => each !== etcd)];
-  const hadRouter = launch.processes.some(({ kind }) => kind === "router");
-  if (hadRouter && !kept.some(({ args }) => hasFlag(args, "--kv-events-config"))) translation.notes.push(NO_KV_EVENTS);
-  const install = launch.install.filter((line) => !/[-_]router\b/.test(line));
+export type DerivableRouter = Router & Required<Pick<Router, "addTo">>;
+
+/** The point's launch under another router. Throws Underivable where that would be unsound. */
+export function withRouter(router: DerivableRouter, translation: Translation): Launch {
+  const { processes, install } = router.addTo(withoutRouter(translation), translation);
+  const launch = withProcesses(translation.point.launch, processes);
+  const kept = launch.notes.filter(({ code }) => code !== "numa-bind");
   return {
-    ...rerouted(launch, "dynamo", processes, translation),
-    install: imageHasDynamo ? install : [...install, INSTALL_DYNAMO],
+    ...launch,
+    router: router.id,
+    install,
+    notes: [...kept, ...uniqueBy(translation.notes, ({ text }) => text)],
   };
-}
-
-function nativeWorker(worker: Process, support: VariantSupport, translation: Translation): Process {
-  const native = dropSettings(support.nativeWorker(worker, translation), DYNAMO_SETTINGS, DYNAMO_ONLY);
-  const preamble = native.preamble?.filter((line) => !/^(LOCAL_)?KV_EVENTS_\w+=/.test(line));
-  return preamble ? { ...native, preamble } : native;
-}
-
-export function toNative(launch: Launch, router: string, support: VariantSupport, translation: Translation): Launch {
-  const kept = launch.processes
-    .filter(({ kind }) => kind !== "etcd" && !FRONT_KINDS.includes(kind))
-    .map((each) => (each.kind === "worker" ? nativeWorker(each, support, translation) : withoutDynamoVariables(each)));
-  const front = support.nativeRouter(workersOf({ processes: kept }));
-  // A KV store may keep its metadata in etcd.
-  const texts = [...kept.flatMap(({ env }) => Object.values(env)), ...launch.files.map(({ content }) => content)];
-  const etcd = texts.some((text) => text.includes("$ETCD_IP")) ? launch.processes.filter(isEtcd) : [];
-  const install = launch.install.filter((line) => !/dynamo/i.test(line));
-  return {
-    ...rerouted(launch, router, [...etcd, ...kept, ...(front ? [front.process] : [])], translation),
-    install: unique([...install, ...(front?.install ?? [])]),
-  };
-}
-
-function isEtcd({ kind }: Process): boolean {
-  return kind === "etcd";
-}
-
-interface RouterDialect {
-  cmd: string;
-  /** The flag that turns on prefill and decode routing. */
-  disaggregation: string;
-  endpoints(worker: Process): WorkerEndpoint[];
-  args?: Arg[];
-}
-
-/** A router that is told every worker's URL, and sends a request where its prefix is cached. */
-export function cacheAwareRouter(workers: Process[], dialect: RouterDialect): Process {
-  const of = (role: string): WorkerEndpoint[] =>
-    workers.filter((worker) => (worker.role ?? "agg") === role).flatMap(dialect.endpoints);
-  const targets: Arg[] = workers.some(({ role }) => role === "prefill")
-    ? [
-        [dialect.disaggregation],
-        ...of("prefill").map(
-          ({ url, bootstrapPort }): Arg => ["--prefill", url, ...(bootstrapPort ? [bootstrapPort] : [])],
-        ),
-        ...of("decode").map(({ url }): Arg => ["--decode", url]),
-      ]
-    : [["--worker-urls", ...of("agg").map(({ url }) => url)]];
-  const args: Arg[] = [
-    ["--host", "0.0.0.0"],
-    ["--port", String(PUBLIC_PORT)],
-    ["--policy", "cache_aware"],
-    ...(dialect.args ?? []),
-    ...targets,
-  ];
-  return { kind: "router", count: 1, cmd: dialect.cmd, args, env: {}, removed: [] };
 }

@@ -2,14 +2,7 @@ import { hasFlag } from "../../model/args.ts";
 import type { Process } from "../../model/launch.ts";
 import type { Settings } from "./support.ts";
 
-export const DYNAMO_ONLY = "only Dynamo reads it";
 export const OTHER_TIER = "belongs to the measured KV tier";
-
-/** The flags and variables through which any engine's processes talk to Dynamo. */
-export const DYNAMO_SETTINGS = new RegExp(
-  "^(--(dyn-.*|(no-)?router-.*|(request|event)-plane|kv-events-config|discovery-backend|store-kv|endpoint|namespace|" +
-    "migration-limit|frontend-decoding|active-(decode|prefill)-.*-threshold.*)|DYN_.*|DYNAMO_.*|ETCD_.*|NATS_SERVER)$",
-);
 
 /** The variables that attach a worker to a KV store. Others of Mooncake's also serve prefill and decode transfer. */
 export const STORE_VARIABLES =

@@ -1,18 +1,20 @@
 import type { LaunchFile, Note, Process } from "../../model/launch.ts";
-import type { ParserFamily } from "../../model/pipeline/tiers.ts";
+import type { Lane, Point } from "../../model/page.ts";
+import type { EngineTiers, ParserFamily } from "../../model/pipeline/tiers.ts";
 
 /** A router or KV tier that cannot be derived soundly. Its message is the reason that readers see. */
 export class Underivable extends Error {}
 
 export type Settings = Pick<Process, "args" | "env">;
 
-/** What a worker's translation for the other router may consult, and where it leaves remarks for the reader. */
+/** What the translation of a point for another router may consult. It adds its notes for the reader to `notes`. */
 export interface Translation {
-  engine: string;
-  model: string;
+  lane: Lane;
+  point: Point;
+  engine: { id: string; title: string };
+  support: VariantSupport;
+  config: EngineTiers;
   parsers: ParserFamily[];
-  /** The submitted Dynamo frontend, which may name the parsers. */
-  frontend?: Process;
   notes: Note[];
 }
 
@@ -28,9 +30,8 @@ export type HostMemory =
 /** What an engine knows about the routers and KV tiers that a submission did not use. */
 export interface VariantSupport {
   dynamoWorker(worker: Process, translation: Translation): Process;
+  /** The reverse of `dynamoWorker`. */
   nativeWorker(worker: Process, translation: Translation): Process;
-  /** The router in front of native workers, with what it needs installed. Undefined where they need none. */
-  nativeRouter(workers: Process[]): { process: Process; install: string[] } | undefined;
   withoutTier(worker: Process): Process;
   /** The settings that give a measured worker its tier. */
   tierSettings(worker: Process): Settings;

@@ -3,7 +3,7 @@ import { unique } from "../../model/collections.ts";
 import type { Launch, LaunchFile, Process, SetupStep } from "../../model/launch.ts";
 import type { Tier } from "../../model/pipeline/tiers.ts";
 import { namesFile } from "../files.ts";
-import { withoutDynamoVariables, withProcesses } from "./routers.ts";
+import { withoutRouterVariables, withProcesses } from "./routers.ts";
 import { addSettings, namesOf, pickSettings } from "./settings.ts";
 import type { HostMemory, Settings, VariantSupport } from "./support.ts";
 
@@ -47,7 +47,7 @@ export function loanOf(launch: Launch, worker: Process, tier: Tier, support: Var
   // Standalone stores fill the spare memory of the donor's own nodes.
   const services = launch.processes
     .filter((process) => isCacheService(process) && process.kind !== "mooncake-store")
-    .map(withoutDynamoVariables);
+    .map(withoutRouterVariables);
   const readers = [{ ...worker, ...caching, cmd: "" }, ...services];
   const files = launch.files.filter((file) => readers.some((reader) => namesFile(reader, file)));
   const concernsTier = (text = ""): boolean => text.toLowerCase().includes(launch.kv);

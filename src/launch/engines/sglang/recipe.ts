@@ -1,18 +1,11 @@
 import { hasFlag, withArg, withoutFlags } from "../../../model/args.ts";
 import type { Arg } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
-import { headAddress, workerEndpoints } from "../../placement.ts";
+import { headAddress } from "../../placement.ts";
 import { oneOfEach, workerArgs } from "../../recipe/arguments.ts";
-import { staticRouterArgs } from "../../recipe/static-router.ts";
-import type { Command, RouterPlan, WorkerPlan } from "../../recipe/support.ts";
-import {
-  kvEventsArgs,
-  modeArgs,
-  requestPlaneArgs,
-  usesDynamo,
-  when,
-  withOwnKvEventsPort,
-} from "../../recipe/worker-flags.ts";
+import type { Command, WorkerPlan } from "../../recipe/support.ts";
+import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
+import { requestPlaneArgs, usesDynamo, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 
 const BOOTSTRAP_PORT: Arg = ["--disaggregation-bootstrap-port", LOCAL.bootstrapPort];
 const RENDEZVOUS_PORT = 20000;
@@ -50,15 +43,4 @@ function statedArgs(plan: WorkerPlan): Arg[] {
   const stated = withoutFlags(workerArgs(plan.settings.args), ...placed);
   const args = hasFlag(stated, BOOTSTRAP_PORT[0]) ? withArg(stated, BOOTSTRAP_PORT) : stated;
   return withOwnKvEventsPort(plan, args);
-}
-
-export function sglangRouter(plan: RouterPlan): Command {
-  const args = staticRouterArgs(plan, {
-    disaggregation: "--pd-disaggregation",
-    endpoints: (worker) =>
-      workerEndpoints(worker, { processes: plan.workers }).map((endpoint) =>
-        hasFlag(worker.args, "--grpc-mode") ? { ...endpoint, url: endpoint.url.replace("http", "grpc") } : endpoint,
-      ),
-  });
-  return { words: ["python3", "-m", "sglang_router.launch_router"], args };
 }

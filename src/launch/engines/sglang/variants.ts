@@ -1,11 +1,9 @@
 import { flagNumber, flagValue, hasFlag } from "../../../model/args.ts";
 import type { Process } from "../../../model/launch.ts";
-import { workerEndpoints } from "../../placement.ts";
-import { dynamoParserArgs, nativeParserArgs } from "../../variants/parsers.ts";
-import { cacheAwareRouter } from "../../variants/routers.ts";
+import { dynamoParserArgs, nativeParserArgs } from "../../routers/dynamo/parsers.ts";
+import { DYNAMO_ONLY } from "../../routers/dynamo/workers.ts";
 import {
   addSettings,
-  DYNAMO_ONLY,
   dropSettings,
   OTHER_TIER,
   pickSettings,
@@ -31,7 +29,6 @@ const DEFAULT_HICACHE_RATIO = 2;
 export const sglangVariants: VariantSupport = {
   dynamoWorker,
   nativeWorker,
-  nativeRouter,
   withoutTier,
   tierSettings,
   withTier: addSettings,
@@ -53,15 +50,6 @@ function nativeWorker(worker: Process, translation: Translation): Process {
   const templated = renameFlag(worker, "--custom-jinja-template", "--chat-template");
   const bare = dropSettings(templated, /^--(skip-tokenizer-init|use-sglang-tokenizer)$/, DYNAMO_ONLY);
   return addSettings({ ...bare, cmd: worker.cmd.replace("dynamo.sglang", "sglang.launch_server") }, { args });
-}
-
-function nativeRouter(workers: Process[]): { process: Process; install: string[] } {
-  const process = cacheAwareRouter(workers, {
-    cmd: "python3 -m sglang_router.launch_router",
-    disaggregation: "--pd-disaggregation",
-    endpoints: (worker) => workerEndpoints(worker, { processes: workers }),
-  });
-  return { process, install: [] };
 }
 
 function withoutTier(worker: Process): Process {

@@ -1,13 +1,13 @@
 import { LaneError } from "../../../model/errors.ts";
-import type { Arg, Note, Role } from "../../../model/launch.ts";
+import type { Arg, Note } from "../../../model/launch.ts";
 import { pythonStr } from "../../../upstream/python/text.ts";
 import { mapAt } from "../../../upstream/recipe/values.ts";
 import { LOCAL } from "../../placement/ports.ts";
-import { workerEndpoints } from "../../placement.ts";
-import { oneOfEach, splitCommandLine, verbatimArgs } from "../../recipe/arguments.ts";
+import { oneOfEach, splitCommandLine } from "../../recipe/arguments.ts";
 import { yamlText } from "../../recipe/file-text.ts";
-import type { Command, RouterPlan, Values, WorkerPlan } from "../../recipe/support.ts";
-import { modeArgs, requestPlaneArgs, usesDynamo, when } from "../../recipe/worker-flags.ts";
+import type { Command, WorkerPlan } from "../../recipe/support.ts";
+import { modeArgs, when } from "../../recipe/worker-flags.ts";
+import { requestPlaneArgs, usesDynamo } from "../../routers/dynamo/workers.ts";
 import { textOf } from "../flags.ts";
 
 const SIZE_KEYS = ["tensor_parallel_size", "moe_expert_parallel_size", "pipeline_parallel_size"];
@@ -80,30 +80,4 @@ function serveArgs({ settings, knobs }: WorkerPlan, config: string): Arg[] {
     ...when(knobs.served_model_name, ["--served_model_name", pythonStr(knobs.served_model_name)]),
     ...extra.args,
   ]);
-}
-
-export function trtllmRouter(plan: RouterPlan): Command | undefined {
-  if (plan.workers.every(({ role }) => role === "agg")) return undefined;
-  const { frontend } = plan.recipe;
-  const name = "disaggregated.yaml";
-  const config = {
-    context_servers: servers(plan, "prefill", frontend.ctx_router),
-    generation_servers: servers(plan, "decode", frontend.gen_router),
-    hostname: "0.0.0.0",
-    port: plan.port,
-    ...frontend.server_config_extra,
-  };
-  return {
-    words: ["trtllm-serve", "disaggregated"],
-    args: [["--config", name], ...verbatimArgs(frontend.args)],
-    files: [{ name, content: yamlText(config) }],
-  };
-}
-
-function servers({ workers }: RouterPlan, role: Role, router: Values | undefined): Values {
-  const urls = workers
-    .filter((worker) => worker.role === role)
-    .flatMap((worker) => workerEndpoints(worker, { processes: workers }))
-    .map(({ url }) => url.replace("http://", ""));
-  return { num_instances: urls.length, urls, router };
 }

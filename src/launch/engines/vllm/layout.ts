@@ -4,7 +4,7 @@ import type { Arg, Note, Process } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
 import type { Command, WorkerPlan } from "../../recipe/support.ts";
-import { usesDynamo } from "../../recipe/worker-flags.ts";
+import { usesDynamo } from "../../routers/dynamo/workers.ts";
 import { sizeFlag, withHyphens } from "../flags.ts";
 
 /** How the processes of one worker find each other. */

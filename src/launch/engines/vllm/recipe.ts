@@ -6,18 +6,11 @@ import { LOCAL } from "../../placement/ports.ts";
 import { hyphenated, oneOfEach, workerArgs } from "../../recipe/arguments.ts";
 import { jsonText } from "../../recipe/file-text.ts";
 import { MOONCAKE_MASTER, mooncakeMasterOf } from "../../recipe/mooncake.ts";
-import { usesSidecars } from "../../recipe/sidecar.ts";
 import type { Command, Values, WorkerPlan } from "../../recipe/support.ts";
-import {
-  kvEventsArgs,
-  modeArgs,
-  requestPlaneArgs,
-  usesDynamo,
-  when,
-  withOwnKvEventsPort,
-} from "../../recipe/worker-flags.ts";
-import { TRANSFER_FLAG } from "../../variants/vllm-connectors.ts";
+import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
+import { requestPlaneArgs, usesDynamo, usesSidecars, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 import { textOf } from "../flags.ts";
+import { TRANSFER_FLAG } from "./connectors.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import { withSidecar } from "./sidecar.ts";
 import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./transfer.ts";

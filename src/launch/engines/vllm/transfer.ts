@@ -7,8 +7,8 @@ import { pythonStr } from "../../../upstream/python/text.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { LMCACHE_PORT } from "../../recipe/service-kinds.ts";
 import type { WorkerPlan } from "../../recipe/support.ts";
-import { usesDynamo } from "../../recipe/worker-flags.ts";
-import { extraConfig, TRANSFER_FLAG } from "../../variants/vllm-connectors.ts";
+import { usesDynamo } from "../../routers/dynamo/workers.ts";
+import { extraConfig, TRANSFER_FLAG } from "./connectors.ts";
 
 /** Where MoRI-IO workers register with the router. */
 export const DISCOVERY_PORT = 8200;

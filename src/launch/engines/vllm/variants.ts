@@ -3,8 +3,8 @@ import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { LaunchFile, Process } from "../../../model/launch.ts";
 import { addSettings, dropSettings, OTHER_TIER, pickSettings, STORE_VARIABLES } from "../../variants/settings.ts";
 import { type HostMemory, type Settings, Underivable, type VariantSupport } from "../../variants/support.ts";
-import { connectorsOf, extraConfig, isOffload, TRANSFER_FLAG, withConnectors } from "../../variants/vllm-connectors.ts";
-import { dynamoWorker, nativeRouter, nativeWorker } from "./router-variants.ts";
+import { connectorsOf, extraConfig, isOffload, TRANSFER_FLAG, withConnectors } from "./connectors.ts";
+import { dynamoWorker, nativeWorker } from "./dynamo.ts";
 
 const TIER_SETTINGS =
   /^(--kv[-_]offloading[-_].*|VLLM_USE_SIMPLE_KV_OFFLOAD|LMCACHE_.*|MOONCAKE_CONFIG_PATH|VLLM_MOONCAKE_(LOAD|STORE)_.*)$/;
@@ -13,7 +13,6 @@ const STORE_CLIENT_VARIABLES = /^(MOONCAKE|MC|VLLM_MOONCAKE_(LOAD|STORE))_/;
 export const vllmVariants: VariantSupport = {
   dynamoWorker,
   nativeWorker,
-  nativeRouter,
   withoutTier,
   tierSettings,
   withTier,

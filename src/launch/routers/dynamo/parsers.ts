@@ -1,8 +1,8 @@
-import { flagValue } from "../../model/args.ts";
-import type { Arg, Process } from "../../model/launch.ts";
-import type { ParserFamily } from "../../model/pipeline/tiers.ts";
-import { matchesWildcard } from "../../model/wildcard.ts";
-import type { Translation } from "./support.ts";
+import { flagValue } from "../../../model/args.ts";
+import type { Arg, Process } from "../../../model/launch.ts";
+import type { ParserFamily } from "../../../model/pipeline/tiers.ts";
+import { matchesWildcard } from "../../../model/wildcard.ts";
+import type { Translation } from "../../variants/support.ts";
 
 const PARSERS = [
   { kind: "tool", native: "--tool-call-parser", dynamo: "--dyn-tool-call-parser", output: "tool calls" },
@@ -16,13 +16,14 @@ function isSameName(a: string | undefined, b: string): boolean {
 }
 
 function familyOf(name: string, { kind }: Parser, side: string, translation: Translation): ParserFamily | undefined {
-  const { parsers, model } = translation;
-  if (name === "auto") return parsers.find(({ models }) => models.some((each) => matchesWildcard(each, model)));
+  const { parsers, lane } = translation;
+  if (name === "auto")
+    return parsers.find(({ models }) => models.some((each) => matchesWildcard(each, lane.modelPrefix)));
   return parsers.find(({ names }) => isSameName(names[side]?.[kind], name));
 }
 
 function translate(name: string, parser: Parser, target: "native" | "dynamo", translation: Translation): Arg[] {
-  const [from, to] = target === "dynamo" ? [translation.engine, "dynamo"] : ["dynamo", translation.engine];
+  const [from, to] = target === "dynamo" ? [translation.engine.id, "dynamo"] : ["dynamo", translation.engine.id];
   const translated = familyOf(name, parser, from, translation)?.names[to]?.[parser.kind];
   if (translated) return [[parser[target], translated]];
   translation.notes.push({
@@ -50,7 +51,8 @@ export function nativeParserArgs({ args, env }: Process, translation: Translatio
     const name = flagValue(args, parser.dynamo) ?? env[variable];
     if (name) return translate(name, parser, "native", translation);
     // With --dyn-chat-processor, the frontend runs the engine's own parser.
-    const atFrontend = flagValue(translation.frontend?.args ?? [], parser.native);
+    const frontend = translation.point.launch.processes.find(({ kind }) => kind === "frontend");
+    const atFrontend = flagValue(frontend?.args ?? [], parser.native);
     return atFrontend ? [[parser.native, atFrontend]] : [];
   });
 }

@@ -3,13 +3,11 @@ import { unique } from "../../../model/collections.ts";
 import type { Arg, Process } from "../../../model/launch.ts";
 import { quoteWord } from "../../../model/shell-quote.ts";
 import { bindLocalValues, LOCAL } from "../../placement/ports.ts";
-import { type WorkerEndpoint, workerEndpoints } from "../../placement.ts";
-import { dynamoParserArgs, nativeParserArgs } from "../../variants/parsers.ts";
-import { cacheAwareRouter } from "../../variants/routers.ts";
-import { addSettings, DYNAMO_ONLY, dropSettings, renameFlag } from "../../variants/settings.ts";
+import { dynamoParserArgs, nativeParserArgs } from "../../routers/dynamo/parsers.ts";
+import { DYNAMO_ONLY } from "../../routers/dynamo/workers.ts";
+import { addSettings, dropSettings, renameFlag } from "../../variants/settings.ts";
 import { type Translation, Underivable } from "../../variants/support.ts";
-import { connectorsOf, isOffload } from "../../variants/vllm-connectors.ts";
-import { parallelSizes, servingUrls } from "./layout.ts";
+import { connectorsOf, isOffload } from "./connectors.ts";
 
 const NATIVE_ENTRY = /\S*vllm serve(?: ([\w./$"-]+))?$|\S*python[\d.]* -m vllm\.entrypoints\.openai\.api_server$/;
 const DYNAMO_ENTRY = /\S*python[\d.]* -m dynamo\.vllm$/;
@@ -94,25 +92,4 @@ function listening(worker: Process): Process {
     ...(preamble && { preamble }),
     ...(isHeadless && { otherRanks: { ...ranks, drop: unique([...ranks.drop, "--host", "--port"]) } }),
   };
-}
-
-function endpointsOf(worker: Process, workers: Process[]): WorkerEndpoint[] {
-  return workerEndpoints(worker, { processes: workers })
-    .flatMap(({ url }) => servingUrls(worker, url))
-    .map((url) => ({ url }));
-}
-
-export function nativeRouter(workers: Process[]): { process: Process; install: string[] } | undefined {
-  const [ranks = 1, ...otherSizes] = unique(workers.map(({ args }) => parallelSizes(args).data));
-  const urls = workers.flatMap((worker) => endpointsOf(worker, workers));
-  if (urls.length === 1 && ranks === 1) return undefined;
-  // One flag gives the ranks behind every URL, so it is only right where all workers are alike.
-  const routesToRanks = ranks > 1 && otherSizes.length === 0 && workers.every(({ nodes = 1 }) => nodes === 1);
-  const process = cacheAwareRouter(workers, {
-    cmd: "vllm-router",
-    disaggregation: "--vllm-pd-disaggregation",
-    endpoints: (worker) => endpointsOf(worker, workers),
-    args: routesToRanks ? [["--intra-node-data-parallel-size", String(ranks)]] : [],
-  });
-  return { process, install: ["pip install vllm-router"] };
 }

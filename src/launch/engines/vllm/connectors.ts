@@ -1,8 +1,8 @@
-import { flagValue } from "../../model/args.ts";
-import { type JsonObject, jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
-import type { Arg } from "../../model/launch.ts";
-import { isRecord } from "../../model/same-data.ts";
-import { Underivable } from "./support.ts";
+import { flagValue } from "../../../model/args.ts";
+import { type JsonObject, jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
+import type { Arg } from "../../../model/launch.ts";
+import { isRecord } from "../../../model/same-data.ts";
+import { Underivable } from "../../variants/support.ts";
 
 export const TRANSFER_FLAG = "--kv-transfer-config";
 const SPELLINGS = [TRANSFER_FLAG, "--kv_transfer_config"];

@@ -1,0 +1,197 @@
+import { hasFlag, withoutFlags } from "../../model/args.ts";
+import { unique } from "../../model/collections.ts";
+import type { Arg, Note, Process } from "../../model/launch.ts";
+import { quoteLiteral } from "../../model/shell-quote.ts";
+import type { Recipe, RecipeService } from "../../upstream/recipe/schema.ts";
+import { PUBLIC_PORT } from "../placement.ts";
+import { verbatimArgs } from "../recipe/arguments.ts";
+import { yamlText } from "../recipe/file-text.ts";
+import { joinParts, type Part } from "../recipe/job.ts";
+import type { Router, RouterPlan, Serving } from "../router.ts";
+import { isRecentEnough } from "../variants/image-age.ts";
+import { addSettings, dropSettings } from "../variants/settings.ts";
+import { type Translation, Underivable } from "../variants/support.ts";
+import { DYNAMO_ONLY } from "./dynamo/workers.ts";
+
+const DEFAULT_VERSION = "0.8.0";
+const NVIDIA_INDEX = "https://pypi.nvidia.com";
+const NATS_STORE = "/tmp/nats";
+const SOURCE = "https://github.com/ai-dynamo/dynamo";
+const ETCD_PORT = 2379;
+const NATS_PORT = 4222;
+const POLICY_FILE = "router_policy.yaml";
+const DYNAMO_VARIABLES = /^(DYN_|ETCD_ENDPOINTS$|NATS_SERVER$)/;
+const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
+const NO_KV_EVENTS: Note = {
+  code: "kv-events",
+  text: "The workers publish no KV events. Add --kv-events-config for Dynamo to route by what each has cached.",
+};
+
+/** The flags and variables through which any engine's processes talk to Dynamo. */
+const DYNAMO_SETTINGS = new RegExp(
+  "^(--(dyn-.*|(no-)?router-.*|(request|event)-plane|kv-events-config|discovery-backend|store-kv|endpoint|namespace|" +
+    "migration-limit|frontend-decoding|active-(decode|prefill)-.*-threshold.*)|DYN_.*|DYNAMO_.*|ETCD_.*|NATS_SERVER)$",
+);
+
+/** How Dynamo's processes reach each other. */
+interface DynamoPlanes {
+  request?: string;
+  event?: string;
+  nats?: boolean;
+}
+
+export const dynamo: Router = {
+  id: "dynamo",
+  engines: ["sglang", "vllm", "trtllm"],
+  runs: ({ cmd }) => cmd.includes("-m dynamo."),
+  recipe: {
+    frontend: "dynamo",
+    startsBeforeWorkers: true,
+    front,
+    infrastructure,
+    workerEnv: discoveryEnv,
+    bookkeeping: ["DYN_SYSTEM_PORT", "DYN_LOG", "DYN_SKIP_SGLANG_LOG_FORMATTING"],
+  },
+  addTo,
+  removeFrom,
+  detach,
+};
+
+function dynamoEnv({ request = "tcp", event, nats }: DynamoPlanes = {}): Record<string, string> {
+  return {
+    DYN_REQUEST_PLANE: request,
+    ...(event && { DYN_EVENT_PLANE: event }),
+    ETCD_ENDPOINTS: `http://$ETCD_IP:${ETCD_PORT}`,
+    ...(nats && { NATS_SERVER: `nats://$NATS_IP:${NATS_PORT}` }),
+  };
+}
+
+function etcdProcess(): Process {
+  return {
+    kind: "etcd",
+    count: 1,
+    cmd: "etcd",
+    args: [
+      ["--data-dir", "/tmp/etcd"],
+      ["--listen-client-urls", `http://0.0.0.0:${ETCD_PORT}`],
+      ["--advertise-client-urls", `http://$ETCD_IP:${ETCD_PORT}`],
+    ],
+    env: {},
+    removed: [],
+  };
+}
+
+function dynamoFrontend(
+  args: Process["args"] = [["--router-mode", "kv"]],
+  env = dynamoEnv(),
+  port = PUBLIC_PORT,
+): Process {
+  const cmd = "python3 -m dynamo.frontend";
+  return { kind: "frontend", count: 1, cmd, args: [["--http-port", String(port)], ...args], env, removed: [] };
+}
+
+function front({ recipe, port }: RouterPlan): Part {
+  const { args, env, worker_selection } = recipe.frontend;
+  const policy: Arg[] = worker_selection ? [["--router-policy-config", POLICY_FILE]] : [];
+  const stated = withoutFlags(verbatimArgs(args), "--http-port");
+  return {
+    processes: [
+      dynamoFrontend([...stated, ...policy], { ...discoveryEnv(recipe), ...recipe.environment, ...env }, port),
+    ],
+    files: worker_selection ? [{ name: POLICY_FILE, content: yamlText({ worker_selection }) }] : [],
+  };
+}
+
+function serviceOf(recipe: Recipe, type: string): RecipeService | undefined {
+  return recipe.services.find((service) => service.type === type);
+}
+
+function usesNats(recipe: Recipe): boolean {
+  const { request_plane, event_plane } = recipe.dynamo;
+  return serviceOf(recipe, "nats")?.enabled ?? (request_plane === "nats" || event_plane === "nats");
+}
+
+/** How Dynamo's processes find each other. */
+function discoveryEnv(recipe: Recipe): Record<string, string> {
+  return dynamoEnv({ request: recipe.dynamo.request_plane, event: recipe.dynamo.event_plane, nats: usesNats(recipe) });
+}
+
+/** etcd, NATS and the installation of Dynamo. */
+function infrastructure(recipe: Recipe): Part {
+  const etcd = serviceOf(recipe, "etcd")?.enabled === false ? [] : [{ ...etcdProcess(), ...placeOf(recipe, "etcd") }];
+  return joinParts({ processes: etcd, install: installLines(recipe.dynamo) }, usesNats(recipe) ? nats(recipe) : {});
+}
+
+function placeOf(recipe: Recipe, type: string): { placement: string } {
+  const isDedicated = serviceOf(recipe, type)?.placement.node === "dedicated";
+  return { placement: isDedicated ? "on a node without workers" : "on the head node" };
+}
+
+function nats(recipe: Recipe): Part {
+  const megabytes = Number(serviceOf(recipe, "nats")?.options.max_payload_mb);
+  const server = { kind: "nats", count: 1, ...placeOf(recipe, "nats"), cmd: "nats-server", env: {}, removed: [] };
+  if (!(megabytes > 0)) return { processes: [{ ...server, args: [["-js"], ["-sd", NATS_STORE]] }] };
+  return {
+    processes: [{ ...server, args: [["-c", "nats.conf"]] }],
+    files: [
+      {
+        name: "nats.conf",
+        content: `max_payload: ${megabytes * 1_048_576}\njetstream { store_dir: "${NATS_STORE}" }\n`,
+      },
+    ],
+  };
+}
+
+function installLines({ install, top_of_tree, source }: Recipe["dynamo"]): string[] {
+  if (!install) return [];
+  const revision = top_of_tree ? "the tip of its main branch on the day of the run" : (source.sha ?? source.rev);
+  if (revision) {
+    const patches = source.patches.length > 0 ? `, with the Cargo patches ${source.patches.join("; ")}` : "";
+    const note = `Build and install Dynamo from ${source.git ?? SOURCE} at ${revision}${patches}.`;
+    return [`# ${note.replace(/\s+/g, " ")}`];
+  }
+  const version = source.wheel ?? source.pypi ?? DEFAULT_VERSION;
+  const packages = ["ai-dynamo-runtime", "ai-dynamo"].map((name) => quoteLiteral(`${name}==${version}`));
+  return [`pip install ${source.wheel ? "--pre " : ""}--extra-index-url ${NVIDIA_INDEX} ${packages.join(" ")}`];
+}
+
+function addTo(plain: Serving, translation: Translation): Serving {
+  const { lane, point, engine, support, config, notes } = translation;
+  const { vendors, inImageSince } = config.dynamo;
+  if (!vendors.includes(lane.vendor)) {
+    throw new Underivable(`Dynamo is not known to run ${engine.title} on ${lane.vendor.toUpperCase()} hardware.`);
+  }
+  const plane = { args: [["--request-plane", "tcp"]] as Arg[], env: dynamoEnv() };
+  const kept = plain.processes.map((each) =>
+    each.kind === "worker" ? addSettings(support.dynamoWorker(each, translation), plane) : each,
+  );
+  const hadRouter = point.launch.processes.some(({ kind }) => kind === "router");
+  if (hadRouter && !kept.some(({ args }) => hasFlag(args, "--kv-events-config"))) notes.push(NO_KV_EVENTS);
+  const etcd = kept.find(({ kind }) => kind === "etcd") ?? etcdProcess();
+  const isInImage = inImageSince && isRecentEnough(point.image, inImageSince);
+  return {
+    processes: [etcd, dynamoFrontend(), ...kept.filter((each) => each !== etcd)],
+    install: isInImage ? plain.install : [...plain.install, INSTALL_DYNAMO],
+  };
+}
+
+function removeFrom({ processes, install }: Serving, translation: Translation): Serving {
+  const kept = processes
+    .filter(({ kind }) => kind !== "etcd")
+    .map((each) => (each.kind === "worker" ? nativeWorker(each, translation) : detach(each)));
+  // A KV store may keep its metadata in etcd.
+  const { files } = translation.point.launch;
+  const texts = [...kept.flatMap(({ env }) => Object.values(env)), ...files.map(({ content }) => content)];
+  const etcd = texts.some((text) => text.includes("$ETCD_IP")) ? processes.filter(({ kind }) => kind === "etcd") : [];
+  return { processes: [...etcd, ...kept], install: unique(install.filter((line) => !/dynamo/i.test(line))) };
+}
+
+function nativeWorker(worker: Process, translation: Translation): Process {
+  const native = dropSettings(translation.support.nativeWorker(worker, translation), DYNAMO_SETTINGS, DYNAMO_ONLY);
+  const preamble = native.preamble?.filter((line) => !/^(LOCAL_)?KV_EVENTS_\w+=/.test(line));
+  return preamble ? { ...native, preamble } : native;
+}
+
+function detach(service: Process): Process {
+  return dropSettings(service, DYNAMO_VARIABLES, DYNAMO_ONLY);
+}
