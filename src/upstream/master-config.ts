@@ -14,7 +14,7 @@ export interface MasterConfig {
   lane(key: string): LaneConfig;
 }
 
-interface Entry {
+interface MasterConfigEntry {
   key: string;
   path: string;
   vendor: string;
@@ -44,7 +44,7 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
         return [...new Map(entries.map((entry) => [entry.key, { ...entry, ...file }])).values()];
       }),
   );
-  const entries: Entry[] = perFile.flat().filter((entry) => entry.isLane);
+  const entries: MasterConfigEntry[] = perFile.flat().filter((entry) => entry.isLane);
   const lanes = new Map<string, LaneConfig>();
   return {
     keys: unique(entries.map(({ key }) => key)),
@@ -53,14 +53,14 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
   };
 }
 
-function laneOf(entries: Entry[], key: string, scenario: Scenario): LaneConfig {
+function laneOf(entries: MasterConfigEntry[], key: string, scenario: Scenario): LaneConfig {
   const [entry, twin] = entries.filter((each) => each.key === key);
   if (!entry) throw new LaneError(`the master configs have no ${scenario} key ${key}`);
   if (twin) throw new LaneError(`the key is in both ${entry.path} and ${twin.path}`);
   return parseLaneConfig(entry.value(), { key, masterConfig: entry.path, vendor: entry.vendor }, scenario);
 }
 
-type FileEntry = Omit<Entry, "path" | "vendor">;
+type FileEntry = Omit<MasterConfigEntry, "path" | "vendor">;
 
 /** Undefined where the keys cannot be read one by one: an alias, or a top-level line that is not a plain key. */
 function slicedEntries(text: string, path: string, scenario: Scenario): FileEntry[] | undefined {

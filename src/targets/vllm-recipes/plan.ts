@@ -12,9 +12,9 @@ import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
 const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
 
-type PlacedLane = LanePresets & { file: RecipeFile };
+type LaneInRecipe = LanePresets & { file: RecipeFile };
 
-function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): PlacedLane {
+function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): LaneInRecipe {
   const file = recipeOf(lane, recipes, settings.files?.[page.id]);
   const profile = settings.profiles?.[lane.hardware];
   if (!profile) {
@@ -26,7 +26,7 @@ function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output 
 }
 
 /** A lane without a preset is reported as refused, although the guide still describes it. */
-function requirePreset(result: Result<PlacedLane>): Result<PlacedLane> {
+function requirePreset(result: Result<LaneInRecipe>): Result<LaneInRecipe> {
   if (!result.ok || result.value.presets.length > 0) return result;
   const reasons = unique(result.value.omitted.map(({ reason }) => reason));
   return failure(`No preset in ${result.value.file.path} can give its commands: ${reasons.join("; ")}.`);
