@@ -3,10 +3,11 @@ import { subjectsOfPull } from "../explain/pull.ts";
 import { signOffMarkdown } from "../explain/sign-off.ts";
 import { explanationText } from "../explain/text.ts";
 import { openContext } from "../job/context.ts";
-import { orLaneError } from "../lanes/reader.ts";
-import { type Upstream, withUpstream } from "../lanes/upstream.ts";
-import { LaneError, UnreachableError, UsageError } from "../model/errors.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import { withPin } from "../lanes/pin.ts";
+import { UnreachableError, UsageError } from "../model/errors.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { attempt } from "../model/result.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { readPrevious } from "../sync/previous.ts";
 import { clearProgress, showProgress } from "./progress.ts";
@@ -27,14 +28,12 @@ export async function explain(workspace: Workspace, flags: Flags): Promise<strin
   const { pipeline, repo } = await openContext(workspace, flags);
   const { overlay, flag } = flags;
   const ofLane = overlay === undefined ? await subjectsOfLane(workspace, flags) : [];
-  const all = await withUpstream({ repo, ref: flags.ref, progress: showProgress }, pipeline, async (upstream) => {
+  const all = await withPin({ repo, ref: flags.ref, progress: showProgress }, pipeline, async (upstream) => {
     const subjects = overlay === undefined ? ofLane : await subjectsOfOverlay(upstream, workspace, overlay, flags);
-    const traced = await orLaneError(() =>
-      Promise.all(subjects.map((subject) => explainSet(upstream, pipeline, subject))),
-    );
-    if (!(traced instanceof LaneError)) return traced;
+    const traced = await attempt(() => Promise.all(subjects.map((subject) => explainSet(upstream, pipeline, subject))));
+    if (traced.ok) return traced.value;
     throw new UnreachableError(
-      `The point's source cannot be read: ${traced.message}. Give --repo a clone that holds it.`,
+      `The point's source cannot be read: ${traced.reason}. Give --repo a clone that holds it.`,
     );
   });
   clearProgress();

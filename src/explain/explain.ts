@@ -1,6 +1,6 @@
+import type { Upstream } from "../lanes/pin.ts";
 import { laneInputs } from "../lanes/reader.ts";
 import { type Rulebook, rulebookFor, scopeFactsOf } from "../lanes/sanitize/rulebook.ts";
-import type { Upstream } from "../lanes/upstream.ts";
 import { FRONT_KINDS } from "../launch/variants/routers.ts";
 import { processTitle } from "../model/args.ts";
 import type { CommandSet } from "../model/command-set.ts";

@@ -1,12 +1,12 @@
-import { orLaneError } from "../lanes/reader.ts";
-import { originAt, pinWholeLane, renderPins } from "../lanes/render.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import { requirePullHead } from "../lanes/pin.ts";
 import { compareThreeWay } from "../lanes/three-way.ts";
-import type { Upstream } from "../lanes/upstream.ts";
+import { originAt, renderWholeLane } from "../lanes/version.ts";
 import { commandSetsOfPoint } from "../model/command-set.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Lane, Output } from "../model/page.ts";
-import { requirePullHead } from "../sync/overlay/pulls.ts";
+import { attempt, success } from "../model/result.ts";
 import type { Subject } from "./explain.ts";
 
 /** The submitted launches of a pull request: as the last sync has them at this head, or else straight from git. */
@@ -18,15 +18,15 @@ export async function subjectsOfPull(
   const head = await requirePullHead(upstream.repository, pr);
   const current = synced?.head === head ? allLanes(synced.output) : [];
   const overlaid = current.filter(({ overlay, held }) => overlay === pr && !held);
-  const lanes = overlaid.length > 0 ? overlaid : await orLaneError(() => lanesAtHead(upstream, pr, head));
-  if (lanes instanceof LaneError) {
+  const lanes = overlaid.length > 0 ? success(overlaid) : await attempt(() => lanesAtHead(upstream, pr, head));
+  if (!lanes.ok) {
     throw new UsageError(
-      `Pull request ${pr} cannot be explained: ${lanes.message}. \`agentx-mirror lint ${pr}\` may say more.`,
+      `Pull request ${pr} cannot be explained: ${lanes.reason}. \`agentx-mirror lint ${pr}\` may say more.`,
     );
   }
-  if (lanes.length === 0)
+  if (lanes.value.length === 0)
     throw new UsageError(`Pull request ${pr} adds or changes no AgentX lane, so it has no commands to explain.`);
-  return lanes.flatMap((lane) =>
+  return lanes.value.flatMap((lane) =>
     lane.points.flatMap((point) =>
       commandSetsOfPoint({ id: lane.modelPrefix }, lane, { ...point, variants: [] }).map((set) => ({
         set,
@@ -42,10 +42,9 @@ async function lanesAtHead(upstream: Upstream, pr: number, head: string): Promis
   const keys = [added, changed, stale, alreadyOnMain].flat().filter((key) => master.keys.includes(key));
   return Promise.all(
     keys.sort().map(async (key) => {
-      const pins = pinWholeLane(master.lane(key), "in-progress", { ...originAt(head), pr });
-      const rendered = await orLaneError(() => renderPins(upstream, key, pins));
-      if (rendered instanceof LaneError) throw new LaneError(`${key}: ${rendered.message}`);
-      return rendered.lane;
+      const rendered = await renderWholeLane(upstream, key, "in-progress", { ...originAt(head), pr });
+      if (!rendered.ok) throw new LaneError(`${key}: ${rendered.reason}`);
+      return rendered.value.lane;
     }),
   );
 }

@@ -13,10 +13,10 @@ import type { Connections } from "../model/sync.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
 import { withCheckResults } from "../report/build-report.ts";
 import { createServices } from "../sources/services.ts";
+import { reportFiles } from "../sync/write.ts";
 import { readReport, requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
-import { reportFiles } from "./write-sync.ts";
 
 export interface CheckOptions extends Connections {
   lanes?: string[];

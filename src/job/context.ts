@@ -3,7 +3,7 @@ import type { Connections } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 
-interface Context extends Connections {
+interface JobContext extends Connections {
   pipeline: Pipeline;
 }
 
@@ -11,7 +11,7 @@ interface Context extends Connections {
 export async function openContext(
   workspace: Workspace,
   { repo, dashboardUrl, fetch, env }: Connections,
-): Promise<Context> {
+): Promise<JobContext> {
   const pipeline = loadPipeline(workspace);
   if (!workspace.example) return { pipeline, repo, dashboardUrl, fetch, env };
   const { exampleConnections } = await import("../example/connections.ts");

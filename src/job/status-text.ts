@@ -1,5 +1,5 @@
 import { counted, few, printable } from "../model/plain-text.ts";
-import type { PullStatus, Status } from "./status.ts";
+import type { PullStatus, UpstreamStatus } from "./status.ts";
 
 const LANES_NAMED = 4;
 
@@ -12,7 +12,7 @@ const HEADINGS: Record<PullStatus["state"], string> = {
   unreadable: "Unreadable",
 };
 
-function pinLine({ main, pin }: Status): string {
+function pinLine({ main, pin }: UpstreamStatus): string {
   if (!pin) return `Nothing is pinned yet. Main is at ${main.slice(0, 12)}.`;
   const subject = `The pin, ${pin.commit.slice(0, 12)},`;
   if (pin.behind === null) return `${subject} is not in upstream's repository.`;
@@ -43,7 +43,7 @@ function pullLines(pull: PullStatus): string[] {
   ];
 }
 
-export function statusText(status: Status): string {
+export function statusText(status: UpstreamStatus): string {
   const groups = Object.entries(HEADINGS).flatMap(([state, heading]) => {
     const pulls = status.pulls.filter((pull) => pull.state === state);
     return pulls.length > 0 ? ["", heading, ...pulls.flatMap(pullLines)] : [];

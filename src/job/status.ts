@@ -1,19 +1,19 @@
 import pLimit from "p-limit";
-import { orLaneError } from "../lanes/reader.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import { withPin } from "../lanes/pin.ts";
 import { compareThreeWay } from "../lanes/three-way.ts";
-import { type Upstream, withUpstream } from "../lanes/upstream.ts";
 import { ascending, unique } from "../model/collections.ts";
-import { LaneError, UnreachableError } from "../model/errors.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { attempt } from "../model/result.ts";
 import type { RememberedOverlay } from "../model/snapshot.ts";
 import type { Connections } from "../model/sync.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
 import type { GitHub, OpenPullRequest } from "../sources/github.ts";
 import { createServices } from "../sources/services.ts";
 import { isDiscoverable, mayTouchLanes } from "../sync/overlay/discover.ts";
-import { keepOutage } from "../sync/overlay/pulls.ts";
-import { findUseRun } from "../sync/use-run.ts";
+import { askGitHub } from "../sync/overlay/pulls.ts";
+import { findUseRun } from "../sync/overlay/use-run.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 import { openContext } from "./context.ts";
 
@@ -40,14 +40,14 @@ export interface PullStatus {
   use: { run: string; url: string; commit: string; succeeded: boolean } | { reason: string };
 }
 
-export interface Status {
+export interface UpstreamStatus {
   main: string;
   /** Null before the first sync. `behind` is null if upstream no longer has the commit. */
   pin: { commit: string; behind: number | null; lanesChangedSince: string[] } | null;
   pulls: PullStatus[];
 }
 
-interface Survey {
+interface StatusInput {
   /** Pinned at the tip of main. */
   upstream: Upstream;
   github: GitHub;
@@ -57,7 +57,7 @@ interface Survey {
   discoverable: number[];
 }
 
-async function pinStatus(upstream: Upstream, commit: string): Promise<Status["pin"]> {
+async function pinStatus(upstream: Upstream, commit: string): Promise<UpstreamStatus["pin"]> {
   if (!(await upstream.repository.hasCommit(commit))) return { commit, behind: null, lanesChangedSince: [] };
   const { lanes } = await lanesOf({ ...upstream, pin: commit }, upstream.pin);
   const behind = await upstream.repository.commitsBetween(commit, upstream.pin);
@@ -70,18 +70,17 @@ function noLanes(): Lanes {
 
 async function lanesOf(upstream: Upstream, head: string | undefined): Promise<{ lanes: Lanes; reason?: string }> {
   if (!head) return { lanes: noLanes(), reason: "the repository does not have its head" };
-  const compared = await orLaneError(() => compareThreeWay(upstream, head));
-  if (compared instanceof LaneError) return { lanes: noLanes(), reason: compared.message };
-  const { added, changed, retired, stale } = compared;
+  const compared = await attempt(() => compareThreeWay(upstream, head));
+  if (!compared.ok) return { lanes: noLanes(), reason: compared.reason };
+  const { added, changed, retired, stale } = compared.value;
   return { lanes: { added, changed, retired, stale } };
 }
 
-async function useOf({ github, repoUrl }: Survey, pr: number): Promise<PullStatus["use"]> {
-  const search = github.pullRequest(pr).then((pull) => findUseRun(github, pull));
-  const found = await search.catch(keepOutage);
-  if (found instanceof UnreachableError) return { reason: found.message };
-  if ("reason" in found) return { reason: found.reason };
-  const { id, attempt, commit, succeeded } = found.run;
+async function useOf({ github, repoUrl }: StatusInput, pr: number): Promise<PullStatus["use"]> {
+  const reply = await askGitHub(async () => findUseRun(github, await github.pullRequest(pr)));
+  const found = reply.ok ? reply.value : reply;
+  if (!found.ok) return { reason: found.reason };
+  const { id, attempt, commit, succeeded } = found.value;
   return { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded };
 }
 
@@ -92,7 +91,7 @@ function openState(lanes: Lanes, reason: string | undefined, isOverlaid: boolean
 }
 
 /** Undefined for a pull request that turns out to change no lane. */
-async function pullStatus(survey: Survey, pr: number): Promise<PullStatus | undefined> {
+async function pullStatus(survey: StatusInput, pr: number): Promise<PullStatus | undefined> {
   const overlay = survey.overlays.find((each) => each.pr === pr);
   const open = survey.open.find(({ number }) => number === pr);
   const pull = open ? { ...open, state: "open" as const } : await survey.github.pullRequest(pr);
@@ -115,7 +114,11 @@ async function pullStatus(survey: Survey, pr: number): Promise<PullStatus | unde
 }
 
 /** What the next sync could take in. It writes nothing to the workspace. */
-export async function readStatus(workspace: Workspace, options: Connections, progress?: Progress): Promise<Status> {
+export async function readStatus(
+  workspace: Workspace,
+  options: Connections,
+  progress?: Progress,
+): Promise<UpstreamStatus> {
   const context = await openContext(workspace, options);
   const { pipeline } = context;
   const { github } = createServices(pipeline, context);
@@ -127,7 +130,7 @@ export async function readStatus(workspace: Workspace, options: Connections, pro
   const touching = open.filter((pull) => mayTouchLanes(pull, pipeline)).map(({ number }) => number);
   const prs = ascending(unique([...touching, ...overlays.map(({ pr }) => pr)]));
 
-  return withUpstream({ repo: context.repo, progress }, pipeline, async (upstream) => {
+  return withPin({ repo: context.repo, progress }, pipeline, async (upstream) => {
     const survey = { upstream, github, repoUrl: repoUrlOf(pipeline.upstream), overlays, open, discoverable };
     await Promise.all([upstream.repository.pullHeads(prs), snapshot && upstream.repository.hasCommit(snapshot.pin)]);
     const pulls = await pLimit(PULLS_AT_ONCE).map(prs, (pr, index) => {

@@ -1,4 +1,6 @@
 import { LaneError, TransientLaneError } from "../model/errors.ts";
+import type { Result } from "../model/result.ts";
+import { failure, success } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
@@ -9,8 +11,7 @@ interface Questions {
   folders: [folder: string, listing: string][];
 }
 
-type Result<Point> = { points: Point[] } | { error: string };
-type Entry<Point> = Questions & { result: Result<Point> };
+type RenderEntry<Point> = Questions & { result: Result<Point[]> };
 type Render<Point> = (tree: Tree) => Promise<Point[]>;
 
 /** A lane is seen at the pin, at its runs' commits and in overlays. */
@@ -30,24 +31,21 @@ export function openRenderCache<Point>(name: string): RenderCache<Point> {
       turn.catch(() => undefined),
     );
     const result = await turn;
-    if ("error" in result) throw new LaneError(result.error);
-    return result.points;
+    if (!result.ok) throw new LaneError(result.reason);
+    return result.value;
   };
 }
 
-async function resultFor<Point>(name: string, id: string, tree: Tree, render: Render<Point>): Promise<Result<Point>> {
-  const cache = buildCache<Entry<Point>[]>(name);
+async function resultFor<Point>(name: string, id: string, tree: Tree, render: Render<Point>): Promise<Result<Point[]>> {
+  const cache = buildCache<RenderEntry<Point>[]>(name);
   const entries = cache.get(id) ?? [];
   const known = entries.find((entry) => givesSameAnswers(tree, entry));
   if (known) return known.result;
   const watch = watched(tree);
-  const result: Result<Point> = await render(watch.tree).then(
-    (points) => ({ points }),
-    (error) => {
-      if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
-      return { error: error.message };
-    },
-  );
+  const result: Result<Point[]> = await render(watch.tree).then(success, (error) => {
+    if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
+    return failure(error.message);
+  });
   cache.set(id, [{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
   // Through JSON, so that a cold result has exactly the form of a warm one.
   return JSON.parse(JSON.stringify(result));

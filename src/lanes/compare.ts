@@ -1,17 +1,18 @@
 import { JOB_WORKFLOW, readWorkflow } from "../launch/script/workflow.ts";
 import { canonicalJson, compareText } from "../model/collections.ts";
-import { LaneError } from "../model/errors.ts";
 import { dockerImage } from "../model/image-name.ts";
 import type { Launch } from "../model/launch.ts";
+import type { Result } from "../model/result.ts";
+import { attempt } from "../model/result.ts";
 import { sameData } from "../model/same-data.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { readCluster } from "../upstream/runners.ts";
-import { laneInputs, orLaneError, type RenderedLane } from "./reader.ts";
-import type { Upstream } from "./upstream.ts";
+import type { Upstream } from "./pin.ts";
+import { laneInputs, type RenderedLane } from "./reader.ts";
 
-type Source = Pick<Upstream, "repository" | "reader">;
+type LaneSource = Pick<Upstream, "repository" | "reader">;
 
-interface Inputs {
+interface LaneFiles {
   tree: Tree;
   config: LaneConfig;
   paths: string[];
@@ -19,7 +20,7 @@ interface Inputs {
 
 /** Whether a lane has the same key and files at two commits: all that it reads, or only its own. */
 export async function hasSameInputs(
-  source: Source,
+  source: LaneSource,
   key: string,
   a: string,
   b: string,
@@ -28,22 +29,25 @@ export async function hasSameInputs(
   if (a === b) return true;
   const [configA, configB] = await Promise.all([configAt(source, a, key), configAt(source, b, key)]);
   if (!configA || !configB) return configA === configB;
-  if (configA instanceof LaneError || configB instanceof LaneError) return String(configA) === String(configB);
-  if (!sameData({ ...configA, masterConfig: "" }, { ...configB, masterConfig: "" })) return false;
-  const [atA, atB] = await Promise.all([inputsAt(source, a, configA, files), inputsAt(source, b, configB, files)]);
+  if (!configA.ok || !configB.ok) return sameData(configA, configB);
+  if (!sameData({ ...configA.value, masterConfig: "" }, { ...configB.value, masterConfig: "" })) return false;
+  const [atA, atB] = await Promise.all([
+    inputsAt(source, a, configA.value, files),
+    inputsAt(source, b, configB.value, files),
+  ]);
   return blobsOf(atA) === blobsOf(atB) || (await contentsOf(atA)) === (await contentsOf(atB));
 }
 
 /** Whether a lane gives the same points, launches and image at two commits. Absent from both counts as the same. */
-export async function isSameLane(source: Source, key: string, a: string, b: string): Promise<boolean> {
+export async function isSameLane(source: LaneSource, key: string, a: string, b: string): Promise<boolean> {
   if (await hasSameInputs(source, key, a, b, "all")) return true;
   if (!(await configAt(source, a, key)) || !(await configAt(source, b, key))) return false;
-  const render = (commit: string): Promise<RenderedLane | LaneError> =>
-    orLaneError(() => source.reader.renderLane(commit, key));
+  const render = (commit: string): Promise<Result<RenderedLane>> =>
+    attempt(() => source.reader.renderLane(commit, key));
   const [laneA, laneB] = await Promise.all([render(a), render(b)]);
-  if (laneA instanceof LaneError && laneB instanceof LaneError) return hasSameInputs(source, key, a, b, "own");
-  if (laneA instanceof LaneError || laneB instanceof LaneError) return false;
-  return meaningOfLane(laneA) === meaningOfLane(laneB);
+  if (!laneA.ok && !laneB.ok) return hasSameInputs(source, key, a, b, "own");
+  if (!laneA.ok || !laneB.ok) return false;
+  return meaningOfLane(laneA.value) === meaningOfLane(laneB.value);
 }
 
 /** What a launch does, without what was removed from it or the order of its flags. */
@@ -63,35 +67,35 @@ function meaningOfLane({ config, points }: RenderedLane): string {
   return [dockerImage(config.image), config.checkpoint, config.hardware, ...launches.sort()].join("\n");
 }
 
-async function configAt({ reader }: Source, commit: string, key: string): Promise<LaneConfig | LaneError | undefined> {
+async function configAt({ reader }: LaneSource, commit: string, key: string): Promise<Result<LaneConfig> | undefined> {
   const master = await reader.masterAt(commit);
-  return master.keys.includes(key) ? orLaneError(() => master.lane(key)) : undefined;
+  return master.keys.includes(key) ? attempt(() => master.lane(key)) : undefined;
 }
 
 async function inputsAt(
-  { repository }: Source,
+  { repository }: LaneSource,
   commit: string,
   config: LaneConfig,
   files: "all" | "own",
-): Promise<Inputs> {
+): Promise<LaneFiles> {
   const tree = await repository.tree(commit);
   const { own, shared } = await laneInputs(tree, config);
   return { tree, config, paths: files === "own" ? own : [...own, ...shared] };
 }
 
-function blobsOf({ tree, paths }: Inputs): string {
+function blobsOf({ tree, paths }: LaneFiles): string {
   return String(paths.map((path) => tree.blobId(path)).sort());
 }
 
 /** Most edits to the runner table and the workflow concern other lanes, and are not worth two renders of this one. */
-async function contentsOf({ tree, config, paths }: Inputs): Promise<string> {
+async function contentsOf({ tree, config, paths }: LaneFiles): Promise<string> {
   const contentOf = async (path: string): Promise<unknown> => {
     if (path === JOB_WORKFLOW) return readWorkflow(tree);
     return path.endsWith("/runners.yaml") ? readCluster(tree, config) : tree.blobId(path);
   };
   const contents = paths.map(async (path) => {
-    const content = await orLaneError(() => contentOf(path));
-    return canonicalJson((content instanceof LaneError ? tree.blobId(path) : content) ?? null);
+    const content = await attempt(() => contentOf(path));
+    return canonicalJson((content.ok ? content.value : tree.blobId(path)) ?? null);
   });
   return String((await Promise.all(contents)).sort());
 }

@@ -4,7 +4,7 @@ import { engineFor } from "../launch/engines/index.ts";
 import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
 import { renderScriptLane, scriptInputs } from "../launch/script/render.ts";
 import { remember } from "../model/collections.ts";
-import { CommandError, LaneError, messageOf, TransientLaneError } from "../model/errors.ts";
+import { CommandError, LaneError, messageOf } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
@@ -26,7 +26,6 @@ export interface RenderedLane {
 export interface LaneReader {
   masterAt(commit: string): Promise<MasterConfig>;
   renderLane(commit: string, key: string): Promise<RenderedLane>;
-  hadTransientFailure(): boolean;
 }
 
 export function createLaneReader(
@@ -55,16 +54,9 @@ export function createLaneReader(
     return { config, engine, points };
   }
 
-  let hadTransientFailure = false;
-  function fail(error: unknown): never {
-    hadTransientFailure ||= error instanceof TransientLaneError;
-    return blameLane(error);
-  }
-
   return {
     masterAt,
-    hadTransientFailure: () => hadTransientFailure,
-    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(fail)),
+    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(blameLane)),
   };
 }
 
@@ -72,16 +64,6 @@ export function createLaneReader(
 function blameLane(error: unknown): never {
   if (error instanceof LaneError || error instanceof CommandError) throw error;
   throw new LaneError(`internal error, please report it: ${messageOf(error)}`, { cause: error });
-}
-
-/** The value, or the LaneError that came in its place. */
-export async function orLaneError<T>(work: () => T | Promise<T>): Promise<T | LaneError> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof LaneError) return error;
-    throw error;
-  }
 }
 
 /** While upstream moved from scripts to recipes, one lane could have rows of both. */

@@ -1,7 +1,7 @@
 import { unique } from "../model/collections.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
 import { isSameLane } from "./compare.ts";
-import type { Upstream } from "./upstream.ts";
+import type { Upstream } from "./pin.ts";
 
 /** What a pull request's commit does to each lane, judged at its merge base, itself and the pin. */
 interface ThreeWay {
@@ -17,7 +17,7 @@ interface ThreeWay {
 
 const MAX_NEW_LANES = 200;
 
-type Verdict = Exclude<keyof ThreeWay, "base">;
+type LaneVerdict = Exclude<keyof ThreeWay, "base">;
 
 /** A pull request that is newer than the pin also holds what main has done since, and that is not its own work. */
 async function branchPointAfterPin({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
@@ -42,7 +42,7 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
 
   const branchedAt = (base === pin && (await branchPointAfterPin(upstream, head))) || base;
 
-  const judge = async (key: string): Promise<Verdict[]> => {
+  const judge = async (key: string): Promise<LaneVerdict[]> => {
     if (await isSameLane(upstream, key, branchedAt, head)) return [];
     if (branchedAt !== base && (await isSameLane(upstream, key, base, head))) return [];
     const mainKeptIt = await isSameLane(upstream, key, base, pin);
@@ -56,7 +56,7 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
 
   const keys = (only ?? unique([...atBase.keys, ...atHead.keys])).toSorted();
   const verdicts = await Promise.all(keys.map(judge));
-  const having = (verdict: Verdict): string[] => keys.filter((_, index) => verdicts[index]?.includes(verdict));
+  const having = (verdict: LaneVerdict): string[] => keys.filter((_, index) => verdicts[index]?.includes(verdict));
   return {
     base: branchedAt,
     added: having("added"),

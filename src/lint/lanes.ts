@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { topologyFindings } from "../checks/topology.ts";
 import { hasSameInputs, isSameLane } from "../lanes/compare.ts";
-import { laneInputs, orLaneError } from "../lanes/reader.ts";
-import type { Upstream } from "../lanes/upstream.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import { laneInputs } from "../lanes/reader.ts";
 import { unique, uniqueBy } from "../model/collections.ts";
-import { LaneError } from "../model/errors.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
+import { attempt } from "../model/result.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import { recipeReference, usesRecipe } from "../upstream/recipe/files.ts";
@@ -14,7 +14,7 @@ export interface LaneLint extends Pick<CheckResult, "findings" | "unchecked"> {
   lanes: string[];
 }
 
-interface Change {
+interface LintedChange {
   base: string;
   head: string;
   /** The key patterns of its new changelog entries. */
@@ -25,7 +25,7 @@ interface Change {
 const OWN_LIMIT = /not (?:modelled|supported)|internal error/;
 
 /** Lints the lanes of the reader's scenario whose key or own files the pull request edits, and those that it names. */
-export async function lintLanes(upstream: Upstream, change: Change): Promise<LaneLint> {
+export async function lintLanes(upstream: Upstream, change: LintedChange): Promise<LaneLint> {
   const { keys } = await upstream.reader.masterAt(change.head);
   const results = await Promise.all(keys.map((key) => lintLane(upstream, key, change)));
   return joinLints(results);
@@ -40,7 +40,7 @@ export function joinLints(lints: LaneLint[]): LaneLint {
   };
 }
 
-async function lintLane(upstream: Upstream, key: string, { base, head, patterns }: Change): Promise<LaneLint> {
+async function lintLane(upstream: Upstream, key: string, { base, head, patterns }: LintedChange): Promise<LaneLint> {
   const isEdited = !(await hasSameInputs(upstream, key, base, head, "own"));
   if (!isEdited && !patterns.includes(key)) return joinLints([]);
   const launches = await lintLaunches(upstream, key, head);
@@ -61,21 +61,21 @@ async function lintLaunches({ repository, reader }: Upstream, key: string, head:
     findings,
     unchecked,
   });
-  const config = await orLaneError(async () => (await reader.masterAt(head)).lane(key));
-  if (config instanceof LaneError) {
+  const config = await attempt(async () => (await reader.masterAt(head)).lane(key));
+  if (!config.ok) {
     return result([
-      { code: "lane-invalid", lane: key, message: `${config.message}.`, fix: "Correct the key in the master config." },
+      { code: "lane-invalid", lane: key, message: `${config.reason}.`, fix: "Correct the key in the master config." },
     ]);
   }
-  const rendered = await orLaneError(() => reader.renderLane(head, key));
-  if (!(rendered instanceof LaneError)) {
-    const declaredAt = (row: number) => config.rows.find(({ index }) => index === row)?.declared ?? {};
-    const points = rendered.points.map((point) => ({ ...point, declared: declaredAt(point.row) }));
-    return result(topologyFindings(key, points, rendered.engine));
+  const rendered = await attempt(() => reader.renderLane(head, key));
+  if (rendered.ok) {
+    const declaredAt = (row: number) => config.value.rows.find(({ index }) => index === row)?.declared ?? {};
+    const points = rendered.value.points.map((point) => ({ ...point, declared: declaredAt(point.row) }));
+    return result(topologyFindings(key, points, rendered.value.engine));
   }
-  const fault = OWN_LIMIT.test(rendered.message) ? undefined : await faultOf(await repository.tree(head), config);
-  if (!fault) return result([], [{ subject: key, reason: rendered.message }]);
-  return result([{ ...fault, lane: key, message: `${rendered.message}.` }]);
+  const fault = OWN_LIMIT.test(rendered.reason) ? undefined : await faultOf(await repository.tree(head), config.value);
+  if (!fault) return result([], [{ subject: key, reason: rendered.reason }]);
+  return result([{ ...fault, lane: key, message: `${rendered.reason}.` }]);
 }
 
 async function faultOf(tree: Tree, lane: LaneConfig): Promise<Pick<Finding, "code" | "fix"> | undefined> {
@@ -87,10 +87,10 @@ async function faultOf(tree: Tree, lane: LaneConfig): Promise<Pick<Finding, "cod
       : { code: "script-unresolved", fix: "Add the launch script that the key's fields name." };
   }
   // A CONFIG_FILE of a fixed-sequence lane often names a recipe in srt-slurm's own repository.
-  const folders = await orLaneError(() => rows.map((row) => posix.dirname(recipeReference(tree, lane, row).path)));
+  const folders = await attempt(() => rows.map((row) => posix.dirname(recipeReference(tree, lane, row).path)));
   const isElsewhere =
-    !(folders instanceof LaneError) &&
-    rows.some((row, index) => row.sequence && !row.recipe && tree.list(folders[index] ?? "").length === 0);
+    folders.ok &&
+    rows.some((row, index) => row.sequence && !row.recipe && tree.list(folders.value[index] ?? "").length === 0);
   return isElsewhere
     ? undefined
     : { code: "recipe-unresolved", fix: "Correct the recipe, or the row that selects it." };

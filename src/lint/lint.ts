@@ -1,10 +1,11 @@
-import { createLaneReader, orLaneError } from "../lanes/reader.ts";
-import type { Upstream } from "../lanes/upstream.ts";
-import { LaneError, UsageError } from "../model/errors.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import { requirePullHead } from "../lanes/pin.ts";
+import { createLaneReader } from "../lanes/reader.ts";
+import { UsageError } from "../model/errors.ts";
 import { pullUrl } from "../model/links.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
-import { requirePullHead } from "../sync/overlay/pulls.ts";
+import { attempt } from "../model/result.ts";
 import { lintChangelog } from "./changelog.ts";
 import { joinLints, type LaneLint, lintLanes } from "./lanes.ts";
 
@@ -24,10 +25,10 @@ export async function lintPull(upstream: Upstream, pipeline: Pipeline, pr: numbe
       `Pull request ${pr} ${cause} ${pin.slice(0, 12)}. Give --ref a commit of main from before its merge.`,
     );
   }
-  const lint = await orLaneError(() => lintChange(upstream, pipeline, { pr, base, head }));
-  if (!(lint instanceof LaneError)) return { pr, head, ...lint };
-  const finding = { code: "file-unreadable", lane: "", message: `${lint.message}.`, fix: "Correct the file." };
-  return { pr, head, lanes: [], findings: [finding], unchecked: [{ subject: "every lane", reason: lint.message }] };
+  const lint = await attempt(() => lintChange(upstream, pipeline, { pr, base, head }));
+  if (lint.ok) return { pr, head, ...lint.value };
+  const finding = { code: "file-unreadable", lane: "", message: `${lint.reason}.`, fix: "Correct the file." };
+  return { pr, head, lanes: [], findings: [finding], unchecked: [{ subject: "every lane", reason: lint.reason }] };
 }
 
 async function lintChange(

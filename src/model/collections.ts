@@ -42,3 +42,8 @@ export function canonicalJson(value: unknown): string {
       : each,
   );
 }
+
+/** A table's own entry, so that a name such as `constructor` finds nothing. */
+export function lookUp<T>(table: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

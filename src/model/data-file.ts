@@ -9,7 +9,7 @@ import {
   pointSchema,
   provenanceSchema,
 } from "./page.ts";
-import { lanePlanSchema, pointPinSchema, snapshotSchema } from "./snapshot.ts";
+import { laneRecordSchema, pointPinSchema, snapshotSchema } from "./snapshot.ts";
 
 /** In a patch, any field may be left out, or removed with null. */
 function patchOf(shape: Record<string, z.ZodType>): z.ZodType {
@@ -83,7 +83,7 @@ export type IndexFile = z.infer<typeof indexFileSchema>;
 
 export const snapshotFileSchema = snapshotSchema.extend({
   lanes: z.array(
-    lanePlanSchema.extend({
+    laneRecordSchema.extend({
       origin: pointPinSchema.shape.origin.optional().describe("Of each point that states none."),
       points: z.array(pointPinSchema.partial({ origin: true, measurements: true })),
       kept: storedLaneSchema

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SKIP_KINDS } from "./result.ts";
 
 export const findingSchema = z.object({
   code: z.string(),
@@ -10,7 +11,7 @@ export type Finding = z.infer<typeof findingSchema>;
 
 export const skippedSchema = z.object({
   lane: z.string(),
-  kind: z.enum(["unmeasured", "unrenderable", "unavailable"]).describe("unavailable: a service or a commit failed."),
+  kind: z.enum(SKIP_KINDS).describe("unavailable: a service or a commit failed."),
   reason: z.string(),
 });
 export type Skipped = z.infer<typeof skippedSchema>;
@@ -81,7 +82,7 @@ export interface SyncOutcome {
   skipped: Skipped[];
   unmeasuredPoints: UnmeasuredPoints[];
   newSettings: NewSetting[];
-  /** Those of the stages; the checks carry their own. */
+  /** Those of the sync itself; the checks carry their own. */
   findings: Finding[];
   checks: CheckResult[];
   remarks: string[];

@@ -24,12 +24,16 @@ export function valueIfOk<T>(result: Result<T> | undefined): T | undefined {
   return result?.ok ? result.value : undefined;
 }
 
-/** Turns a LaneError into a failure. Any other error goes on to end the command. */
-export async function attempt<T>(work: () => T | Promise<T>): Promise<Result<T>> {
+/** Turns an expected error into a failure. Any other error goes on to end the command. */
+export async function attempt<T>(
+  work: () => T | Promise<T>,
+  expected: new (message: string) => Error = LaneError,
+  kind: SkipKind = "unrenderable",
+): Promise<Result<T>> {
   try {
     return success(await work());
   } catch (error) {
-    if (error instanceof LaneError) return failure(error.message);
+    if (error instanceof expected) return failure(error.message, kind);
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { findingSchema, overlayOutcomeSchema, skippedSchema, unmeasuredPointsSchema } from "./outcome.ts";
 import { imageVerdictSchema, laneSchema, measurementSchema, originSchema, statusSchema } from "./page.ts";
 
 export const SNAPSHOT_FORMAT = 1;
@@ -13,7 +14,7 @@ export const pointPinSchema = z.object({
 });
 export type PointPin = z.infer<typeof pointPinSchema>;
 
-export const lanePlanSchema = z.object({
+export const laneRecordSchema = z.object({
   key: z.string(),
   page: z.string(),
   use: z
@@ -24,7 +25,7 @@ export const lanePlanSchema = z.object({
   points: z.array(pointPinSchema),
   kept: laneSchema.optional().describe("The lane's data, where rendering its points would no longer give it."),
 });
-export type LanePlan = z.infer<typeof lanePlanSchema>;
+export type LaneRecord = z.infer<typeof laneRecordSchema>;
 
 const rememberedOverlaySchema = z.object({
   pr: z.int(),
@@ -47,6 +48,10 @@ export const snapshotSchema = z.object({
   overlays: z.array(rememberedOverlaySchema),
   images: z.array(imageVerdictSchema),
   missingDonors: z.array(z.object({ lane: z.string(), reason: z.string() })),
-  lanes: z.array(lanePlanSchema),
+  skipped: z.array(skippedSchema).optional(),
+  unmeasuredPoints: z.array(unmeasuredPointsSchema).optional(),
+  findings: z.array(findingSchema).optional().describe("Those of the sync itself, without the checks'."),
+  overlayOutcomes: z.array(overlayOutcomeSchema).optional().describe("With the overlays that ended since the base."),
+  lanes: z.array(laneRecordSchema),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;

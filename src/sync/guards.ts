@@ -1,9 +1,7 @@
-import { orLaneError } from "../lanes/reader.ts";
-import type { Upstream } from "../lanes/upstream.ts";
-import { LaneError, StoppedError, UsageError } from "../model/errors.ts";
+import { StoppedError, UsageError } from "../model/errors.ts";
 import { atMost } from "../model/plain-text.ts";
-import type { LanePlan } from "../model/snapshot.ts";
-import type { Overlays } from "./overlay.ts";
+import type { Decisions } from "./decide.ts";
+import type { Gathered } from "./gather.ts";
 import { isOnPage, type Previous } from "./previous.ts";
 
 const LANES_NAMED = 5;
@@ -14,13 +12,13 @@ function pointCount(rows: { concs: number[] }[]): number {
 
 export function refuseToLoseAttribution(previous: Previous, lanes: string[]): void {
   // Either the snapshot or the output may have been deleted.
-  const planned = previous.plans.filter(
+  const recorded = previous.records.filter(
     ({ use, points }) => use === "shown" && points.some(({ origin }) => origin.run),
   );
   const written = (previous.snapshot ? [] : (previous.output?.pages ?? []))
     .flatMap((page) => (page.frozen ? [] : page.lanes))
     .filter(({ points }) => points.some(({ provenance }) => provenance.run));
-  const attributed = [...planned, ...written].filter(({ key }) => lanes.length === 0 || lanes.includes(key));
+  const attributed = [...recorded, ...written].filter(({ key }) => lanes.length === 0 || lanes.includes(key));
   if (attributed.length === 0) return;
   throw new UsageError(
     `--git-only would replace ${attributed.length} verified lanes with unattributed ones. ` +
@@ -29,20 +27,15 @@ export function refuseToLoseAttribution(previous: Previous, lanes: string[]): vo
 }
 
 /** Stops a sync that loses many of main's verified points although upstream still lists them. */
-export async function refuseMassDrop(
-  { reader, pin }: Upstream,
-  { previous, plans, overlays, share }: { previous: Previous; plans: LanePlan[]; overlays: Overlays; share: number },
-): Promise<void> {
-  const master = await reader.masterAt(pin);
-  const verified = previous.plans.filter(({ use, points }) => use === "shown" && points[0]?.status === "verified");
-  const losses = await Promise.all(
-    verified.map(async ({ key, points }) => {
-      const config = await orLaneError(() => master.lane(key));
-      if (config instanceof LaneError || overlays.taken.has(key) || overlays.retired.has(key)) return { key, lost: 0 };
-      const now = plans.find((plan) => plan.key === key && isOnPage(plan))?.points ?? [];
-      return { key, lost: Math.max(0, Math.min(pointCount(points), pointCount(config.rows)) - pointCount(now)) };
-    }),
-  );
+export function refuseMassDrop({ previous, lanes }: Gathered, decisions: Decisions, share: number): void {
+  const overlaid = decisions.overlays.flatMap(({ lanes, retired }) => [...lanes, ...retired]);
+  const verified = previous.records.filter(({ use, points }) => use === "shown" && points[0]?.status === "verified");
+  const losses = verified.map(({ key, points }) => {
+    const config = lanes.find((lane) => lane.key === key)?.config;
+    if (!config?.ok || overlaid.includes(key)) return { key, lost: 0 };
+    const now = decisions.lanes.find(({ record }) => record.key === key && isOnPage(record))?.record.points ?? [];
+    return { key, lost: Math.max(0, Math.min(pointCount(points), pointCount(config.value.rows)) - pointCount(now)) };
+  });
   const lost = losses.reduce((sum, each) => sum + each.lost, 0);
   const total = pointCount(verified.flatMap(({ points }) => points));
   if (lost <= total * share) return;

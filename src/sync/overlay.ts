@@ -1,116 +1,91 @@
-import { orLaneError } from "../lanes/reader.ts";
-import type { Upstream } from "../lanes/upstream.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import type { LaneVersion } from "../lanes/version.ts";
+import { renderVersion } from "../lanes/version.ts";
 import { ascending, groupBy } from "../model/collections.ts";
-import { LaneError, UnreachableError } from "../model/errors.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
-import type { LanePlan, PointPin, RememberedOverlay } from "../model/snapshot.ts";
+import type { Result } from "../model/result.ts";
+import { attempt, failure, valueIfOk } from "../model/result.ts";
+import type { PointPin } from "../model/snapshot.ts";
 import type { GitHub } from "../sources/github.ts";
 import type { Claim } from "./overlay/claims.ts";
 import { evidenceFor } from "./overlay/evidence.ts";
 import { awaitingDashboard } from "./overlay/merged.ts";
 import { pinOverlaidLane } from "./overlay/points.ts";
+import type { Previous } from "./previous.ts";
 
-/** A lane that an overlay takes: its points, or why it must be held. */
-type TakenLane = { pr: number } & ({ points: PointPin[] } | { failure: string });
-
-export interface Overlays {
-  outcomes: OverlayOutcome[];
-  remembered: RememberedOverlay[];
-  taken: Map<string, TakenLane>;
-  retired: Set<string>;
-}
-
-interface OverlayInput {
-  upstream: Upstream;
-  claims: Claim[];
-  github?: GitHub;
-  /** Main's lanes, as the dashboard attributes them. */
-  onMain: Map<string, PointPin[]>;
-  previous: LanePlan[];
-}
-
-interface Settled {
-  claim: Claim;
+/** An overlay with its version of each lane that it takes. A lane whose version failed is held. */
+export interface RenderedOverlay {
   outcome: OverlayOutcome;
-  takes: string[];
+  /** Only `--discover` ever asked for it. */
+  isDiscovered: boolean;
+  /** The pin contains it. */
+  isMerged: boolean;
+  lanes: Map<string, Result<LaneVersion>>;
   retires: string[];
 }
 
-/** Gives each lane to the first overlay that claims it, and pins its points. */
-export async function overlay(input: OverlayInput): Promise<Overlays> {
-  const settled: Settled[] = [];
-  for (const claim of input.claims) settled.push(refuseClash(await settle(claim, input), settled));
-  const pinned = await Promise.all(settled.map((each) => pinLanes(each, input)));
-  return {
-    outcomes: pinned.map(({ outcome }) => outcome),
-    remembered: settled.filter(({ outcome }) => !outcome.ended).map(memoryOf),
-    taken: new Map(pinned.flatMap(({ lanes }) => lanes)),
-    retired: new Set(settled.flatMap(({ retires }) => retires)),
-  };
+export interface OverlayInput {
+  upstream: Upstream;
+  github?: GitHub;
+  /** Main's lanes, as the dashboard attributes them. */
+  onMain: Map<string, Result<PointPin[]>>;
+  previous: Previous;
 }
 
-async function settle(claim: Claim, input: OverlayInput): Promise<Settled> {
-  const { outcome, pull, merge } = claim;
-  if (outcome.unread) {
-    return { claim, outcome, takes: pull.remembered?.lanes ?? [], retires: pull.remembered?.retired ?? [] };
-  }
-  if (!outcome.applied) return { claim, outcome, takes: [], retires: [] };
-  if (!merge) return { claim, outcome, takes: [...outcome.added, ...outcome.changed], retires: outcome.retired };
-
-  const takes = await awaitingDashboard({ pr: pull.pr, lanes: outcome.alreadyOnMain }, input);
-  if (takes.length === 0) return { claim, outcome: { ...outcome, applied: false, ended: true }, takes, retires: [] };
-  const remark = "It is merged, and stays until the dashboard shows its run. If none will come, drop the overlay.";
-  return { claim, outcome: { ...outcome, remarks: [...outcome.remarks, remark] }, takes, retires: [] };
-}
-
-function refuseClash(later: Settled, earlier: Settled[]): Settled {
-  // A merged pull request is main's version of its lanes, so an open one may replace it.
-  const rivals = earlier.filter(({ claim }) => !claim.merge);
-  if (later.claim.merge) {
-    const free = later.takes.filter(
-      (key) => !rivals.some(({ takes, retires }) => [...takes, ...retires].includes(key)),
-    );
-    return { ...later, takes: free };
-  }
-  for (const { outcome, takes, retires } of rivals) {
-    const shared = [
-      ...later.takes.filter((key) => takes.includes(key) || retires.includes(key)),
-      ...later.retires.filter((key) => takes.includes(key)),
-    ];
-    if (shared.length === 0) continue;
-    const refusal = `overlay ${outcome.pr} already takes ${shared.join(", ")}; drop one of the two with --drop-overlay`;
-    return { ...later, outcome: { ...later.outcome, applied: false, refusal }, takes: [], retires: [] };
-  }
-  return later;
-}
-
-function memoryOf({ claim: { pull }, outcome, takes, retires }: Settled): RememberedOverlay {
-  const { pr, head, applied } = outcome;
-  return { pr, head, applied, ...(pull.discovered && { discovered: true }), lanes: takes, retired: retires };
-}
-
-async function pinLanes(
-  { claim, outcome, takes }: Settled,
-  { upstream, github, onMain, previous }: OverlayInput,
-): Promise<{ outcome: OverlayOutcome; lanes: [string, TakenLane][] }> {
-  const { pr, head } = outcome;
-  const holdAll = (failure: string): [string, TakenLane][] => takes.map((key) => [key, { pr, failure }]);
-  if (outcome.unread || takes.length === 0) return { outcome, lanes: holdAll(outcome.refusal ?? "") };
-  const use = await evidenceFor(claim.pull, github, previous);
-  if (use instanceof UnreachableError) return { outcome, lanes: holdAll(use.message) };
-
-  const lanes = await Promise.all(
-    takes.map(async (key): Promise<[string, TakenLane]> => {
-      const points = await orLaneError(() => pinOverlaidLane(upstream, { key, pr, head, merge: claim.merge, use }));
-      return [key, points instanceof LaneError ? { pr, failure: points.message } : { pr, points }];
+/** Renders what each pull request claims, as if it were the only overlay. */
+export function renderOverlays(claims: Claim[], input: OverlayInput): Promise<RenderedOverlay[]> {
+  return Promise.all(
+    claims.map(async (claim) => {
+      const { outcome, takes, retires } = await demandOf(claim, input);
+      const lanes = await renderLanes(claim, takes, input);
+      const marks = { isDiscovered: claim.request.discovered, isMerged: claim.merge !== undefined };
+      return { outcome: withEvidence(outcome, lanes, input), ...marks, lanes, retires };
     }),
   );
-  const pinsOf = (lane: TakenLane): PointPin[] => ("points" in lane ? lane.points : []);
-  const verified = lanes.flatMap(([, lane]) => pinsOf(lane)).find(({ status }) => status === "verified-pr")?.origin;
-  const hides = lanes.flatMap(([key, lane]) => hiddenPoints(key, pinsOf(lane), onMain.get(key) ?? []));
-  if (!verified?.run || !verified.attempt || !verified.comment) return { outcome: { ...outcome, hides }, lanes };
+}
+
+async function demandOf(
+  { outcome, request: { remembered }, merge }: Claim,
+  input: OverlayInput,
+): Promise<{ outcome: OverlayOutcome; takes: string[]; retires: string[] }> {
+  if (outcome.unread) return { outcome, takes: remembered?.lanes ?? [], retires: remembered?.retired ?? [] };
+  if (!outcome.applied) return { outcome, takes: [], retires: [] };
+  if (!merge) return { outcome, takes: [...outcome.added, ...outcome.changed], retires: outcome.retired };
+
+  const takes = await awaitingDashboard(outcome.pr, outcome.alreadyOnMain, input);
+  if (takes.length === 0) return { outcome: { ...outcome, applied: false, ended: true }, takes, retires: [] };
+  const remark = "It is merged, and stays until the dashboard shows its run. If none will come, drop the overlay.";
+  return { outcome: { ...outcome, remarks: [...outcome.remarks, remark] }, takes, retires: [] };
+}
+
+async function renderLanes(
+  { outcome: { pr, head, unread, refusal }, details, merge }: Claim,
+  keys: string[],
+  { upstream, github, previous }: OverlayInput,
+): Promise<RenderedOverlay["lanes"]> {
+  if (unread || keys.length === 0) return new Map(keys.map((key) => [key, failure(refusal ?? "", "unavailable")]));
+  const use = await evidenceFor(details, github, previous.records);
+  if (!use.ok && use.kind === "unavailable") return new Map(keys.map((key) => [key, use]));
+  const versions = keys.map(async (key) => {
+    const pins = await attempt(() => pinOverlaidLane(upstream, { key, pr, head, merge, use }));
+    return [key, pins.ok ? await renderVersion(upstream, key, pins.value) : pins] as const;
+  });
+  return new Map(await Promise.all(versions));
+}
+
+/** Adds the `/use` run that verifies some of its points, and main's points that it hides. */
+function withEvidence(
+  outcome: OverlayOutcome,
+  lanes: RenderedOverlay["lanes"],
+  { onMain }: OverlayInput,
+): OverlayOutcome {
+  const pinsOf = (key: string): PointPin[] => valueIfOk(lanes.get(key))?.pins ?? [];
+  const keys = [...lanes.keys()];
+  const hides = keys.flatMap((key) => hiddenPoints(key, pinsOf(key), valueIfOk(onMain.get(key)) ?? []));
+  const verified = keys.flatMap(pinsOf).find(({ status }) => status === "verified-pr")?.origin;
+  if (!verified?.run || !verified.attempt || !verified.comment) return { ...outcome, hides };
   const { run, attempt, commit, comment } = verified;
-  return { outcome: { ...outcome, hides, use: { run, attempt, commit, comment, headMoved: commit !== head } }, lanes };
+  return { ...outcome, hides, use: { run, attempt, commit, comment, headMoved: commit !== outcome.head } };
 }
 
 /** Main's verified points, by run, at the concurrencies that the overlay does not verify itself. */

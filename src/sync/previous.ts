@@ -1,7 +1,7 @@
 import { lanesByKey } from "../model/lanes.ts";
-import type { Lane, Output } from "../model/page.ts";
+import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
-import type { LanePlan, Snapshot } from "../model/snapshot.ts";
+import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type DamagedError, unlessDamaged } from "../workspace/format/json-file.ts";
 import { readOutput, readReport } from "../workspace/read-output.ts";
@@ -11,29 +11,30 @@ import { latestSnapshot } from "../workspace/snapshots.ts";
 export interface Previous {
   snapshot?: Snapshot;
   output?: Output;
+  /** Only for showing it again, and for telling old findings from new ones. No lane depends on it. */
   report?: Report;
-  plans: LanePlan[];
-  /** The lanes on its pages, each with its plan. */
-  shown: Map<string, { plan: LanePlan; lane?: Lane }>;
-  warnings?: string[];
+  records: LaneRecord[];
+  /** The lanes on its pages, each with its data in `kept` where that could be read. */
+  shown: Map<string, LaneRecord>;
+  warnings: string[];
 }
 
-export function isOnPage({ use }: LanePlan): boolean {
+export function isOnPage({ use }: LaneRecord): boolean {
   return use === "shown" || use === "frozen";
 }
 
 /** Main's own version of a lane, whether it is shown or an overlay covers it. */
-export function isOfMain({ use, overlay }: LanePlan): boolean {
+export function isOfMain({ use, overlay }: LaneRecord): boolean {
   return use !== "donor" && overlay === undefined;
 }
 
-export function previousOf(snapshot?: Snapshot, output?: Output, report?: Report): Previous {
-  const plans = snapshot?.lanes ?? [];
+export function previousOf(snapshot?: Snapshot, output?: Output): Previous {
+  const records = snapshot?.lanes ?? [];
   const lanes = lanesByKey(output);
   const shown = new Map(
-    plans.filter(isOnPage).map((plan) => [plan.key, { plan, lane: lanes.get(plan.key) ?? plan.kept }]),
+    records.filter(isOnPage).map((record) => [record.key, { ...record, kept: lanes.get(record.key) ?? record.kept }]),
   );
-  return { snapshot, output, report, plans, shown };
+  return { snapshot, output, records, shown, warnings: [] };
 }
 
 /** The snapshot can rebuild the output, so damage to that stops no sync. It is told in `warnings`. */
@@ -46,5 +47,13 @@ export function readPrevious(workspace: Workspace): Previous {
   if (output && !snapshot) {
     warnings.push(`${workspace.snapshotsDir} has no snapshot, so earlier overlays and frozen pages are forgotten.`);
   }
-  return { ...previousOf(snapshot, output, report), warnings };
+  return { ...previousOf(snapshot && completed(snapshot, report), output), report, warnings };
+}
+
+/** Release 0.1.0 stored these fields only in the report. */
+function completed(snapshot: Snapshot, report: Report | undefined): Snapshot {
+  if (!report) return snapshot;
+  const { skipped, unmeasuredPoints, overlays: overlayOutcomes } = report;
+  const findings = report.findings.filter(({ check }) => !check).map(({ new: _, ...finding }) => finding);
+  return { skipped, unmeasuredPoints, findings, overlayOutcomes, ...snapshot };
 }

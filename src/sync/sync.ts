@@ -1,125 +1,53 @@
-import { imageVerdicts } from "../checks/images/verdicts.ts";
-import { offlineChecks } from "../checks/index.ts";
-import { summarizeSanitizing } from "../lanes/sanitize/summary.ts";
-import type { Upstream } from "../lanes/upstream.ts";
-import type { OverlayOutcome, SyncOutcome } from "../model/outcome.ts";
-import type { Output } from "../model/page.ts";
+import { withPin } from "../lanes/pin.ts";
+import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
-import { SNAPSHOT_FORMAT, type Snapshot } from "../model/snapshot.ts";
-import type { SyncChoices } from "../model/sync.ts";
-import { digestOf } from "../sources/digest.ts";
-import { toolVersion } from "../sources/installation.ts";
+import type { SyncOptions, SyncResult } from "../model/sync.ts";
+import type { Workspace } from "../model/workspace.ts";
 import type { Services } from "../sources/services.ts";
-import { assemble, type PlannedLane, renderPlans } from "./assemble.ts";
-import { attribute } from "./attribute.ts";
-import { refuseMassDrop } from "./guards.ts";
-import { type Claim, claimOf, emptyOutcome, isWorthOverlaying } from "./overlay/claims.ts";
-import { discoverOverlays } from "./overlay/discover.ts";
-import { chooseOverlays, readPulls } from "./overlay/pulls.ts";
-import { overlay } from "./overlay.ts";
-import { sortMainKeys } from "./plan/main-lanes.ts";
-import { scopeOf, withStandingFindings } from "./plan/scope.ts";
-import { withoutAttribution } from "./plan/unattributed.ts";
-import { planLanes } from "./plan.ts";
-import { isOnPage, type Previous } from "./previous.ts";
+import { readOutputAt } from "../workspace/base.ts";
+import { withWorkspaceLock } from "../workspace/transaction.ts";
+import type { Synced } from "./build.ts";
+import { build } from "./build.ts";
+import { decide } from "./decide.ts";
+import { gather, gatherImages } from "./gather.ts";
+import { refuseMassDrop, refuseToLoseAttribution } from "./guards.ts";
+import type { Previous } from "./previous.ts";
+import { readPrevious } from "./previous.ts";
+import { emit } from "./write.ts";
 
-interface SyncInput extends SyncChoices {
-  upstream: Upstream;
+/** What a sync works with besides its workspace. */
+export interface SyncContext {
+  pipeline: Pipeline;
+  /** InferenceX, as a URL or a local clone; by default the pipeline's. */
+  repo?: string;
   /** Absent in a git-only sync. */
   services?: Services;
-  pipeline: Pipeline;
-  previous: Previous;
 }
 
-export interface Synced {
-  output: Output;
-  snapshot: Snapshot;
-  outcome: SyncOutcome;
-  warnings?: string[];
-}
-
-/** Chains the stages from the pin to the checks. It writes nothing. */
-export async function computeSync(input: SyncInput): Promise<Synced> {
-  const { upstream, services, pipeline, previous, progress } = input;
-  const { claims, released } = await readOverlays(input);
-  const scope = await scopeOf(upstream, input.lanes ?? [], claims, [...previous.shown.keys()]);
-  const { readable: keys, unreadable } = await sortMainKeys(upstream, scope.mainKeys);
-
-  const attribution = services
-    ? await attribute({ ...upstream, ...services, keys, pipeline, previous: previous.plans, progress })
-    : await withoutAttribution(upstream, keys, previous);
-  const onMain = attribution.measured;
-  const overlays = await overlay({ upstream, claims, github: services?.github, onMain, previous: previous.plans });
-  const plan = await planLanes({ upstream, scope, attribution, unreadable, overlays, previous, pipeline, progress });
-  const share = pipeline.upstream.massDropShare;
-  if (!input.force) await refuseMassDrop(upstream, { previous, plans: plan.lanes, overlays, share });
-
-  const planned = await renderPlans(upstream, plan.lanes);
-  const facts = { pin: upstream.pin, images: await imagesOf(planned, input), missingDonors: plan.missingDonors };
-  const { output, plans } = assemble(planned, facts, pipeline);
-
-  const { newSettings, findings, rulesUsed } = summarizeSanitizing(planned);
-  const found = [...attribution.findings.filter(({ lane }) => !lane || scope.has(lane)), ...plan.findings, ...findings];
-  const gitOnly = !services;
-  return {
-    output,
-    snapshot: { ...stampAfter(previous, pipeline), gitOnly, ...facts, overlays: overlays.remembered, lanes: plans },
-    outcome: {
-      gitOnly,
-      overlays: [...overlays.outcomes, ...released],
-      skipped: plan.skipped,
-      unmeasuredPoints: [
-        ...attribution.unmeasuredPoints.filter(({ lane }) => scope.has(lane) && !overlays.taken.has(lane)),
-        ...(previous.report?.unmeasuredPoints.filter(({ lane }) => !scope.has(lane)) ?? []),
-      ],
-      newSettings,
-      findings: withStandingFindings(found, previous, scope),
-      checks: offlineChecks({ output, pipeline, rulesUsed: scope.isWhole ? rulesUsed : undefined }),
-      remarks: attribution.remarks,
-    },
-  };
-}
-
-/** The number and versions of the next snapshot. */
-export function stampAfter(
-  previous: Previous,
-  pipeline: Pipeline,
-): Pick<Snapshot, "format" | "sequence" | "parent" | "tool" | "rules"> {
-  const parent = previous.snapshot?.sequence ?? null;
-  return {
-    format: SNAPSHOT_FORMAT,
-    sequence: (parent ?? 0) + 1,
-    parent,
-    tool: toolVersion(),
-    rules: digestOf(pipeline),
-  };
-}
-
-async function readOverlays({ upstream, services, pipeline, previous, progress, ...choices }: SyncInput): Promise<{
-  claims: Claim[];
-  released: OverlayOutcome[];
-}> {
-  const { requests, released } = chooseOverlays({
-    named: choices.overlays ?? [],
-    dropped: choices.dropOverlays ?? [],
-    discovered: choices.discover && services ? await discoverOverlays(services.github, pipeline) : undefined,
-    remembered: previous.snapshot?.overlays ?? [],
+/** One sync, from reading the last one to writing this one. Only gathering and writing touch the world. */
+export function sync(workspace: Workspace, options: SyncOptions, context: SyncContext): Promise<SyncResult> {
+  return withWorkspaceLock(workspace, async () => {
+    const previous = readPrevious(workspace);
+    const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
+    if (options.gitOnly && !options.force && !options.dryRun) refuseToLoseAttribution(previous, options.lanes ?? []);
+    const synced = await computeSync(options, context, previous);
+    return emit(workspace, synced, previous, { base, dryRun: options.dryRun });
   });
-  if (requests.length > 0) progress?.("Reading overlays");
-  const pulls = await readPulls(requests, upstream.repository, services?.github);
-  return {
-    claims: (await Promise.all(pulls.map((pull) => claimOf(upstream, pull)))).filter(isWorthOverlaying),
-    released: released.map(({ pr, head }) => ({ ...emptyOutcome(pr, head, "dropped"), ended: true })),
-  };
 }
 
-async function imagesOf(planned: PlannedLane[], input: SyncInput): Promise<Snapshot["images"]> {
-  const lanes = planned.filter(({ plan }) => isOnPage(plan)).map(({ lane }) => lane);
-  const donors = planned.map(({ lane }) => lane);
-  const { services, pipeline, progress } = input;
-  const previous = input.previous.snapshot?.images ?? [];
-  if (services && input.images !== false)
-    return imageVerdicts({ lanes, donors, previous, http: services.http, pipeline, progress });
-  const used = new Set(lanes.flatMap(({ points }) => points.map(({ image }) => image)));
-  return previous.filter(({ image }) => used.has(image));
+export function computeSync(options: SyncOptions, context: SyncContext, previous: Previous): Promise<Synced> {
+  const { pipeline, repo } = context;
+  const ref = options.keepPin ? lastPin(previous) : options.ref;
+  return withPin({ repo, ref, progress: options.progress }, pipeline, async (upstream) => {
+    const gathered = await gather(upstream, context, options, previous); // overlay, attribute, render and sanitize
+    const decisions = decide(gathered); // each lane's fate
+    if (!options.force) refuseMassDrop(gathered, decisions, pipeline.upstream.massDropShare);
+    const images = await gatherImages(decisions.lanes, context, options, previous);
+    return build(decisions, images, pipeline); // derive the variants, and lay out the pages
+  });
+}
+
+function lastPin({ snapshot }: Previous): string {
+  if (snapshot) return snapshot.pin;
+  throw new UsageError("--keep-pin needs an earlier sync, and this workspace has no snapshot. Sync without it.");
 }

@@ -3,7 +3,7 @@ import { ascending } from "../model/collections.ts";
 import { type SnapshotFile, snapshotFileSchema } from "../model/data-file.ts";
 import { UsageError } from "../model/errors.ts";
 import { sameData } from "../model/same-data.ts";
-import { type LanePlan, SNAPSHOT_FORMAT, type Snapshot, snapshotSchema } from "../model/snapshot.ts";
+import { type LaneRecord, SNAPSHOT_FORMAT, type Snapshot, snapshotSchema } from "../model/snapshot.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { decodeLane } from "./format/decode-lane.ts";
 import { encodeLane } from "./format/encode-lane.ts";
@@ -58,7 +58,7 @@ function parseSnapshot(text: string, file: string): Snapshot {
 }
 
 /** One line a point, which states its origin only where that is not the lane's usual one. */
-function encodePlan({ points, kept, ...plan }: LanePlan): Doc {
+function encodePlan({ points, kept, ...plan }: LaneRecord): Doc {
   const usual = commonestOf(points.map(({ origin }) => origin));
   const lines = points.map(({ origin, measurements, ...point }) => ({
     ...point,

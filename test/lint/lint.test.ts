@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { withUpstream } from "../../src/lanes/upstream.ts";
+import { withPin } from "../../src/lanes/pin.ts";
 import { lintPull } from "../../src/lint/lint.ts";
 import { loadPipeline } from "../../src/workspace/pipeline.ts";
 import { runCli } from "../support/cli.ts";
@@ -21,7 +21,7 @@ function withPull(files, onMain = {}) {
 }
 
 async function codes(files, onMain) {
-  const { findings } = await withUpstream({ repo: withPull(files, onMain) }, pipeline, (upstream) =>
+  const { findings } = await withPin({ repo: withPull(files, onMain) }, pipeline, (upstream) =>
     lintPull(upstream, pipeline, 7),
   );
   return findings.map(({ code }) => code);

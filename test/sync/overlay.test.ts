@@ -1,3 +1,4 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { upstreamWith } from "../support/upstream.ts";
 
@@ -8,6 +9,7 @@ const NONE = { added: [], changed: [], retired: [], stale: [], alreadyOnMain: []
 describe("the three-way rule", () => {
   it.each([
     ["takes a changed lane", { [A]: tuned(32), [B]: {} }, undefined, { applied: true, changed: [A] }],
+    ["takes a new image", { [A]: { image: "acme/engine:2" }, [B]: {} }, undefined, { applied: true, changed: [A] }],
     ["takes an added lane", { [A]: {}, [B]: {}, [C]: {} }, undefined, { applied: true, added: [C] }],
     ["retires a deleted lane", { [A]: {} }, undefined, { applied: true, retired: [B] }],
     ["ignores a change of telemetry", { [A]: { args: { "enable-metrics": true } }, [B]: {} }, undefined, {}],
@@ -95,6 +97,42 @@ describe("several syncs", () => {
     expect(upstream.flag(A, "--page-size")).toBe("64");
     await upstream.sync({ dropOverlays: [8] });
     expect(upstream.flag(A, "--page-size")).toBe("32");
+  });
+
+  it.each([
+    [
+      [7, 8],
+      ["32", "32"],
+    ],
+    [[8, 7], []],
+  ])("refuses the later of %j, where one takes a lane and the other retires it", async (overlays, pageSizes) => {
+    const upstream = upstreamWith({ [A]: {}, [B]: {} });
+    upstream.pull(7, { [A]: tuned(32), [B]: {} });
+    upstream.pull(8, { [B]: {} });
+    const { report } = await upstream.sync({ overlays });
+    expect(report.overlays).toMatchObject([{ applied: true }, { applied: false, refusal: expect.stringContaining(A) }]);
+    expect(upstream.sets({ lane: A }).map(() => upstream.flag(A, "--page-size"))).toEqual(pageSizes);
+  });
+
+  it("remembers skipped lanes and findings without the report", async () => {
+    const upstream = upstreamWith({ [A]: {}, [B]: { recipe: "b: [" } });
+    upstream.pull(7, { [A]: {}, [B]: { recipe: "b: [" }, [C]: { recipe: "c: [" } });
+    const first = await upstream.sync({ overlays: [7] });
+    expect(first.report.skipped.map(({ lane }) => lane)).toEqual([B, C]);
+    rmSync(`${upstream.workspace}/output/report.json`);
+    const { report, written } = await upstream.sync({ lanes: [A] });
+    expect([report.skipped, report.findings]).toEqual([first.report.skipped, first.report.findings]);
+    expect(written.filter((path) => !path.includes("report."))).toEqual([]);
+  });
+
+  it("takes skipped lanes from the report where the snapshot is too old to hold them", async () => {
+    const upstream = upstreamWith({ [A]: {}, [B]: { recipe: "b: [" } });
+    await upstream.sync();
+    const path = `${upstream.workspace}/snapshots/0001.json`;
+    const { skipped, findings, unmeasuredPoints, overlayOutcomes, ...old } = JSON.parse(readFileSync(path, "utf8"));
+    writeFileSync(path, JSON.stringify(old));
+    upstream.main({ [A]: tuned(32), [B]: { recipe: "b: [" } });
+    expect((await upstream.sync({ lanes: [A] })).report.skipped).toEqual(skipped);
   });
 
   it("holds main's version of a lane that an overlay breaks", async () => {

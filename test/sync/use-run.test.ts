@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { UnreachableError } from "../../src/model/errors.ts";
 import { createGitHub } from "../../src/sources/github.ts";
 import { createHttp } from "../../src/sources/http.ts";
-import { benchmarkJobOf } from "../../src/sync/use-run/job-names.ts";
-import { isLeftOutOfSweep } from "../../src/sync/use-run/swept.ts";
-import { findUseRun, useRunVerdict } from "../../src/sync/use-run.ts";
+import { isLeftOutOfSweep } from "../../src/sync/overlay/points.ts";
+import { benchmarkJobOf, useRunVerdict } from "../../src/sync/overlay/use-jobs.ts";
+import { findUseRun } from "../../src/sync/overlay/use-run.ts";
 import { aJob, fakeGitHub } from "../support/fake-github.ts";
 import { memoryTree } from "../support/memory-tree.ts";
 
@@ -63,7 +63,7 @@ describe("which run a pull request names", () => {
       "2",
     ],
   ])("%s", async (_, comments, id) => {
-    expect((await find({ comments })).run).toMatchObject({ id, commit: EARLIER, attempt: 1, date: "2026-11-02" });
+    expect((await find({ comments })).value).toMatchObject({ id, commit: EARLIER, attempt: 1, date: "2026-11-02" });
   });
 
   test.each([
@@ -80,13 +80,13 @@ describe("which run a pull request names", () => {
   });
 
   test("an expired run is told apart, and no older one stands in", async () => {
-    expect(await find({ comments: ["/use 1", "/use 3"] })).toMatchObject({ expired: { run: "3" } });
+    expect(await find({ comments: ["/use 1", "/use 3"] })).toMatchObject({ forgottenRun: "3" });
   });
 
   test("a failed run whose jobs are gone is not said to be missing", async () => {
     const noJobs = ({ url }) => (url.pathname.endsWith("/jobs") ? [404, {}] : undefined);
     const found = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion: "failure" })], noJobs);
-    expect(found).toEqual({ reason: expect.stringContaining("failed"), expired: { run: "1" } });
+    expect(found).toMatchObject({ reason: expect.stringContaining("failed"), forgottenRun: "1" });
   });
 
   test("an outage is no reason", async () => {
@@ -97,17 +97,17 @@ describe("which run a pull request names", () => {
   test.each([HEAD, EARLIER])("a fork's run measured the commit in its title, not main", async (commit) => {
     const title = `e2e Test - External PR #7 @ ${commit.slice(0, 12)}`;
     const run = aRun(1, { commit: MAIN, event: "workflow_dispatch", workflow: "e2e-tests.yml", title });
-    expect((await find({ comments: ["/use 1"] }, [run])).run.commit).toBe(commit);
+    expect((await find({ comments: ["/use 1"] }, [run])).value.commit).toBe(commit);
   });
 
   test("a sweep whose title imitates a fork's keeps its own commit", async () => {
     const run = aRun(1, { title: `e2e Test - External PR #7 @ ${HEAD.slice(0, 12)}` });
-    expect((await find({ comments: ["/use 1"] }, [run])).run.commit).toBe(EARLIER);
+    expect((await find({ comments: ["/use 1"] }, [run])).value.commit).toBe(EARLIER);
   });
 
   test("while a run is repeated, its last attempt counts", async () => {
     const runs = [aRun(1, { conclusion: "failure" }), aRun(1, { attempt: 2, conclusion: null })];
-    expect((await find({ comments: ["/use 1"] }, runs)).run).toMatchObject({ attempt: 1, succeeded: false });
+    expect((await find({ comments: ["/use 1"] }, runs)).value).toMatchObject({ attempt: 1, succeeded: false });
   });
 
   test("the bare command takes the newest sweep of the pull request's commits that measured something", async () => {
@@ -120,7 +120,7 @@ describe("which run a pull request names", () => {
           pull,
           runs.map((run) => ({ ...run, pr: 7 })),
         )
-      ).run.id,
+      ).value.id,
     ).toBe("2");
   });
 });
@@ -143,7 +143,7 @@ describe("whether the run measured a point", () => {
     [`multi-node canary / / p1 | ${heron} dyn-sgl (TP4)     c4`, {}, dynamo],
     [`multi-node agentic / / ${heron} dyn-sgl 1P (TP4) x 0D (TP4)  c=4`, {}, dynamo],
   ])("yes by %s", (name, row, lane) => {
-    expect(verdict([{ name }], aLane([aRow(row)], lane))).toEqual({ job: "job-0" });
+    expect(verdict([{ name }], aLane([aRow(row)], lane)).value).toEqual({ job: "job-0" });
   });
 
   test.each([
@@ -161,14 +161,14 @@ describe("whether the run measured a point", () => {
 
   test("by a canary, unless it may be of a fixed-sequence lane", () => {
     const jobs = [aJob({ conc: 4, group: "canary" }), aJob({ conc: 8 })];
-    expect(verdict(jobs)).toEqual({ job: "job-0" });
+    expect(verdict(jobs).value).toEqual({ job: "job-0" });
     expect(verdict([...jobs, aJob({ conc: 8, group: "single-node 1k1k" })])).toHaveProperty("reason");
   });
 
   test("rows whose jobs share a name need all of them", () => {
     const twins = aLane([aRow(), aRow()]);
     const job = aJob({ conc: 4 });
-    expect(verdict([job, job], twins)).toEqual({});
+    expect(verdict([job, job], twins).value).toEqual({});
     expect(verdict([job], twins).reason).toContain("share its job's name");
     expect(verdict([job, { ...job, conclusion: "failure" }], twins).reason).toContain("share its job's name");
   });
@@ -193,7 +193,7 @@ describe("whether the run measured a point", () => {
     ],
     ["failure", [], false],
   ])("without readable jobs, a %s with %j verifies: %s", async (conclusion, jobs, verifies) => {
-    const { run } = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion, jobs })]);
+    const { value: run } = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion, jobs })]);
     expect("reason" in useRunVerdict(run, aLane([aRow()]), aRow(), 4)).toBe(!verifies);
   });
 

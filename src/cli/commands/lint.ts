@@ -19,15 +19,15 @@ async function run(
   flags: { repo?: string; ref?: string; json?: boolean },
   command: Command,
 ): Promise<void> {
-  const [{ openContext }, { withUpstream }, { lintPull }, { lintText }] = await Promise.all([
+  const [{ openContext }, { withPin }, { lintPull }, { lintText }] = await Promise.all([
     import("../../job/context.ts"),
-    import("../../lanes/upstream.ts"),
+    import("../../lanes/pin.ts"),
     import("../../lint/lint.ts"),
     import("../../lint/text.ts"),
   ]);
   const { pipeline, repo } = await openContext(workspaceOf(command), flags);
   const pin = { repo, ref: flags.ref, progress: showProgress };
-  const lint = await withUpstream(pin, pipeline, (upstream) => lintPull(upstream, pipeline, pr));
+  const lint = await withPin(pin, pipeline, (upstream) => lintPull(upstream, pipeline, pr));
   clearProgress();
   process.stdout.write(flags.json ? `${JSON.stringify(lint, null, 1)}\n` : lintText(lint));
   if (lint.findings.length > 0) process.exitCode = 1;

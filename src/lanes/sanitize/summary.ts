@@ -1,19 +1,12 @@
 import { compareText, groupBy, unique, uniqueBy } from "../../model/collections.ts";
 import type { Finding, NewSetting } from "../../model/outcome.ts";
-import type { PlannedLane } from "../../sync/assemble.ts";
-import { isOnPage } from "../../sync/previous.ts";
+import type { LaneVersion } from "../version.ts";
 
 const VALUES_SHOWN = 3;
 
-/** What sanitizing met in the lanes on the pages, each thing once. */
-export function summarizeSanitizing(planned: PlannedLane[]): {
-  newSettings: NewSetting[];
-  findings: Finding[];
-  rulesUsed: Set<string>;
-} {
-  const points = planned
-    .filter(({ plan }) => isOnPage(plan))
-    .flatMap(({ plan, sources }) => sources.map((point) => ({ lane: plan.key, point })));
+/** What sanitizing met in these lanes, each thing once. */
+export function summarizeSanitizing(versions: LaneVersion[]): { newSettings: NewSetting[]; findings: Finding[] } {
+  const points = versions.flatMap(({ lane, sources }) => sources.map((point) => ({ lane: lane.key, point })));
   const seen = points.flatMap(({ lane, point }) => point.newSettings.map((setting) => ({ lane, ...setting })));
   const findings = points.flatMap(({ point }) => point.findings);
   return {
@@ -25,6 +18,9 @@ export function summarizeSanitizing(planned: PlannedLane[]): {
       }))
       .sort((a, b) => compareText(a.name, b.name)),
     findings: uniqueBy(findings, (finding) => JSON.stringify(finding)),
-    rulesUsed: new Set(planned.flatMap(({ sources }) => sources.flatMap(({ rulesUsed }) => rulesUsed))),
   };
+}
+
+export function rulesUsedIn(versions: LaneVersion[]): Set<string> {
+  return new Set(versions.flatMap(({ sources }) => sources.flatMap(({ rulesUsed }) => rulesUsed)));
 }

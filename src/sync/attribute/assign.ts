@@ -4,15 +4,15 @@ import type { Origin } from "../../model/page.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
-import { deduce, eachRow, isAmbiguous, type Options, soleCandidate } from "./disambiguate.ts";
-import type { AttributeInputs } from "./inputs.ts";
-import { type Candidate, candidatesFor, narrow } from "./match.ts";
+import type { AttributeInputs } from "../attribute.ts";
+import { deduce, eachRow, isAmbiguous, type RowOptions, soleCandidate } from "./disambiguate.ts";
+import { type CandidateRow, candidatesFor, narrow } from "./match.ts";
 import { curveOf, familyOf, namesKey } from "./names.ts";
 import { commitsOf, type RunCommit } from "./run-commit.ts";
-import type { Run } from "./runs.ts";
+import type { PublishedRun } from "./runs.ts";
 
 /** A dashboard row, and the point that it measured. */
-export interface Match {
+export interface RowMatch {
   measured: DashboardRow;
   key: string;
   row: number;
@@ -28,10 +28,14 @@ export interface SetAside {
   keys?: string[];
 }
 
-export type Assignment = Match | SetAside;
+export type Assignment = RowMatch | SetAside;
 
 /** Finds the point of each row of one run and family, among all the keys of the run's commit. */
-export async function assignRows(rows: DashboardRow[], run: Run, inputs: AttributeInputs): Promise<Assignment[]> {
+export async function assignRows(
+  rows: DashboardRow[],
+  run: PublishedRun,
+  inputs: AttributeInputs,
+): Promise<Assignment[]> {
   const assignments: Assignment[] = [];
   const commits = await commitsOf(run, inputs);
   let open = rows;
@@ -46,18 +50,23 @@ export async function assignRows(rows: DashboardRow[], run: Run, inputs: Attribu
   return [...assignments, ...open.map((measured): SetAside => ({ measured, kind: "unmatched", reason }))];
 }
 
-async function optionsAt(commit: string, rows: DashboardRow[], run: Run, inputs: AttributeInputs): Promise<Options> {
+async function optionsAt(
+  commit: string,
+  rows: DashboardRow[],
+  run: PublishedRun,
+  inputs: AttributeInputs,
+): Promise<RowOptions> {
   const families = new Set(rows.map(familyOf));
   const all = (await candidatesAt(commit, inputs)).filter(({ curve }) => families.has(familyOf(curve)));
   const options = deduce(new Map(rows.map((row) => [row, candidatesFor(row, all)])));
   if (!isAmbiguous(options)) return options;
   const merges = await Promise.all(run.merges.map((merge) => merge.complete()));
   const swept = merges.flatMap((merge) => merge.keys);
-  const wasSwept = ({ lane }: Candidate): boolean => namesKey(swept, lane.key, inputs.pipeline.dashboard);
+  const wasSwept = ({ lane }: CandidateRow): boolean => namesKey(swept, lane.key, inputs.pipeline.dashboard);
   return deduce(eachRow(options, (_, candidates) => narrow(candidates, wasSwept)));
 }
 
-async function candidatesAt(commit: string, { reader, pipeline }: AttributeInputs): Promise<Candidate[]> {
+async function candidatesAt(commit: string, { reader, pipeline }: AttributeInputs): Promise<CandidateRow[]> {
   const master = await reader.masterAt(commit).catch((error) => {
     throw error instanceof LaneError ? new DashboardError(`at ${commit.slice(0, 9)}, ${error.message}`) : error;
   });
@@ -76,8 +85,8 @@ async function candidatesAt(commit: string, { reader, pipeline }: AttributeInput
 
 async function assign(
   measured: DashboardRow,
-  options: Options,
-  run: Run,
+  options: RowOptions,
+  run: PublishedRun,
   { commit, approximate }: RunCommit,
   inputs: AttributeInputs,
 ): Promise<Assignment> {
@@ -89,13 +98,13 @@ async function assign(
   return { measured, key, row: point.row.index, origin };
 }
 
-function ambiguous(measured: DashboardRow, candidates: Candidate[], run: Run): SetAside {
+function ambiguous(measured: DashboardRow, candidates: CandidateRow[], run: PublishedRun): SetAside {
   const places = candidates.map(({ lane, row }) => `${lane.key} row ${row.index}`).join(" and ");
   const reason = `in run ${run.id}, ${candidates.length > 1 ? `${places} fit equally` : `several rows fit ${places}`}`;
   return { measured, kind: "ambiguous", reason, keys: unique(candidates.map(({ lane }) => lane.key)) };
 }
 
-async function pullOf(key: string, run: Run, { pipeline }: AttributeInputs): Promise<number | null> {
+async function pullOf(key: string, run: PublishedRun, { pipeline }: AttributeInputs): Promise<number | null> {
   const [only, ...others] = run.merges;
   if (only?.pr && others.length === 0) return only.pr;
   const merges = await Promise.all(run.merges.map((merge) => merge.complete()));

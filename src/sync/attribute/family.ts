@@ -1,8 +1,8 @@
 import { groupBy } from "../../model/collections.ts";
 import { DashboardError, type Rows, type UnreadableRow } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
-import { type Assignment, assignRows, type Match, type SetAside } from "./assign.ts";
-import type { AttributeInputs } from "./inputs.ts";
+import type { AttributeInputs } from "../attribute.ts";
+import { type Assignment, assignRows, type RowMatch, type SetAside } from "./assign.ts";
 import { type Curve, familyOf } from "./names.ts";
 import { parseRunUrl, type RunFinder } from "./runs.ts";
 import { rowsAtPin } from "./snapshots.ts";
@@ -10,7 +10,7 @@ import { rowsAtPin } from "./snapshots.ts";
 /** What the dashboard says about one model, hardware, precision and engine, as of the pin. */
 export interface Family {
   rows: DashboardRow[];
-  matches: Match[];
+  matches: RowMatch[];
   setAside: SetAside[];
   /** Rows of runs merged after the pin. */
   later: DashboardRow[];

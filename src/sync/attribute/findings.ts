@@ -5,7 +5,7 @@ import type { UnreadableRow } from "../../sources/dashboard.ts";
 import type { SetAside } from "./assign.ts";
 import type { Family } from "./family.ts";
 import { describeShape, hasShapeIn } from "./match.ts";
-import type { LaneAtPin } from "./names.ts";
+import type { LaneOnCurve } from "./names.ts";
 
 const ROWS_NAMED = 5;
 
@@ -15,11 +15,11 @@ const FIXES = {
 };
 
 /** Rows that verify nothing. Those of an unresolved run are reported through the lanes that they hold. */
-export function rowFindings({ setAside }: Family, lanes: LaneAtPin[]): Finding[] {
+export function rowFindings({ setAside }: Family, lanes: LaneOnCurve[]): Finding[] {
   return [...groupBy(setAside, ({ reason }) => reason).values()].flatMap((group) => {
     const [{ kind, reason }] = group;
     if (kind !== "unmatched" && kind !== "ambiguous") return [];
-    const mayOwn = (lane: LaneAtPin): boolean =>
+    const mayOwn = (lane: LaneOnCurve): boolean =>
       group.some(({ keys, measured }) => keys?.includes(lane.key) ?? hasShapeIn(measured, lane));
     const message = `${describeRows(group)} not used: ${reason}.`;
     return [{ code: `row-${kind}`, lane: lanes.find(mayOwn)?.key ?? "", message, fix: FIXES[kind] }];

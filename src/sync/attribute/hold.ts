@@ -2,11 +2,11 @@ import { compareText } from "../../model/collections.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { Family } from "./family.ts";
 import { hasShapeIn } from "./match.ts";
-import type { LaneAtPin } from "./names.ts";
+import type { LaneOnCurve } from "./names.ts";
 import { rankOf } from "./snapshots.ts";
 
 /** Why the dashboard's answer for a lane cannot be trusted now. `before` are its verified points of the last sync. */
-export async function reasonToHold(lane: LaneAtPin, before: PointPin[], family: Family): Promise<string | undefined> {
+export async function reasonToHold(lane: LaneOnCurve, before: PointPin[], family: Family): Promise<string | undefined> {
   const own = family.matches.filter(({ key }) => key === lane.key);
   const accounted = new Set([...own.map(({ measured }) => measured), ...family.later].map((row) => row.id));
   const lost = new Set(rowIdsOf(before).filter((id) => !accounted.has(id)));
@@ -32,7 +32,7 @@ function rowIdsOf(points: PointPin[]): string[] {
 
 /** Rows go when a newer run replaces their curve, or when they are purged. Anything else is a stale reply. */
 async function reasonToDoubtLoss(
-  lane: LaneAtPin,
+  lane: LaneOnCurve,
   before: PointPin[],
   lost: Set<string>,
   family: Family,

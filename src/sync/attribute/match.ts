@@ -5,13 +5,13 @@ import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import type { Curve } from "./names.ts";
 
 /** A search-space row that a dashboard row may have come from. */
-export interface Candidate {
+export interface CandidateRow {
   lane: LaneConfig;
   curve: Curve;
   row: Row;
 }
 
-type Side = "prefill" | "decode";
+type DashboardSide = "prefill" | "decode";
 
 /** Same concurrency, offload mode and topology. GPU counts are left out, because older rows have them wrong. */
 export function hasShapeOf(measured: DashboardRow, row: Row): boolean {
@@ -28,10 +28,10 @@ export function hasShapeIn(measured: DashboardRow, lane: LaneConfig): boolean {
 }
 
 /** The candidates with the dashboard row's shape and image, narrowed by its labels while any remain. */
-export function candidatesFor(measured: DashboardRow, all: Candidate[]): Candidate[] {
+export function candidatesFor(measured: DashboardRow, all: CandidateRow[]): CandidateRow[] {
   const possible = all.filter(({ lane, row }) => hasShapeOf(measured, row) && hasImage(measured, lane.image));
   const { kv_offload_backend: backend, router_name: router } = measured.metrics;
-  const labels: ((candidate: Candidate) => boolean)[] = [
+  const labels: ((candidate: CandidateRow) => boolean)[] = [
     ({ curve }) => curve.framework === measured.framework,
     ({ lane }) => lane.multinode === measured.is_multinode,
     ({ lane }) => dockerImage(lane.image) === dockerImage(measured.image ?? ""),
@@ -50,7 +50,7 @@ export function narrow<T>(items: T[], passes: (item: T) => boolean): T[] {
 }
 
 export function describeShape(measured: DashboardRow): string {
-  const worker = (side: Side): string => {
+  const worker = (side: DashboardSide): string => {
     const attention = measured[`${side}_dp_attention`] ? " DP attention" : "";
     return `${workerCount(measured, side)}× TP${measured[`${side}_tp`]} EP${measured[`${side}_ep`]}${attention}`;
   };
@@ -63,11 +63,11 @@ function isOffloading(mode: string): boolean {
 }
 
 /** A single-node row counts its one worker as 0. */
-function workerCount(measured: DashboardRow, side: Side): number {
+function workerCount(measured: DashboardRow, side: DashboardSide): number {
   return Math.max(measured[`${side}_num_workers`], 1);
 }
 
-function hasWorker(measured: DashboardRow, side: Side, worker: DeclaredWorker | undefined): boolean {
+function hasWorker(measured: DashboardRow, side: DashboardSide, worker: DeclaredWorker | undefined): boolean {
   return (
     measured[`${side}_tp`] === worker?.tp &&
     measured[`${side}_ep`] === worker.ep &&

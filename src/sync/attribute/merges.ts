@@ -6,24 +6,24 @@ import type { Repository } from "../../sources/repository.ts";
 import { addedEntries, type ChangelogEntry } from "../../upstream/changelog.ts";
 
 /** The merge into main that published a run. Two merges may publish one run. */
-export interface Merge {
+export interface PublishingMerge {
   /** Main before and after it. */
   base: string;
   head: string;
   keys: string[];
   pr?: number;
   /** With every changelog entry of the merge: the dashboard keeps only the last, and git has them all. */
-  complete(): Promise<Pick<Merge, "keys" | "pr">>;
+  complete(): Promise<Pick<PublishingMerge, "keys" | "pr">>;
 }
 
 /** A run that was ingested by hand has branch names here, and so no merge. */
-export function mergesOf(changelogs: WorkflowInfo["changelogs"], repository: Repository): Merge[] {
+export function mergesOf(changelogs: WorkflowInfo["changelogs"], repository: Repository): PublishingMerge[] {
   return changelogs
     .filter((entry) => isCommitId(entry.base_ref) && isCommitId(entry.head_ref))
     .map(({ base_ref: base, head_ref: head, config_keys: keys, pr_link: link }) => {
       const pr = parsePullNumber(link ?? "");
       let entries: Promise<ChangelogEntry[]> | undefined;
-      async function complete(): ReturnType<Merge["complete"]> {
+      async function complete(): ReturnType<PublishingMerge["complete"]> {
         entries ??= entriesBetween(base, head, repository);
         const added = await entries;
         return {
@@ -42,7 +42,11 @@ export async function contains(repository: Repository, descendant: string, commi
 }
 
 /** The merges that the pin contains, latest first. */
-export async function mergesInPin(merges: Merge[], repository: Repository, pin: string): Promise<Merge[]> {
+export async function mergesInPin(
+  merges: PublishingMerge[],
+  repository: Repository,
+  pin: string,
+): Promise<PublishingMerge[]> {
   const inPin = await Promise.all(merges.map(({ head }) => contains(repository, pin, head)));
   const kept = merges.filter((_, index) => inPin[index]);
   if (kept.length < 2) return kept;

@@ -1,3 +1,4 @@
+import { lookUp } from "../../model/collections.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
@@ -6,15 +7,11 @@ import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 /** The dashboard replaces the rows of a curve together, whichever keys they belong to. */
 export type Curve = Pick<DashboardRow, "model" | "hardware" | "framework" | "precision">;
 
-export type LaneAtPin = LaneConfig & { curve: Curve };
+export type LaneOnCurve = LaneConfig & { curve: Curve };
 
-type Names = Pipeline["dashboard"];
+type DashboardNames = Pipeline["dashboard"];
 
-export function lookUp(table: Record<string, string>, name: string): string | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}
-
-export function curveOf(lane: LaneConfig, { aliases }: Names): Curve {
+export function curveOf(lane: LaneConfig, { aliases }: DashboardNames): Curve {
   const rename = (table: Record<string, string>, name: string): string =>
     lookUp(table, name.toLowerCase()) ?? name.toLowerCase();
   return {
@@ -31,7 +28,7 @@ export function familyOf({ model, hardware, framework, precision }: Curve): stri
 }
 
 /** Whether a changelog's patterns name a key. The dashboard renames frameworks and hardware inside its copies. */
-export function namesKey(patterns: string[], key: string, { aliases }: Names): boolean {
+export function namesKey(patterns: string[], key: string, { aliases }: DashboardNames): boolean {
   const renamed = Object.entries({ ...aliases.frameworks, ...aliases.hardware }).reduce(
     (text, [alias, name]) => text.replaceAll(alias, name),
     key,

@@ -4,13 +4,13 @@ import type { Measurement } from "../../model/page.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { LaneConfig } from "../../model/upstream.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
-import type { Match } from "./assign.ts";
+import type { RowMatch } from "./assign.ts";
 import { describeShape, hasShapeOf, narrow } from "./match.ts";
 
 const SIGNIFICANT_DIGITS = 6;
 
 /** One pin for each search-space row in each run. */
-export function pinsOf(matches: Match[], metrics: string[]): PointPin[] {
+export function pinsOf(matches: RowMatch[], metrics: string[]): PointPin[] {
   const ordered = matches.toSorted(
     (a, b) => a.row - b.row || a.measured.conc - b.measured.conc || compareText(a.measured.id, b.measured.id),
   );
@@ -25,14 +25,14 @@ export function pinsOf(matches: Match[], metrics: string[]): PointPin[] {
 }
 
 /** An append-only run that repeats a point with another recipe leaves both rows on the curve. */
-export function withoutRemeasured(matches: Match[]): Match[] {
+export function withoutRemeasured(matches: RowMatch[]): RowMatch[] {
   const byPoint = groupBy(matches, ({ row, measured }) => `${row} ${describeShape(measured)}`);
-  const startOf = ({ measured }: Match): string => `${measured.date} ${measured.run_started_at}`;
+  const startOf = ({ measured }: RowMatch): string => `${measured.date} ${measured.run_started_at}`;
   return [...byPoint.values()].map((twins) => twins.reduce((a, b) => (startOf(b) > startOf(a) ? b : a)));
 }
 
 /** The points that the lane has at the pin, and that no row measured. */
-export function unmeasuredPointsOf(lane: LaneConfig, matches: Match[]): UnmeasuredPoints[] {
+export function unmeasuredPointsOf(lane: LaneConfig, matches: RowMatch[]): UnmeasuredPoints[] {
   const open = lane.rows.map((row) => ({ ...row }));
   for (const { measured, row: index } of matches) {
     const fitting = open.filter((row) => hasShapeOf(measured, row));

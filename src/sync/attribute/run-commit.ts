@@ -2,9 +2,9 @@ import { CommandError } from "../../model/errors.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
 import { forkCommit } from "../../sources/github.ts";
-import type { AttributeInputs } from "./inputs.ts";
+import type { AttributeInputs } from "../attribute.ts";
 import { contains } from "./merges.ts";
-import type { Run } from "./runs.ts";
+import type { PublishedRun } from "./runs.ts";
 
 export interface RunCommit {
   commit: string;
@@ -17,25 +17,26 @@ const SWEEP_TITLE = /^Run Sweep\b/;
  * The commits to look for a run's points in, best first. Jobs check out the head merged into main, so the merge
  * stands in where the head is gone or lacks a change that main had.
  */
-export async function commitsOf(run: Run, inputs: AttributeInputs): Promise<RunCommit[]> {
+export async function commitsOf(run: PublishedRun, inputs: AttributeInputs): Promise<RunCommit[]> {
   const known = run.known?.approximate ? undefined : run.known?.commit;
   const own = known ?? (await ownCommit(run, inputs).catch((error) => rethrowForLanes(error, run)));
   const merged = run.merges.map(({ head }): RunCommit => ({ commit: head, approximate: true })).reverse();
   if (own && (await inputs.repository.hasCommit(own))) return [{ commit: own }, ...merged];
   // The last sync's commands are exact, which beats approximating them now.
   if (known) throw new DashboardError(`commit ${known} of run ${run.id} is no longer served`);
-  if (merged.length === 0) throw new DashboardError(`neither the commit of run ${run.id} nor its merge can be had`);
+  if (merged.length === 0)
+    throw new DashboardError(`upstream serves neither the commit of run ${run.id} nor its merge`);
   return merged;
 }
 
 /** GitHub is needed for a few runs only, so its failure costs just their lanes. */
-function rethrowForLanes(error: unknown, run: Run): undefined {
+function rethrowForLanes(error: unknown, run: PublishedRun): undefined {
   if (!(error instanceof CommandError)) throw error;
   if (run.known) return undefined;
   throw new DashboardError(`the commit of run ${run.id} could not be looked up: ${error.message}`);
 }
 
-async function ownCommit(run: Run, inputs: AttributeInputs): Promise<string | undefined> {
+async function ownCommit(run: PublishedRun, inputs: AttributeInputs): Promise<string | undefined> {
   const { repository, github } = inputs;
   let fork = forkSourceOf(run.title);
   if (!fork) {
@@ -49,7 +50,11 @@ async function ownCommit(run: Run, inputs: AttributeInputs): Promise<string | un
 }
 
 /** A head that main had before the merge cannot hold the merged change: the mark of a fork's run. */
-async function ranOnOlderMain(head: string, { merges }: Run, { repository }: AttributeInputs): Promise<boolean> {
+async function ranOnOlderMain(
+  head: string,
+  { merges }: PublishedRun,
+  { repository }: AttributeInputs,
+): Promise<boolean> {
   const first = merges.at(-1);
   return first !== undefined && first.head !== head && contains(repository, first.base, head);
 }

@@ -3,11 +3,11 @@ import { isCommitId } from "../../model/commit-id.ts";
 import type { Origin } from "../../model/page.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow, WorkflowInfo } from "../../sources/dashboard-replies.ts";
-import type { AttributeInputs } from "./inputs.ts";
-import { contains, type Merge, mergesInPin, mergesOf } from "./merges.ts";
+import type { AttributeInputs } from "../attribute.ts";
+import { contains, mergesInPin, mergesOf, type PublishingMerge } from "./merges.ts";
 
 /** A run of upstream that the dashboard has published. */
-export interface Run {
+export interface PublishedRun {
   id: string;
   attempt: number;
   date: string;
@@ -15,16 +15,16 @@ export interface Run {
   /** What GitHub calls the run's head. For a fork's run, that is a commit of main. */
   head?: string;
   /** Those in the pin, latest first. */
-  merges: Merge[];
+  merges: PublishingMerge[];
   afterPin: boolean;
   /** What an earlier sync resolved, which outlives GitHub's record of the run. */
   known?: Origin;
 }
 
 /** Undefined for a row that upstream's own workflows did not measure. Throws a DashboardError. */
-export type RunFinder = (row: DashboardRow) => Promise<Run | undefined>;
+export type RunFinder = (row: DashboardRow) => Promise<PublishedRun | undefined>;
 
-type RunRef = Pick<Run, "id" | "attempt" | "date" | "known">;
+type RunRef = Pick<PublishedRun, "id" | "attempt" | "date" | "known">;
 
 const RUN_URL = /^https:\/\/github\.com\/([^/]+\/[^/]+)\/actions\/runs\/(\d+)(?:\/attempts\/(\d+))?\/?$/;
 
@@ -43,7 +43,7 @@ export async function findRunsOf(rows: DashboardRow[], inputs: AttributeInputs):
 }
 
 function createRunFinder(inputs: AttributeInputs): RunFinder {
-  const runs = new Map<string, Promise<Run>>();
+  const runs = new Map<string, Promise<PublishedRun>>();
   const origins = inputs.previous
     .flatMap((lane) => lane.points)
     .filter((point) => point.status === "verified" && point.measurements.length > 0)
@@ -59,7 +59,11 @@ function createRunFinder(inputs: AttributeInputs): RunFinder {
   };
 }
 
-async function findRun(ref: RunRef, startedAt: string | null | undefined, inputs: AttributeInputs): Promise<Run> {
+async function findRun(
+  ref: RunRef,
+  startedAt: string | null | undefined,
+  inputs: AttributeInputs,
+): Promise<PublishedRun> {
   for (const day of new Set([ref.date, startedAt?.match(/^\d{4}-\d\d-\d\d/)?.[0] ?? ref.date])) {
     const info = await inputs.dashboard.workflowInfo(day);
     const isListed = [...info.runs, ...info.runConfigs].some((each) => each.github_run_id === ref.id);
@@ -68,7 +72,7 @@ async function findRun(ref: RunRef, startedAt: string | null | undefined, inputs
   throw new DashboardError(`the dashboard shows rows of run ${ref.id} but does not list it on ${ref.date}`);
 }
 
-async function runFrom(ref: RunRef, info: WorkflowInfo, { repository, pin }: AttributeInputs): Promise<Run> {
+async function runFrom(ref: RunRef, info: WorkflowInfo, { repository, pin }: AttributeInputs): Promise<PublishedRun> {
   const title = info.runs.find((run) => run.github_run_id === ref.id)?.name ?? "";
   const head = info.runConfigs
     .filter((config) => config.github_run_id === ref.id)

@@ -2,14 +2,14 @@ import { compareText, groupBy } from "../../model/collections.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { Family } from "./family.ts";
 import { hasShapeIn } from "./match.ts";
-import type { LaneAtPin } from "./names.ts";
+import type { LaneOnCurve } from "./names.ts";
 import { parseRunUrl } from "./runs.ts";
 
 /** Each costs a fetch of its commit, and decides only the wording of a reason. */
 const MAX_OLD_RUNS = 3;
 
 /** Why a lane has no verified point. */
-export async function whyUnmeasured(lane: LaneAtPin, family: Family): Promise<string> {
+export async function whyUnmeasured(lane: LaneOnCurve, family: Family): Promise<string> {
   const later = family.later.find((row) => row.framework === lane.curve.framework && hasShapeIn(row, lane));
   if (later) return `not measured at the pin: run ${parseRunUrl(later.run_url)?.id} was merged after it`;
   const aside = family.setAside.find(({ keys, measured }) => keys?.includes(lane.key) ?? hasShapeIn(measured, lane));
@@ -22,7 +22,7 @@ export async function whyUnmeasured(lane: LaneAtPin, family: Family): Promise<st
   }
 }
 
-async function fromHistory(lane: LaneAtPin, family: Family): Promise<string> {
+async function fromHistory(lane: LaneOnCurve, family: Family): Promise<string> {
   const current = new Set([...family.rows, ...family.later].map((row) => row.id));
   const old = new Map((await family.history()).filter((row) => !current.has(row.id)).map((row) => [row.id, row]));
   const runs = [...groupBy(old.values(), (row) => row.run_url).values()]

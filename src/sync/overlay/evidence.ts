@@ -1,35 +1,43 @@
-import type { UnreachableError } from "../../model/errors.ts";
 import type { Origin } from "../../model/page.ts";
-import type { LanePlan } from "../../model/snapshot.ts";
+import type { Result } from "../../model/result.ts";
+import { success } from "../../model/result.ts";
+import type { LaneRecord } from "../../model/snapshot.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
+import type { PullRequest } from "../../sources/github/pulls.ts";
 import type { GitHub } from "../../sources/github.ts";
-import { findUseRun, useRunVerdict } from "../use-run.ts";
-import { keepOutage, type Pull } from "./pulls.ts";
+import { askGitHub } from "./pulls.ts";
+import { unverified, useRunVerdict } from "./use-jobs.ts";
+import { findUseRun } from "./use-run.ts";
 
 /** A `/use` run, and which points it measured. */
 export interface Evidence {
   origin: Origin;
-  verdict(lane: LaneConfig, row: Row, conc: number): { job?: string } | { reason: string };
+  verdict(lane: LaneConfig, row: Row, conc: number): Result<{ job?: string }>;
 }
 
+/** Fails as `unavailable` if GitHub gave no answer, and as `unmeasured` if there is no such run. */
 export async function evidenceFor(
-  pull: Pull,
+  pull: PullRequest | undefined,
   github: GitHub | undefined,
-  previous: LanePlan[],
-): Promise<Evidence | { reason: string } | UnreachableError> {
-  if (!github || "failure" in pull || !pull.details) return { reason: "GitHub was not asked for a /use run" };
-  const found = await findUseRun(github, pull.details).catch(keepOutage);
-  if (found instanceof Error) return found;
-  if ("reason" in found) return (found.expired && recalled(found.expired.run, previous)) ?? found;
-  const { id, attempt, commit, comment, date } = found.run;
-  return {
-    origin: { commit, run: id, attempt, pr: pull.pr, date, comment },
-    verdict: (lane, row, conc) => useRunVerdict(found.run, lane, row, conc),
-  };
+  previous: LaneRecord[],
+): Promise<Result<Evidence>> {
+  if (!github || !pull) return unverified("GitHub was not asked for a /use run");
+  const reply = await askGitHub(() => findUseRun(github, pull));
+  if (!reply.ok) return reply;
+  const found = reply.value;
+  if (!found.ok) {
+    const remembered = found.forgottenRun && recalled(found.forgottenRun, previous);
+    return remembered ? success(remembered) : found;
+  }
+  const { id, attempt, commit, comment, date } = found.value;
+  return success({
+    origin: { commit, run: id, attempt, pr: pull.number, date, comment },
+    verdict: (lane, row, conc) => useRunVerdict(found.value, lane, row, conc),
+  });
 }
 
 /** GitHub forgets runs, so the last snapshot answers for one that has expired. */
-function recalled(run: string, previous: LanePlan[]): Evidence | undefined {
+function recalled(run: string, previous: LaneRecord[]): Evidence | undefined {
   const verified = previous.flatMap(({ key, points }) =>
     points.filter((pin) => pin.status === "verified-pr" && pin.origin.run === run).map((pin) => ({ key, ...pin })),
   );
@@ -39,8 +47,8 @@ function recalled(run: string, previous: LanePlan[]): Evidence | undefined {
     origin,
     verdict(lane, row, conc) {
       const pin = verified.find((each) => each.key === lane.key && each.row === row.index && each.concs.includes(conc));
-      if (!pin) return { reason: `/use run ${run} has expired, and had not verified this point` };
-      return pin.origin.job ? { job: pin.origin.job } : {};
+      if (!pin) return unverified(`/use run ${run} has expired, and had not verified this point`);
+      return success(pin.origin.job ? { job: pin.origin.job } : {});
     },
   };
 }

@@ -1,9 +1,11 @@
 import { isSameLane } from "../../lanes/compare.ts";
+import type { Upstream } from "../../lanes/pin.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
-import type { Upstream } from "../../lanes/upstream.ts";
 import { unique } from "../../model/collections.ts";
-import type { LanePlan, PointPin } from "../../model/snapshot.ts";
+import { valueIfOk } from "../../model/result.ts";
+import type { PointPin } from "../../model/snapshot.ts";
 import type { PullRequest } from "../../sources/github.ts";
+import type { OverlayInput } from "../overlay.ts";
 
 /** Main before and after it took a pull request. */
 export interface Merge {
@@ -36,12 +38,16 @@ export async function mergedLanes(upstream: Upstream, head: string, merge: Merge
 
 /** Those lanes of a merged pull request that the dashboard cannot take over yet. */
 export async function awaitingDashboard(
-  { pr, lanes }: { pr: number; lanes: string[] },
-  { upstream, onMain, previous }: { upstream: Upstream; onMain: Map<string, PointPin[]>; previous: LanePlan[] },
+  pr: number,
+  lanes: string[],
+  { upstream, onMain, previous }: OverlayInput,
 ): Promise<string[]> {
   const master = await upstream.reader.masterAt(upstream.pin);
-  const originsOf = (key: string): PointPin["origin"][] => (onMain.get(key) ?? []).map(({ origin }) => origin);
-  const verified = previous.filter(({ overlay, points }) => overlay === pr && points.some(({ origin }) => origin.run));
+  const originsOf = (key: string): PointPin["origin"][] =>
+    (valueIfOk(onMain.get(key)) ?? []).map(({ origin }) => origin);
+  const verified = previous.records.filter(
+    ({ overlay, points }) => overlay === pr && points.some(({ origin }) => origin.run),
+  );
   const runs = verified.flatMap(({ points }) => points.map(({ origin }) => origin.run));
   const publishedPages = lanes
     .filter((key) => originsOf(key).some((origin) => origin.pr === pr || runs.includes(origin.run)))
@@ -49,7 +55,7 @@ export async function awaitingDashboard(
 
   async function isAwaited(key: string): Promise<boolean> {
     // Each model has a reply of its own, which can lag. A lane that the run left out will never appear.
-    const lags = verified.some((plan) => plan.key === key && !publishedPages.includes(plan.page));
+    const lags = verified.some((record) => record.key === key && !publishedPages.includes(record.page));
     if (publishedPages.length > 0 && !lags) return false;
     const commits = unique(originsOf(key).map(({ commit }) => commit));
     const isMeasured = await Promise.all(commits.map((commit) => isSameLane(upstream, key, commit, upstream.pin)));

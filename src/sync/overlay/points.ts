@@ -1,13 +1,16 @@
 import { meaningOfLaunch } from "../../lanes/compare.ts";
-import { orLaneError, type RenderedLane } from "../../lanes/reader.ts";
-import { originAt } from "../../lanes/render.ts";
+import type { Upstream } from "../../lanes/pin.ts";
+import type { RenderedLane } from "../../lanes/reader.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
-import type { Upstream } from "../../lanes/upstream.ts";
+import { originAt } from "../../lanes/version.ts";
 import { canonicalJson, groupBy } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
+import type { Result } from "../../model/result.ts";
+import { attempt } from "../../model/result.ts";
 import type { PointPin } from "../../model/snapshot.ts";
-import type { Row } from "../../model/upstream.ts";
-import { isLeftOutOfSweep } from "../use-run/swept.ts";
+import type { Row, Tree } from "../../model/upstream.ts";
+import { matchesWildcard } from "../../model/wildcard.ts";
+import { addedEntries } from "../../upstream/changelog.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Merge } from "./merged.ts";
 
@@ -16,11 +19,11 @@ interface OverlaidLane {
   pr: number;
   head: string;
   merge?: Merge;
-  use: Evidence | { reason: string };
+  use: Result<Evidence>;
 }
 
 /** One concurrency of one row. */
-interface Job {
+interface SweepPoint {
   row: Row;
   conc: number;
   /** Equal for the same point at two commits, whatever its flags. */
@@ -31,26 +34,27 @@ interface Job {
 /** The head's points: each at the commit of the `/use` run where that run measured it, else in progress at the head. */
 export async function pinOverlaidLane(upstream: Upstream, lane: OverlaidLane): Promise<PointPin[]> {
   const atHead = jobsOf(await upstream.reader.renderLane(lane.head, lane.key));
-  const inProgress = ({ row, conc }: Job, reason: string): PointPin =>
+  const inProgress = ({ row, conc }: SweepPoint, reason: string): PointPin =>
     pinOf(row, conc, "in-progress", { ...originAt(lane.head), pr: lane.pr, reason });
 
-  const { use } = lane;
-  if ("reason" in use) return mergedByRow(atHead.map((job) => inProgress(job, use.reason)));
-  const measured = await orLaneError(() => laneAtRun(upstream, lane, use.origin.commit));
-  if (measured instanceof LaneError) {
+  const evidence = lane.use;
+  if (!evidence.ok) return mergedByRow(atHead.map((job) => inProgress(job, evidence.reason)));
+  const use = evidence.value;
+  const measured = await attempt(() => laneAtRun(upstream, lane, use.origin.commit));
+  if (!measured.ok) {
     return mergedByRow(
-      atHead.map((job) => inProgress(job, `/use run ${use.origin.run} does not count: ${measured.message}`)),
+      atHead.map((job) => inProgress(job, `/use run ${use.origin.run} does not count: ${measured.reason}`)),
     );
   }
 
-  const counterparts = pairJobs(atHead, jobsOf(measured));
+  const counterparts = pairJobs(atHead, jobsOf(measured.value));
   return mergedByRow(
     atHead.map((job) => {
       const ran = counterparts.get(job);
       if (!ran) return inProgress(job, `the point is newer than /use run ${use.origin.run}`);
-      const verdict = use.verdict(measured.config, ran.row, ran.conc);
-      if ("reason" in verdict) return inProgress(job, verdict.reason);
-      return pinOf(ran.row, ran.conc, "verified-pr", { ...use.origin, ...verdict });
+      const verdict = use.verdict(measured.value.config, ran.row, ran.conc);
+      if (!verdict.ok) return inProgress(job, verdict.reason);
+      return pinOf(ran.row, ran.conc, "verified-pr", { ...use.origin, ...verdict.value });
     }),
   );
 }
@@ -69,7 +73,7 @@ async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commi
   return upstream.reader.renderLane(commit, key);
 }
 
-function jobsOf({ config, points }: RenderedLane): Job[] {
+function jobsOf({ config, points }: RenderedLane): SweepPoint[] {
   return config.rows.flatMap((row) =>
     points
       .filter((point) => point.row === row.index)
@@ -85,8 +89,8 @@ function jobsOf({ config, points }: RenderedLane): Job[] {
 }
 
 /** Rows can repeat a point, so identical launches pair up first and no job is used twice. */
-function pairJobs(atHead: Job[], atRun: Job[]): Map<Job, Job> {
-  const pairs = new Map<Job, Job>();
+function pairJobs(atHead: SweepPoint[], atRun: SweepPoint[]): Map<SweepPoint, SweepPoint> {
+  const pairs = new Map<SweepPoint, SweepPoint>();
   const free = new Set(atRun);
   for (const needsSameLaunch of [true, false]) {
     for (const job of atHead.filter((each) => !pairs.has(each))) {
@@ -106,4 +110,13 @@ function pinOf(row: Row, conc: number, status: PointPin["status"], origin: Point
 function mergedByRow(pins: PointPin[]): PointPin[] {
   const groups = groupBy(pins, ({ row, origin }) => canonicalJson([row, origin]));
   return [...groups.values()].map((group) => ({ ...group[0], concs: group.flatMap((pin) => pin.concs) }));
+}
+
+/**
+ * A sweep runs the lanes that the new changelog entries name. Sibling lanes can give their jobs the same names,
+ * so only this tells a lane that was left out from the one that ran.
+ */
+export async function isLeftOutOfSweep(key: string, base: Tree, run: Tree): Promise<boolean> {
+  const patterns = (await addedEntries(base, run)).flatMap((entry) => entry.keys);
+  return patterns.length > 0 && !patterns.some((pattern) => matchesWildcard(pattern, key));
 }

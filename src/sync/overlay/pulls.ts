@@ -1,11 +1,14 @@
+import { noSuchPull } from "../../lanes/pin.ts";
 import { unique } from "../../model/collections.ts";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
+import type { Result } from "../../model/result.ts";
+import { attempt, failure, success } from "../../model/result.ts";
 import type { RememberedOverlay } from "../../model/snapshot.ts";
 import { NoSuchPullError } from "../../sources/github/pulls.ts";
 import type { GitHub, PullRequest } from "../../sources/github.ts";
 import type { Repository } from "../../sources/repository.ts";
 
-interface OverlayRequest {
+export interface OverlayRequest {
   pr: number;
   /** It was typed on this command line. */
   named: boolean;
@@ -16,8 +19,11 @@ interface OverlayRequest {
   remembered?: RememberedOverlay;
 }
 
-/** A pull request at one frozen head, or why it could not be read this time. */
-export type Pull = OverlayRequest & ({ head: string; details?: PullRequest } | { failure: string });
+/** A pull request at one frozen head. */
+export interface PullAtHead {
+  head: string;
+  details?: PullRequest;
+}
 
 interface OverlayChoice {
   named: number[];
@@ -27,11 +33,8 @@ interface OverlayChoice {
   remembered: RememberedOverlay[];
 }
 
-/** The overlays of this sync in order of precedence, and the remembered ones that it lets go. */
-export function chooseOverlays({ named, dropped, discovered, remembered }: OverlayChoice): {
-  requests: OverlayRequest[];
-  released: RememberedOverlay[];
-} {
+/** The overlays of this sync in order of precedence. */
+export function chooseOverlays({ named, dropped, discovered, remembered }: OverlayChoice): OverlayRequest[] {
   const memory = new Map(remembered.map((each) => [each.pr, each]));
   for (const pr of dropped) {
     if (named.includes(pr)) throw new UsageError(`Pull request ${pr} is both overlaid and dropped. Give one option.`);
@@ -42,7 +45,7 @@ export function chooseOverlays({ named, dropped, discovered, remembered }: Overl
   const all = unique([...memory.keys(), ...named, ...(discovered ?? [])]).filter((pr) => !dropped.includes(pr));
   // Older overlays keep their precedence, except that the command line orders those that it names.
   const inTypedOrder = unique(named);
-  const requests = all
+  return all
     .map((pr) => (named.includes(pr) ? (inTypedOrder.shift() ?? pr) : pr))
     .map((pr) => ({
       pr,
@@ -51,50 +54,39 @@ export function chooseOverlays({ named, dropped, discovered, remembered }: Overl
       missedByDiscovery: discovered !== undefined && !discovered.includes(pr),
       remembered: memory.get(pr),
     }));
-  return { requests, released: remembered.filter(({ pr }) => dropped.includes(pr)) };
 }
 
 /** GitHub is asked before git, so that a head which moves in between is read at its newer commit. */
-export async function readPulls(requests: OverlayRequest[], repository: Repository, github?: GitHub): Promise<Pull[]> {
+export async function readPulls(
+  requests: OverlayRequest[],
+  repository: Repository,
+  github?: GitHub,
+): Promise<{ request: OverlayRequest; pull: Result<PullAtHead> }[]> {
   if (requests.length === 0) return [];
   const replies = await Promise.all(requests.map((request) => github && detailsOf(request, github)));
-  if (replies.every((reply) => reply instanceof UnreachableError)) throw replies[0];
+  const outages = replies.flatMap((reply) => (reply?.ok === false && reply.kind === "unavailable" ? reply : []));
+  if (outages[0] && outages.length === requests.length) throw new UnreachableError(outages[0].reason);
   const heads = await repository.pullHeads(requests.map(({ pr }) => pr));
   return requests.map((request, index) => {
     const [details, head] = [replies[index], heads.get(request.pr)];
-    if (details instanceof UnreachableError) return { ...request, failure: details.message };
-    if (details instanceof NoSuchPullError)
-      return { ...request, failure: "GitHub no longer has it, so drop it with --drop-overlay" };
-    if (head) return { ...request, head, details };
+    if (details?.ok === false) return { request, pull: details };
+    if (head) return { request, pull: success({ head, details: details?.value }) };
     if (request.named) throw noSuchPull(request.pr);
-    return { ...request, failure: `upstream has no refs/pull/${request.pr}/head` };
+    return { request, pull: failure(`upstream has no refs/pull/${request.pr}/head`) };
   });
 }
 
 /** A pull request that GitHub deletes after it was overlaid must not stop every later sync. */
-function detailsOf(
-  { pr, named }: OverlayRequest,
-  github: GitHub,
-): Promise<PullRequest | UnreachableError | NoSuchPullError> {
-  return github
-    .pullRequest(pr)
-    .catch((error) => (error instanceof NoSuchPullError && !named ? error : keepOutage(error)));
+async function detailsOf({ pr, named }: OverlayRequest, github: GitHub): Promise<Result<PullRequest>> {
+  try {
+    return await askGitHub(() => github.pullRequest(pr));
+  } catch (error) {
+    if (named || !(error instanceof NoSuchPullError)) throw error;
+    return failure("GitHub no longer has it, so drop it with --drop-overlay");
+  }
 }
 
-export async function requirePullHead(repository: Repository, pr: number): Promise<string> {
-  const head = await repository.pullHead(pr);
-  if (!head) throw noSuchPull(pr);
-  return head;
-}
-
-function noSuchPull(pr: number): UsageError {
-  const ref = `refs/pull/${pr}/head`;
-  return new UsageError(
-    `Upstream has no pull request ${pr} (${ref}). Check the number; in a local clone, run \`git fetch origin ${ref}:${ref}\`.`,
-  );
-}
-
-export function keepOutage(error: unknown): UnreachableError {
-  if (error instanceof UnreachableError) return error;
-  throw error;
+/** An outage costs only the pull request that needs the answer. */
+export function askGitHub<T>(work: () => Promise<T>): Promise<Result<T>> {
+  return attempt(work, UnreachableError, "unavailable");
 }

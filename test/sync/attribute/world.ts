@@ -1,4 +1,4 @@
-// An invented upstream and dashboard, wired to the attribute stage.
+// An invented upstream and dashboard, wired to attribution.
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { createDashboard } from "../../../src/sources/dashboard.ts";
@@ -56,7 +56,7 @@ export async function aWorld() {
     const repository = await openRepository(repo.dir, { branch: "main" });
     onTestFinished(() => repository.close());
     const reader = { masterAt: async (commit) => readMasterConfig(await repository.tree(commit)) };
-    return attribute({
+    const attribution = await attribute({
       keys: keys ?? (await reader.masterAt(pin)).keys,
       pin,
       reader,
@@ -66,6 +66,14 @@ export async function aWorld() {
       pipeline,
       previous: [...(after?.measured ?? [])].map(([name, pins]) => ({ key: name, use: "shown", points: pins })),
     });
+    const lanes = [...attribution.lanes];
+    const failures = (kind) => lanes.filter(([, result]) => result.kind === kind);
+    return {
+      ...attribution,
+      measured: new Map(lanes.filter(([, { ok }]) => ok).map(([name, { value }]) => [name, value])),
+      unmeasured: failures("unmeasured").map(([lane, { kind, reason }]) => ({ lane, kind, reason })),
+      failed: new Map(failures("unavailable").map(([name, { reason }]) => [name, reason])),
+    };
   }
 
   return { repo, dashboard, github, merge, sync };

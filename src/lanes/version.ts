@@ -2,13 +2,17 @@ import { ascending } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import { dockerImage } from "../model/image-name.ts";
 import type { Lane, Origin, Status } from "../model/page.ts";
+import type { Result } from "../model/result.ts";
+import { attempt } from "../model/result.ts";
 import type { PointPin } from "../model/snapshot.ts";
 import type { LaneConfig } from "../model/upstream.ts";
 import { intoDeployments, type UnlabelledPoint } from "./deployments.ts";
+import type { Upstream } from "./pin.ts";
 import type { RenderedLane, RenderedPoint } from "./reader.ts";
-import type { Upstream } from "./upstream.ts";
 
-interface RenderedPins {
+/** A lane with each point rendered at its own commit. */
+export interface LaneVersion {
+  pins: PointPin[];
   /** Without derived variants. */
   lane: Lane;
   /** The sanitized points behind it, with what sanitizing found. */
@@ -24,22 +28,17 @@ export function pinWholeLane({ rows }: LaneConfig, status: Status, origin: Origi
   return rows.map(({ index, concs }) => ({ row: index, concs, status, origin, measurements: [] }));
 }
 
-const renderedPins = new WeakMap<PointPin[], Promise<RenderedPins>>();
-
-/** Renders each point at its own commit. A lane comes whole or not at all. */
-export function renderPins(upstream: Upstream, key: string, pins: PointPin[]): Promise<RenderedPins> {
-  // Planning tries the same pins that the pages are then made from.
-  const rendered = renderedPins.get(pins) ?? render(upstream, key, pins);
-  renderedPins.set(pins, rendered);
-  return rendered;
+/** A lane comes whole or not at all. */
+export function renderVersion(upstream: Upstream, key: string, pins: PointPin[]): Promise<Result<LaneVersion>> {
+  return attempt(() => render(upstream, key, pins));
 }
 
-async function render({ repository, reader }: Upstream, key: string, pins: PointPin[]): Promise<RenderedPins> {
+async function render(upstream: Upstream, key: string, pins: PointPin[]): Promise<LaneVersion> {
   const parts = await Promise.all(
     pins.map(async (pin) => {
       const { commit } = pin.origin;
-      if (!(await repository.hasCommit(commit))) throw new LaneError(`commit ${commit} cannot be had from upstream`);
-      const rendered = await reader.renderLane(commit, key);
+      await requireCommit(upstream, commit);
+      const rendered = await upstream.reader.renderLane(commit, key);
       const sources = rendered.points.filter(
         ({ row, concs }) => row === pin.row && concs.some((conc) => pin.concs.includes(conc)),
       );
@@ -60,15 +59,28 @@ async function render({ repository, reader }: Upstream, key: string, pins: Point
     engine,
   );
   return {
+    pins,
     lane: { key, modelPrefix, engine: engine.id, framework, precision, hardware, vendor, points },
     sources: parts.flatMap((part) => part.sources),
   };
 }
 
 /** Every point of a lane as it stands at one commit. */
-export async function renderWholeLane(upstream: Upstream, commit: string, key: string): Promise<Lane> {
-  const config = (await upstream.reader.masterAt(commit)).lane(key);
-  return (await renderPins(upstream, key, pinWholeLane(config, "unattributed", originAt(commit)))).lane;
+export function renderWholeLane(
+  upstream: Upstream,
+  key: string,
+  status: Status,
+  origin: Origin,
+): Promise<Result<LaneVersion>> {
+  return attempt(async () => {
+    await requireCommit(upstream, origin.commit);
+    const config = (await upstream.reader.masterAt(origin.commit)).lane(key);
+    return render(upstream, key, pinWholeLane(config, status, origin));
+  });
+}
+
+async function requireCommit({ repository }: Upstream, commit: string): Promise<void> {
+  if (!(await repository.hasCommit(commit))) throw new LaneError(`commit ${commit} cannot be had from upstream`);
 }
 
 function pointOf(

@@ -1,7 +1,10 @@
 // A sweep names each job after its point, as in benchmark-tmpl.yml and benchmark-multinode-tmpl.yml:
 //   agentic / / p3 | MODEL fp4 cluster:ID sgl TP8/EP8/DPA mtp dram KV offload hicache c64
 //   multi-node agentic / / p3 | MODEL fp4 cluster:ID dyn-sgl 2P (TP4) x 1D (TP16/EP16/DPA) mtp c256x512
+
 import type { DeclaredWorker } from "../../model/page.ts";
+import type { Failure, Result } from "../../model/result.ts";
+import { failure, success } from "../../model/result.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { Job } from "../../sources/github.ts";
 
@@ -59,7 +62,7 @@ export function tellNothing(jobs: Job[]): boolean {
   return jobs.every((job) => job.conclusion !== "skipped");
 }
 
-export function laneInJobNames({ modelPrefix, precision, runner, framework }: LaneConfig): string {
+function laneInJobNames({ modelPrefix, precision, runner, framework }: LaneConfig): string {
   return `${modelPrefix} ${precision} ${runner} ${framework}`;
 }
 
@@ -77,9 +80,58 @@ function topologyName(lane: LaneConfig, { declared: { agg, prefill, decode } }: 
   return lane.multinode ? `(${name})` : name;
 }
 
-export function deploymentInJobNames(lane: LaneConfig, row: Row): string {
+function deploymentInJobNames(lane: LaneConfig, row: Row): string {
   const offload = row.kvOffloading === "none" ? undefined : `${row.kvOffloading} KV offload`;
   return [topologyName(lane, row), row.specDecoding, offload, row.kvBackend?.name]
     .filter((part) => part && part !== "none" && part !== "default")
     .join(" ");
+}
+
+interface Sweep {
+  id: string;
+  succeeded: boolean;
+  jobs?: BenchmarkJob[];
+}
+
+/** A canary's name does not give its scenario, so it counts only where nothing suggests another than AgentX. */
+function agenticJobsOf(jobs: BenchmarkJob[], lane: LaneConfig): BenchmarkJob[] {
+  const named = jobs.filter((job) => job.lane === laneInJobNames(lane));
+  const scenarios = new Set(named.map((job) => job.scenario));
+  const hasOnePoint = lane.rows.flatMap((row) => row.concs).length === 1;
+  const isCanaryAgentic = !scenarios.has("other") && (scenarios.has("agentic") || hasOnePoint);
+  return named.filter(
+    ({ scenario, deployment }) =>
+      scenario === "agentic" || (scenario === "canary" && (isCanaryAgentic || deployment.includes("KV offload"))),
+  );
+}
+
+/**
+ * Whether the run measured a point, given by the lane at the run's commit. The point's own job decides, since a
+ * sweep can succeed after running other lanes, or some concurrencies only. Without jobs, the run's conclusion does.
+ */
+export function useRunVerdict(run: Sweep, lane: LaneConfig, row: Row, conc: number): Result<{ job?: string }> {
+  if (!run.jobs)
+    return run.succeeded ? success({}) : unverified(`/use run ${run.id} failed, and its jobs do not say where`);
+  const ofLane = agenticJobsOf(run.jobs, lane);
+  if (ofLane.length === 0) return unverified(`/use run ${run.id} has no job that is named after this lane`);
+  const deployment = deploymentInJobNames(lane, row);
+  const jobs = ofLane.filter((job) => job.deployment === deployment && job.concs.includes(conc));
+  if (jobs.length === 0) return unverified(`/use run ${run.id} did not run this point`);
+
+  // Rows that differ only in their recipe give their jobs one name. Then all of them must have succeeded.
+  const twins = lane.rows.filter(
+    (each) => each.concs.includes(conc) && deploymentInJobNames(lane, each) === deployment,
+  );
+  const failed = jobs.filter((job) => job.conclusion !== "success");
+  if (failed.length === jobs.length) {
+    return unverified(`its job in /use run ${run.id} did not succeed (${failed[0]?.conclusion ?? "unfinished"})`);
+  }
+  if (failed.length > 0 || jobs.length < twins.length) {
+    return unverified(`several points share its job's name, and /use run ${run.id} did not measure them all`);
+  }
+  return success(jobs.length === 1 ? { job: jobs[0]?.id } : {});
+}
+
+export function unverified(reason: string): Failure {
+  return failure(reason, "unmeasured");
 }

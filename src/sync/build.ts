@@ -1,0 +1,104 @@
+import { offlineChecks } from "../checks/index.ts";
+import { rulesUsedIn, summarizeSanitizing } from "../lanes/sanitize/summary.ts";
+import { canonicalJson, compareText, groupBy, unique, uniqueBy } from "../model/collections.ts";
+import type { SyncOutcome } from "../model/outcome.ts";
+import type { ImageVerdict, Lane, Output, Page } from "../model/page.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { sameData } from "../model/same-data.ts";
+import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
+import { SNAPSHOT_FORMAT } from "../model/snapshot.ts";
+import { digestOf } from "../sources/digest.ts";
+import { toolVersion } from "../sources/installation.ts";
+import type { Decisions } from "./decide.ts";
+import { derive } from "./derive.ts";
+import type { RecordedLane } from "./gather.ts";
+import { isOnPage } from "./previous.ts";
+
+/** The result of a sync, before anything is written. */
+export interface Synced {
+  output: Output;
+  snapshot: Snapshot;
+  outcome: SyncOutcome;
+}
+
+const FROZEN = "main has deleted its last key";
+
+/** Derives the variants, lays out the pages and runs the checks that need no service. */
+export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pipeline): Synced {
+  const { lanes, isWhole, remarks, ...decided } = decisions;
+  const { pin, parent, gitOnly, skipped, unmeasuredPoints, missingDonors, overlayOutcomes } = decided;
+  const onPages = lanes.filter(({ record }) => isOnPage(record));
+  const used = (use: LaneRecord["use"]): Lane[] => lanes.filter(({ record }) => record.use === use).map(submittedLane);
+  const donors = { donors: used("donor"), lastResort: used("last-resort"), missingDonors };
+  const derived = new Map(
+    derive({ lanes: onPages.map(submittedLane), ...donors, images, pipeline }).map((lane) => [lane.key, lane]),
+  );
+  const shown = onPages.map((each) => ({
+    record: each.record,
+    lane: each.record.kept ?? derived.get(each.record.key) ?? submittedLane(each),
+  }));
+  const output = outputOf(shown, pin, images, pipeline);
+
+  const sanitizing = summarizeSanitizing(onPages.flatMap(({ version }) => version ?? []));
+  const findings = uniqueBy([...decided.findings, ...sanitizing.findings], canonicalJson);
+  const rulesUsed = isWhole ? rulesUsedIn(lanes.flatMap(({ version }) => version ?? [])) : undefined;
+  const checks = offlineChecks({ output, pipeline, rulesUsed });
+  const versions = { format: SNAPSHOT_FORMAT, tool: toolVersion(), rules: digestOf(pipeline) } as const;
+  const records = lanes.map((lane) => storedRecord(lane, derived.get(lane.record.key)));
+  const { newSettings } = sanitizing;
+  return {
+    output,
+    snapshot: { ...versions, sequence: (parent ?? 0) + 1, ...decided, findings, images, lanes: records },
+    outcome: { gitOnly, overlays: overlayOutcomes, skipped, unmeasuredPoints, newSettings, findings, checks, remarks },
+  };
+}
+
+/** The lane without derived variants. */
+export function submittedLane(recorded: RecordedLane): Lane {
+  const lane = recorded.record.kept ?? renderedLane(recorded);
+  if (!lane) throw new Error(`${recorded.record.key} has neither launches nor kept data`);
+  if (!recorded.record.kept) return lane;
+  return { ...lane, points: lane.points.map((point) => ({ ...point, variants: [], unavailable: [] })) };
+}
+
+function renderedLane({ record: { overlay, held }, version }: RecordedLane): Lane | undefined {
+  return version && { ...version.lane, ...(overlay && { overlay }), ...(held && { held }) };
+}
+
+/** A snapshot keeps a lane's data only where a replay would not give it again. */
+function storedRecord(lane: RecordedLane, derived: Lane | undefined): LaneRecord {
+  const { kept, ...record } = lane.record;
+  const needsData = kept && !(sameData(submittedLane(lane), renderedLane(lane)) && sameData(kept, derived));
+  return needsData ? lane.record : record;
+}
+
+interface ShownLane {
+  record: LaneRecord;
+  lane: Lane;
+}
+
+function outputOf(shown: ShownLane[], pin: string, images: ImageVerdict[], pipeline: Pipeline): Output {
+  const labels = new Map(Object.entries(pipeline.pages.hardware));
+  const used = shown.map(({ lane }) => lane.hardware).sort();
+  const ids = unique([...labels.keys(), ...used]).filter((id) => used.includes(id));
+  const ordered = shown.toSorted(
+    (a, b) => ids.indexOf(a.lane.hardware) - ids.indexOf(b.lane.hardware) || compareText(a.lane.key, b.lane.key),
+  );
+  return {
+    repoUrl: repoUrlOf(pipeline.upstream),
+    pin,
+    hardware: ids.map((id) => ({ id, label: labels.get(id) ?? id.toUpperCase() })),
+    images,
+    pages: [...groupBy(ordered, ({ lane }) => lane.modelPrefix)]
+      .map(([id, lanes]) => pageOf(id, lanes, pipeline))
+      .sort((a, b) => compareText(a.id, b.id)),
+  };
+}
+
+function pageOf(id: string, shown: ShownLane[], { pages: { pages } }: Pipeline): Page {
+  const lanes = shown.map(({ lane }) => lane);
+  const listed = Object.hasOwn(pages, id) ? pages[id]?.title : undefined;
+  const title = listed ?? lanes[0]?.points[0]?.checkpoint.split("/").at(-1) ?? id;
+  return { id, title, ...(shown.every(({ record }) => record.use === "frozen") && { frozen: FROZEN }), lanes };
+}

@@ -1,0 +1,159 @@
+import { imageVerdicts } from "../checks/images/verdicts.ts";
+import type { Upstream } from "../lanes/pin.ts";
+import type { LaneVersion } from "../lanes/version.ts";
+import { renderVersion, renderWholeLane } from "../lanes/version.ts";
+import { engineFor } from "../launch/engines/index.ts";
+import { lookUp, unique } from "../model/collections.ts";
+import type { ImageVerdict } from "../model/page.ts";
+import type { PinnedLane } from "../model/pipeline/upstream.ts";
+import { withProgress } from "../model/progress.ts";
+import type { Failure, Result } from "../model/result.ts";
+import { attempt, valueIfOk } from "../model/result.ts";
+import type { LaneRecord } from "../model/snapshot.ts";
+import type { SyncChoices } from "../model/sync.ts";
+import type { LaneConfig } from "../model/upstream.ts";
+import type { MasterConfig } from "../upstream/master-config.ts";
+import { withoutAttribution } from "./attribute/git-only.ts";
+import type { Attribution } from "./attribute.ts";
+import { attribute } from "./attribute.ts";
+import { submittedLane } from "./build.ts";
+import { readClaims } from "./overlay/claims.ts";
+import type { RenderedOverlay } from "./overlay.ts";
+import { renderOverlays } from "./overlay.ts";
+import type { Previous } from "./previous.ts";
+import { isOfMain, isOnPage } from "./previous.ts";
+import type { SyncScope } from "./scope.ts";
+import { scopeOf } from "./scope.ts";
+import type { SyncContext } from "./sync.ts";
+
+/** A lane as a snapshot records it, with its launches. They are absent only where the record keeps its own data. */
+export interface RecordedLane {
+  record: LaneRecord;
+  version?: LaneVersion;
+}
+
+/** Every version of one key that its fate can depend on, apart from those in overlays. */
+export interface LaneVersions {
+  key: string;
+  inScope: boolean;
+  /** Its key at the pin. Absent if main has none. */
+  config?: Result<LaneConfig>;
+  /** What the dashboard has measured of main's lane. Absent if this sync has no use for it. */
+  main?: Result<LaneVersion>;
+  /** What the last sync showed. Like `mainBefore`, it is read only where today's version may not do. */
+  shownBefore?: RecordedLane;
+  /** Main's version at the last sync, which an overlay may have covered. */
+  mainBefore?: RecordedLane;
+  /** The version that `pipeline/` pins by commit and run. */
+  pinned?: { use: PinnedLane["use"]; version: Result<LaneVersion> };
+}
+
+/** All that a sync reads from the world. */
+export interface Gathered extends Pick<Attribution, "unmeasuredPoints" | "findings" | "remarks"> {
+  pin: string;
+  gitOnly: boolean;
+  /** The pin is older than the last sync's. */
+  wentBack: boolean;
+  scope: SyncScope;
+  lanes: LaneVersions[];
+  /** In order of precedence. */
+  overlays: RenderedOverlay[];
+  previous: Previous;
+}
+
+export async function gather(
+  upstream: Upstream,
+  { services, pipeline }: SyncContext,
+  choices: SyncChoices,
+  previous: Previous,
+): Promise<Gathered> {
+  const { repository, reader, pin } = upstream;
+  const { progress } = choices;
+  const master = await reader.masterAt(pin);
+  const claims = await readClaims(upstream, services?.github, pipeline, choices, previous.snapshot?.overlays ?? []);
+  const scope = await scopeOf(upstream, choices.lanes ?? [], claims, previous);
+
+  const { keys, unreadable } = await sortByReadability(master, scope.mainKeys);
+  const attribution = services
+    ? await attribute({ ...upstream, ...services, keys, pipeline, previous: previous.records, progress })
+    : await withoutAttribution(upstream, keys, previous);
+  const onMain = new Map([...attribution.lanes, ...unreadable]);
+
+  const overlays = await renderOverlays(claims, { upstream, github: services?.github, onMain, previous });
+  const { pinnedLanes } = pipeline.upstream;
+  const all = unique([
+    ...master.keys,
+    ...overlays.flatMap(({ lanes }) => [...lanes.keys()]),
+    ...previous.records.map(({ key }) => key),
+    ...Object.keys(pinnedLanes),
+  ]);
+
+  async function versionsOf(key: string): Promise<LaneVersions> {
+    const [pins, pinned] = [onMain.get(key), lookUp(pinnedLanes, key)];
+    const main = pins?.ok ? await renderVersion(upstream, key, pins.value) : pins;
+    const mayBeHeld = !main?.ok || !scope.has(key) || overlays.some(({ lanes }) => lanes.get(key)?.ok === false);
+    return {
+      key,
+      inScope: scope.has(key),
+      config: master.keys.includes(key) ? await attempt(() => master.lane(key)) : undefined,
+      main,
+      ...(mayBeHeld && (await versionsBefore(upstream, key, previous))),
+      pinned: pinned && { use: pinned.use, version: await renderPinned(upstream, key, pinned) },
+    };
+  }
+
+  const lanes = await Promise.all(withProgress(all.map(versionsOf), "Rendering lanes", progress));
+  const lastPin = previous.snapshot?.pin ?? pin;
+  const wentBack = lastPin !== pin && (await repository.isAncestor(pin, lastPin));
+  const { unmeasuredPoints, findings, remarks } = attribution;
+  return { pin, gitOnly: !services, wentBack, scope, lanes, overlays, previous, unmeasuredPoints, findings, remarks };
+}
+
+/** The dashboard is not asked about a key that could not be mirrored anyway. */
+async function sortByReadability(
+  master: MasterConfig,
+  keys: string[],
+): Promise<{ keys: string[]; unreadable: Map<string, Failure> }> {
+  const unreadable = new Map<string, Failure>();
+  for (const key of keys) {
+    const engine = await attempt(() => engineFor(master.lane(key).framework));
+    if (!engine.ok) unreadable.set(key, engine);
+  }
+  return { keys: keys.filter((key) => !unreadable.has(key)), unreadable };
+}
+
+async function versionsBefore(
+  upstream: Upstream,
+  key: string,
+  { records, shown }: Previous,
+): Promise<Pick<LaneVersions, "shownBefore" | "mainBefore">> {
+  const ofMain = records.find((record) => record.key === key && isOfMain(record));
+  const [shownBefore, mainBefore] = await Promise.all(
+    [shown.get(key), ofMain].map(
+      async (record) => record && { record, version: valueIfOk(await renderVersion(upstream, key, record.points)) },
+    ),
+  );
+  return { shownBefore, mainBefore };
+}
+
+function renderPinned(upstream: Upstream, key: string, pinned: PinnedLane): Promise<Result<LaneVersion>> {
+  const { commit, run, attempt = null, pr = null, date = null } = pinned;
+  return renderWholeLane(upstream, key, "verified", { commit, run, attempt, pr, date });
+}
+
+/** Asks the registries about the images that will be shown. Without them, the last verdicts stand. */
+export async function gatherImages(
+  decided: RecordedLane[],
+  { services, pipeline }: SyncContext,
+  { images, progress }: SyncChoices,
+  { snapshot }: Previous,
+): Promise<ImageVerdict[]> {
+  const lanes = decided.filter(({ record }) => isOnPage(record)).map(submittedLane);
+  const previous = snapshot?.images ?? [];
+  if (services && images !== false) {
+    const donors = decided.map(submittedLane);
+    return imageVerdicts({ lanes, donors, previous, http: services.http, pipeline, progress });
+  }
+  const used = new Set(lanes.flatMap(({ points }) => points.map(({ image }) => image)));
+  return previous.filter(({ image }) => used.has(image));
+}
