@@ -5,8 +5,13 @@ const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/
 
 export default defineConfig({
   test: {
+    // The default leaves one core idle, which is half of a small machine.
+    maxWorkers: "100%",
     projects: [
-      { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/browser/**"], ...shared } },
+      // Without isolation, a process loads the source once, and not once for each test file.
+      {
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/browser/**"], isolate: false, ...shared },
+      },
       { test: { name: "browser", include: ["test/browser/**/*.test.ts"], ...shared } },
     ],
   },

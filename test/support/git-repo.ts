@@ -1,5 +1,17 @@
 import { execFileSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { tempFolder } from "./temp.ts";
+
+// With no unpack limit, fast-import keeps its pack and starts no second process.
+const CONFIG = `[uploadpack]
+allowFilter = true
+allowAnySHA1InWant = true
+[fastimport]
+unpackLimit = 0
+[core]
+fsync = none
+`;
 
 const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
 
@@ -15,9 +27,8 @@ export function gitRepo() {
   const run = (args, input) =>
     execFileSync("git", ["-C", dir, ...args], { encoding: "utf8", input, stdio: "pipe" }).trim();
   const git = (...args) => run(args, "");
-  git("init", "--bare", "--initial-branch=main");
-  git("config", "uploadpack.allowFilter", "true");
-  git("config", "uploadpack.allowAnySHA1InWant", "true");
+  git("init", "--bare", "--initial-branch=main", "--template=");
+  appendFileSync(join(dir, "config"), CONFIG);
   const tips = new Map();
   let clock = 1_790_000_000;
 

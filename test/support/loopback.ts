@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { afterAll } from "vitest";
 
 const servers = [];
-afterAll(() => {
+
+export function closeLoopbacks() {
   for (const server of servers.splice(0)) server.close().closeAllConnections();
-});
+}
 
 /** A server that lasts for the test file. `reply({method, url, headers, body})` gives `[status, body, headers]`. */
 export async function loopback(reply) {
