@@ -7,7 +7,7 @@ import { realRunCheck } from "./real-run.ts";
 import { rulesCheck } from "./rules.ts";
 import { topologyCheck } from "./topology.ts";
 
-const CHECKS: (OfflineCheck | OnlineCheck)[] = [
+export const CHECKS: (OfflineCheck | OnlineCheck)[] = [
   topologyCheck,
   rulesCheck,
   imagesCheck,

@@ -1,4 +1,5 @@
 import type { Engine, Topology } from "../launch/engine.ts";
+import { tierLabel } from "../launch/variants/tiers.ts";
 import { processTitle, workersOf } from "../model/args.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { lowestConc } from "../model/lanes.ts";
@@ -7,13 +8,11 @@ import type { Point } from "../model/page.ts";
 
 export type UnlabelledPoint = Omit<Point, "deploymentId" | "deployment" | "detail" | "gpus">;
 
-/** A deployment: its points, and what tells it from its twins. */
+/** A deployment: its points, and the marks that tell it from others with the same label. */
 interface Group {
   points: UnlabelledPoint[];
   marks: string[];
 }
-
-const TIER_NAMES: Record<string, string> = { none: "no KV offload", hicache: "HiCache", mooncake: "Mooncake" };
 
 /** Labels a lane's points from their commands and gathers them into deployments, low concurrency first. */
 export function intoDeployments(key: string, points: UnlabelledPoint[], engine: Engine): Point[] {
@@ -82,7 +81,7 @@ function withoutRepeats(group: Group): Group[] {
     [...groupBy(group.points, markOf)].map(([mark, points]) => ({ points, marks: [...group.marks, mark] }));
   const repeatsLeft = (groups: Group[]): number => groups.reduce((sum, { points }) => sum + repeatsIn(points), 0);
 
-  const byTier = splitBy(({ launch }) => `measured with ${TIER_NAMES[launch.kv] ?? launch.kv}`);
+  const byTier = splitBy(({ launch }) => `measured with ${tierLabel(launch.kv)}`);
   if (repeatsLeft(byTier) < repeats) return byTier.flatMap(withoutRepeats);
 
   const settings = new Map(group.points.map((point) => [point, settingsOf(point.launch)]));

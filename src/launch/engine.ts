@@ -24,7 +24,7 @@ export interface Speculation {
 }
 
 /** A program that starts a process of this engine. */
-interface Program {
+interface EngineProgram {
   /** The words that identify it, after any interpreter: a module, or a command with its subcommand. */
   entry: string;
   kind: "worker" | "router";
@@ -39,7 +39,7 @@ export interface Engine {
   /** Leaves decode context parallelism out of deployment labels, so that published links keep working. */
   labelOmitsDcp?: boolean;
   /** An engine lists its workers; `engines/index.ts` adds its routers. The first that matches counts. */
-  programs: Program[];
+  programs: EngineProgram[];
   /** The worker's HTTP port flag, and the port that mirrored commands use. */
   port: { flag: string; value: number };
   recipe: RecipeSupport;

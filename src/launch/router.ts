@@ -1,7 +1,7 @@
 import type { Launch, Process } from "../model/launch.ts";
 import type { Row } from "../model/upstream.ts";
 import type { Recipe } from "../upstream/recipe/schema.ts";
-import type { Part } from "./recipe/job.ts";
+import type { LaunchPart } from "./recipe/job.ts";
 import type { Translation } from "./variants/support.ts";
 
 export interface RouterPlan {
@@ -32,9 +32,9 @@ export interface Router {
     frontend: string;
     startsBeforeWorkers?: boolean;
     /** Its process, before placement. Undefined where a lone worker serves by itself. */
-    front(plan: RouterPlan): Part | undefined;
+    front(plan: RouterPlan): LaunchPart | undefined;
     /** What must run or be installed before anything else. */
-    infrastructure?(recipe: Recipe): Part;
+    infrastructure?(recipe: Recipe): LaunchPart;
     workerEnv?(recipe: Recipe): Process["env"];
     /** Variables that the launcher sets on workers for its own use, which are recorded as removed. */
     bookkeeping?: string[];

@@ -6,7 +6,7 @@ import { commandLines, preambleLines } from "./shell/command-text.ts";
 import { comment, commentOut, paragraphs } from "./shell/comments.ts";
 import { fileText } from "./shell/file-text.ts";
 import { disclosureLines, identityLines, removalLines, setupLines, titled } from "./shell/header.ts";
-import { type Step, stepsOf } from "./shell/steps.ts";
+import { type LaunchStep, stepsOf } from "./shell/steps.ts";
 
 /** The command of one process, after its preamble. For a worker on several nodes it is rank 0's. */
 export function processText(process: Process): string {
@@ -14,7 +14,7 @@ export function processText(process: Process): string {
 }
 
 /** One command of a launch, with its placeholder checks and its files. */
-export function stepText(step: Step): string {
+export function stepText(step: LaunchStep): string {
   return stepLines(step).join("\n");
 }
 
@@ -27,7 +27,7 @@ export function launchText(set: CommandSet, repoUrl: string, related: readonly s
   return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set), titled("Related command sets, by their `show` options:", related)]).join("\n")}\n`;
 }
 
-function placeholderLines(steps: Step[]): string[] {
+function placeholderLines(steps: LaunchStep[]): string[] {
   const meanings = new Map(steps.flatMap((step) => [...step.placeholders]));
   if (meanings.size === 0) return [];
   return [
@@ -38,12 +38,12 @@ function placeholderLines(steps: Step[]): string[] {
   ];
 }
 
-function plainScript(set: CommandSet, step: Step): string[][] {
+function plainScript(set: CommandSet, step: LaunchStep): string[][] {
   return [guardLines(step), installLines(set), [...stepComment(step), ...startLines(step)]];
 }
 
 /** Each process blocks and has its own nodes, so each is a function, and nothing starts until one is named. */
-function scriptInSteps(set: CommandSet, steps: Step[]): string[][] {
+function scriptInSteps(set: CommandSet, steps: LaunchStep[]): string[][] {
   const install = installLines(set);
   const installs = install.some((line) => !line.startsWith("#"));
   const summary = [
@@ -68,7 +68,7 @@ function installLines({ install }: CommandSet): string[] {
   return install.flatMap((line) => (line.startsWith("#") ? comment(line.slice(1)) : [line]));
 }
 
-function stepComment({ where, process: { image, instances = [] } }: Step): string[] {
+function stepComment({ where, process: { image, instances = [] } }: LaunchStep): string[] {
   const ranks = instances.map(
     ({ localRank, devices }, index) => `Worker ${index}: LOCAL_WORKER_RANK=${localRank}, on GPUs ${devices}`,
   );
@@ -79,16 +79,16 @@ function stepComment({ where, process: { image, instances = [] } }: Step): strin
   ];
 }
 
-function stepLines(step: Step): string[] {
+function stepLines(step: LaunchStep): string[] {
   return [...guardLines(step), ...startLines(step)];
 }
 
 /** An apostrophe in the message would open a quote. */
-function guardLines({ placeholders }: Step): string[] {
+function guardLines({ placeholders }: LaunchStep): string[] {
   return Array.from(placeholders, ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`);
 }
 
-function startLines({ process, files }: Step): string[] {
+function startLines({ process, files }: LaunchStep): string[] {
   return [...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
 }
 

@@ -4,17 +4,16 @@ import { routersFor } from "../launch/routers/index.ts";
 import { type DerivableRouter, withRouter } from "../launch/variants/routers.ts";
 import { namesOf } from "../launch/variants/settings.ts";
 import { type HostMemory, type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
-import { cachingWorker, missingCompanions, withLoan, withoutTier } from "../launch/variants/tiers.ts";
+import { cachingWorker, missingCompanions, withoutTier, withTierSetup } from "../launch/variants/tiers.ts";
 import { hasFlag } from "../model/args.ts";
 import { unique } from "../model/collections.ts";
 import type { Launch, Note } from "../model/launch.ts";
 import type { Lane, Point, Unavailable } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { EngineTiers, Tier } from "../model/pipeline/tiers.ts";
-import { type Candidate, shapeOf } from "./derive/donors.ts";
-import { type DonorSources, donorFinder, type FindDonor } from "./derive/lending.ts";
+import { type DonorCandidate, type DonorSources, donorFinder, type FindDonor, shapeOf } from "./derive/donors.ts";
 
-interface Context {
+interface DeriveContext {
   lane: Lane;
   engine: Engine;
   support: VariantSupport;
@@ -29,13 +28,13 @@ function memoryText(memory: HostMemory): string {
   return "the host memory that its settings state for a worker";
 }
 
-function memoryNote({ loan, point }: Candidate): Note {
-  const text = `This tier takes ${memoryText(loan.memory)}, as on the donor's ${point.deployment}. Check that it is free.`;
+function memoryNote({ tierSetup, point }: DonorCandidate): Note {
+  const text = `This tier takes ${memoryText(tierSetup.memory)}, as on the donor's ${point.deployment}. Check that it is free.`;
   return { code: "host-memory", text };
 }
 
 /** Gives a point's launches a tier, by the same donor under either router. */
-function lenderFor(point: Point, kv: string, tier: Tier, context: Context): (plain: Launch) => Launch {
+function tierAdderFor(point: Point, kv: string, tier: Tier, context: DeriveContext): (plain: Launch) => Launch {
   const { lane, engine, support } = context;
   const worker = cachingWorker(point.launch);
   if (!worker) throw new Underivable("The launch has no aggregated or prefill worker.");
@@ -48,19 +47,19 @@ function lenderFor(point: Point, kv: string, tier: Tier, context: Context): (pla
     shapeOf(point.launch, worker, engine),
   );
   return (plain) => ({
-    ...withLoan(plain, donor.loan, support),
+    ...withTierSetup(plain, donor.tierSetup, support),
     donor: {
       lane: donor.lane.key,
       hardware: donor.lane.hardware,
       commit: donor.point.provenance.commit,
       ...(donor.lastResort && { lastResort: true }),
-      settings: [...namesOf(donor.loan.caching), ...namesOf(missingCompanions(plain, donor.loan))],
+      settings: [...namesOf(donor.tierSetup.caching), ...namesOf(missingCompanions(plain, donor.tierSetup))],
     },
     notes: [...plain.notes, memoryNote(donor)],
   });
 }
 
-function derivePoint(point: Point, context: Context): Point {
+function derivePoint(point: Point, context: DeriveContext): Point {
   const { launch } = point;
   const unavailable: Unavailable[] = [];
   function attempt(what: Omit<Unavailable, "reason">, build: () => Launch[]): Launch[] {
@@ -78,16 +77,16 @@ function derivePoint(point: Point, context: Context): Point {
   let plain: Launch[] | undefined;
   function launchesWith(kv: string): Launch[] {
     const tier = context.config.tiers[kv];
-    const lend = tier && lenderFor(point, kv, tier, context);
+    const addTier = tier && tierAdderFor(point, kv, tier, context);
     plain ??= [launch, ...rerouted].map((each) => withoutTier(each, context.support));
-    return lend ? plain.map(lend) : plain;
+    return addTier ? plain.map(addTier) : plain;
   }
   const others = unique(["none", ...Object.keys(context.config.tiers)]).filter((kv) => kv !== launch.kv);
   const variants = [...rerouted, ...others.flatMap((kv) => attempt({ kv }, () => launchesWith(kv)))];
   return { ...point, variants, unavailable };
 }
 
-/** Fills in each point's other routers and KV tiers, or the reason that one is unavailable. The lanes lend too. */
+/** Fills in each point's other routers and KV tiers, or the reason that one is unavailable. The lanes are donors too. */
 export function derive(input: DonorSources & { lanes: Lane[]; pipeline: Pipeline }): Lane[] {
   const { lanes, pipeline } = input;
   const keys = new Set(lanes.map(({ key }) => key));

@@ -2,11 +2,11 @@ import { filesStillRead, namesFile } from "../../launch/files.ts";
 import { processTitle } from "../../model/args.ts";
 import type { Arg, LaunchFile, Note, Process, RawLaunch, Removal } from "../../model/launch.ts";
 import type { Rule } from "../../model/pipeline/settings.ts";
-import type { Judge, Kind, Verdict } from "./judge.ts";
+import type { Judge, Kind, SettingVerdict } from "./judge.ts";
 import { type LaneFinding, leakFinding, rawShellFinding } from "./leaks.ts";
 
 /** What the rules met in one launch. */
-interface Tally {
+interface RuleTally {
   used: Set<Rule>;
   /** Settings that no rule names, with a value of each. */
   unknown: Map<string, string>;
@@ -17,12 +17,12 @@ function record(removed: Removal[], removals: Removal[]): void {
   for (const removal of removals) if (!removed.some(({ name }) => name === removal.name)) removed.push(removal);
 }
 
-function count({ rules, leaks }: Verdict, where: () => string, tally: Tally): void {
+function count({ rules, leaks }: SettingVerdict, where: () => string, tally: RuleTally): void {
   for (const rule of rules) tally.used.add(rule);
   if (leaks.length > 0) tally.findings.push(...leaks.map((leak) => leakFinding(leak, where())));
 }
 
-function applyToProcess(process: Process, judge: Judge, tally: Tally): Process {
+function applyToProcess(process: Process, judge: Judge, tally: RuleTally): Process {
   const removed = [...process.removed];
   function edit(kind: Kind, name: string, value: string): string | undefined {
     const verdict = judge(kind, name, value);
@@ -53,7 +53,7 @@ function applyToProcess(process: Process, judge: Judge, tally: Tally): Process {
 }
 
 /** A key taken out of a file is recorded on the processes that read the file. */
-function applyToFile(file: LaunchFile, processes: Process[], judge: Judge, tally: Tally): LaunchFile {
+function applyToFile(file: LaunchFile, processes: Process[], judge: Judge, tally: RuleTally): LaunchFile {
   const verdict = judge("file", file.name, file.content);
   count(verdict, () => `The file ${file.name}`, tally);
   if (verdict.removals.length > 0) {
@@ -63,8 +63,8 @@ function applyToFile(file: LaunchFile, processes: Process[], judge: Judge, tally
   return { name: file.name, content: verdict.value ?? "" };
 }
 
-export function applyRules(launch: RawLaunch, judge: Judge): { launch: RawLaunch; tally: Tally } {
-  const tally: Tally = { used: new Set(), unknown: new Map(), findings: [] };
+export function applyRules(launch: RawLaunch, judge: Judge): { launch: RawLaunch; tally: RuleTally } {
+  const tally: RuleTally = { used: new Set(), unknown: new Map(), findings: [] };
   const processes = launch.processes.map((process) => applyToProcess(process, judge, tally));
   const files = filesStillRead(launch, processes).map((file) => applyToFile(file, processes, judge, tally));
   const notes = [...tally.used].flatMap(({ id, note }): Note[] => (note ? [{ code: id, text: note }] : []));

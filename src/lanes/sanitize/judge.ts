@@ -10,7 +10,7 @@ import type { Rulebook } from "./rulebook.ts";
 export type Kind = "flag" | "variable" | "file" | "command";
 
 /** What the rules make of one setting. */
-export interface Verdict {
+export interface SettingVerdict {
   /** Undefined where the setting is removed. */
   value: string | undefined;
   /** No rule names it. */
@@ -21,7 +21,7 @@ export interface Verdict {
 }
 
 /** Throws a LaneError for a name or value that cannot be shown safely as shell text. */
-export type Judge = (kind: Kind, name: string, value: string) => Verdict;
+export type Judge = (kind: Kind, name: string, value: string) => SettingVerdict;
 
 // Names are printed without quotes, so none may hold anything that a shell would act on.
 const VALID_NAMES: Record<Kind, RegExp> = {
@@ -45,7 +45,7 @@ function spares(rule: Rule, value: string): boolean {
   return rule.except?.some((pattern) => matchesWildcard(pattern, value)) ?? false;
 }
 
-function decide(kind: Kind, name: string, value: string, rulebook: Rulebook): Verdict {
+function decide(kind: Kind, name: string, value: string, rulebook: Rulebook): SettingVerdict {
   const rules: Rule[] = [];
   const removals: Removal[] = [];
   function edit(key: string, text: string): string | undefined {
@@ -71,8 +71,8 @@ const judges = new WeakMap<Rulebook, Judge>();
 export function judgeFor(rulebook: Rulebook): Judge {
   const known = judges.get(rulebook);
   if (known) return known;
-  const verdicts: Partial<Record<Kind, Map<string, Map<string, Verdict>>>> = {};
-  function judge(kind: Kind, name: string, value: string): Verdict {
+  const verdicts: Partial<Record<Kind, Map<string, Map<string, SettingVerdict>>>> = {};
+  function judge(kind: Kind, name: string, value: string): SettingVerdict {
     const remembered = verdicts[kind]?.get(name)?.get(value);
     if (remembered) return remembered;
     validate(kind, name, value);

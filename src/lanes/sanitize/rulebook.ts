@@ -20,7 +20,7 @@ interface Pattern {
   literal: string;
 }
 
-interface Names {
+interface RuleNames {
   rule: Rule;
   exact: Set<string>;
   patterns: Pattern[];
@@ -31,7 +31,7 @@ function canonicalName(name: string): string {
   return name.includes("_") ? name.replace(/^-[^.]*/, (flag) => flag.replaceAll("_", "-")) : name;
 }
 
-function namesOf(rule: Rule): Names {
+function namesOf(rule: Rule): RuleNames {
   const names = rule.match.map(canonicalName);
   const patterns = names
     .filter((name) => name.includes("*"))

@@ -9,7 +9,7 @@ import { LOCAL, WORKER_PORT } from "../placement/ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { LMCACHE_PORT } from "../recipe/service-kinds.ts";
-import type { Command, Constraints, Values, WorkerPlan } from "../recipe/support.ts";
+import type { Constraints, Values, WorkerCommand, WorkerPlan } from "../recipe/support.ts";
 import {
   cachingWorkers,
   positiveNumber,
@@ -105,7 +105,7 @@ function constraints(values: Values, row: DeclaredWorker): Constraints {
   };
 }
 
-function worker(plan: WorkerPlan): Command {
+function worker(plan: WorkerPlan): WorkerCommand {
   if (plan.nodes > 1) throw new LaneError("an ATOM worker on several nodes is not modelled");
   const { "extra-kv-connectors": extra, ...values } = plan.settings.args;
   const tensorSize = plan.gpus / stages(workerArgs(values));

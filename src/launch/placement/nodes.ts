@@ -25,7 +25,7 @@ export interface PlacedRole extends Demand, Pick<Process, "instances" | "placeme
   nodes: number[];
 }
 
-interface Slot {
+interface NodeSlot {
   role: Role;
   node: number;
   firstGpu: number;
@@ -59,8 +59,8 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
   });
 }
 
-function allocate(demands: Demand[], { nodes, gpusPerNode, spread, packRoles }: Rack): Slot[] {
-  const slots: Slot[] = [];
+function allocate(demands: Demand[], { nodes, gpusPerNode, spread, packRoles }: Rack): NodeSlot[] {
+  const slots: NodeSlot[] = [];
   let next = 0;
   const toNextNode = (): number => Math.ceil(next / gpusPerNode) * gpusPerNode;
   for (const { role, workers, gpus } of demands) {
@@ -81,9 +81,9 @@ function allocate(demands: Demand[], { nodes, gpusPerNode, spread, packRoles }: 
   return slots;
 }
 
-/** A rank must tell a role's worker its GPUs. Where the order on a node does not, the first GPU's number serves. */
-function localRanks(slots: Slot[], onNode: Map<number, Slot[]>): (slot: Slot) => number {
-  const order = (slot: Slot): number => onNode.get(slot.node)?.indexOf(slot) ?? 0;
+/** A local rank must mean the same GPUs on every node. It is the worker's order there, or else its first GPU's number. */
+function localRanks(slots: NodeSlot[], onNode: Map<number, NodeSlot[]>): (slot: NodeSlot) => number {
+  const order = (slot: NodeSlot): number => onNode.get(slot.node)?.indexOf(slot) ?? 0;
   const alike = [...groupBy(slots, (slot) => `${slot.role} ${order(slot)}`).values()];
   const isClear = alike.every(([first, ...rest]) => rest.every(({ firstGpu }) => firstGpu === first.firstGpu));
   return isClear ? order : ({ firstGpu }) => firstGpu;

@@ -36,8 +36,8 @@ const PORTS = new Map<string, { first: number; step?: number }>([
 interface Binding {
   /** The most data-parallel ranks of any worker that shares a node. */
   dataRanks?: number;
-  /** The variable that masks GPUs, unless the command names its devices itself. */
-  maskVariable?: string;
+  /** Decides the variable that masks GPUs, unless the command names its devices itself. */
+  vendor?: string;
   /** False for a process that only accompanies a worker. */
   usesGpus?: boolean;
 }
@@ -50,7 +50,8 @@ export function localPort(value: string, localRank: number, dataRanks = 1): stri
 
 /** Gives `LOCAL` values as literals where all of a role's workers agree, and otherwise sets them in a preamble. */
 export function bindLocalValues(worker: Process, binding: Binding = {}): Process {
-  const { dataRanks = 1, maskVariable = "CUDA_VISIBLE_DEVICES", usesGpus = true } = binding;
+  const { dataRanks = 1, vendor, usesGpus = true } = binding;
+  const maskVariable = vendor === "amd" ? "ROCR_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
   const used = new Set([...worker.args.flat(), ...Object.values(worker.env)].flatMap(splitAtPlaceholders));
   const devices = new Map(worker.instances?.map((each) => [each.localRank, each.devices]));
   const needsMask = usesGpus && devices.size > 0 && !used.has(LOCAL.devices);

@@ -1,10 +1,10 @@
 import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import { goldenLength } from "../../upstream/golden.ts";
-import type { Job } from "./job.ts";
+import type { RecipeJob } from "./job.ts";
 
 /** The acceptance length that upstream adds at launch, which the recipe need not show. */
-export async function injectedAcceptance(job: Job): Promise<Pick<RawLaunch, "syntheticAcceptance" | "notes">> {
+export async function injectedAcceptance(job: RecipeJob): Promise<Pick<RawLaunch, "syntheticAcceptance" | "notes">> {
   const { tree, lane, row, recipe, engine, pipeline } = job;
   const draft = engine.recipe.drafting(
     (recipe.roles.decode?.workers ? recipe.roles.decode : recipe.roles.agg)?.args ?? {},
@@ -19,7 +19,7 @@ export async function injectedAcceptance(job: Job): Promise<Pick<RawLaunch, "syn
     return { syntheticAcceptance: await goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance), notes: [] };
   } catch (error) {
     if (!(error instanceof LaneError)) throw error;
-    // The command is whole without the figure.
+    // The length is only disclosed, so a curve that cannot be read need not skip the lane.
     const text = `InferenceX forces an acceptance length on speculative decoding, but its golden value could not be read: ${error.message}.`;
     return { notes: [{ code: "synthetic-acceptance", text }] };
   }

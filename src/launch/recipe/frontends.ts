@@ -2,9 +2,9 @@ import type { Note } from "../../model/launch.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { PUBLIC_PORT } from "../placement.ts";
 import type { Allocation } from "./allocation.ts";
-import { type Job, joinParts, ownImage, type Part } from "./job.ts";
+import { joinParts, type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 import { buildNginx, PORT_BEHIND_NGINX } from "./nginx.ts";
-import type { Workers } from "./workers.ts";
+import type { BuiltWorkers } from "./workers.ts";
 
 const PLACES = {
   head: "on the head node",
@@ -18,7 +18,11 @@ const NUMA_NOTE: Note = {
 };
 
 /** What stands in front of the workers, as the part that starts before them and the part that starts after. */
-export function buildFrontends(job: Job, allocation: Allocation, workers: Workers): { early: Part; late: Part } {
+export function buildFrontends(
+  job: RecipeJob,
+  allocation: Allocation,
+  workers: BuiltWorkers,
+): { early: LaunchPart; late: LaunchPart } {
   const { recipe, row, router } = job;
   const { frontend } = recipe;
   const replicas = frontend.enable_multiple_frontends && allocation.nodes > 1 ? replicasOf(recipe, allocation) : 0;

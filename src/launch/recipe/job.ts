@@ -9,7 +9,7 @@ import type { Engine } from "../engine.ts";
 import type { Router } from "../router.ts";
 
 /** One bound recipe, as a row submits it. */
-export interface Job extends Workload {
+export interface RecipeJob extends Workload {
   tree: Tree;
   recipe: Recipe;
   engine: Engine;
@@ -18,11 +18,11 @@ export interface Job extends Workload {
   pipeline: Pipeline;
 }
 
-/** A share of a launch. */
-export type Part = Partial<Omit<RawLaunch, "syntheticAcceptance">>;
+/** Some of a launch's processes, files and notes. `joinParts` makes the whole. */
+export type LaunchPart = Partial<Omit<RawLaunch, "syntheticAcceptance">>;
 
-export function joinParts(...parts: Part[]): RawLaunch {
-  const eachOnce = <T>(listOf: (part: Part) => T[] | undefined): T[] =>
+export function joinParts(...parts: LaunchPart[]): RawLaunch {
+  const eachOnce = <T>(listOf: (part: LaunchPart) => T[] | undefined): T[] =>
     uniqueBy(
       parts.flatMap((part) => listOf(part) ?? []),
       JSON.stringify,
@@ -37,7 +37,7 @@ export function joinParts(...parts: Part[]): RawLaunch {
 }
 
 /** The `image` of a process whose container is not the lane's. A bare word is a cluster's alias for the lane's. */
-export function ownImage({ lane }: Job, container: string | undefined): { image?: string } {
+export function ownImage({ lane }: RecipeJob, container: string | undefined): { image?: string } {
   if (!container || !/[/:]/.test(container) || container.startsWith("/")) return {};
   return shortImage(container) === shortImage(lane.image) ? {} : { image: shortImage(container) };
 }

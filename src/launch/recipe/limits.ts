@@ -1,11 +1,11 @@
 import { LaneError } from "../../model/errors.ts";
 import type { RecipeRole } from "../../upstream/recipe/schema.ts";
 import { usesSidecars } from "../routers/dynamo/workers.ts";
-import type { Job } from "./job.ts";
+import type { RecipeJob } from "./job.ts";
 import { NUMA_KNOBS } from "./numa.ts";
 
 /** Refuses the launcher features that would change a command in ways that are not modelled. */
-export function refuseUnmodelled(job: Job): void {
+export function refuseUnmodelled(job: RecipeJob): void {
   const { recipe, engine, router } = job;
   const { frontend, profiling } = recipe;
   const roles = Object.values(recipe.roles).filter((role): role is RecipeRole => Boolean(role?.workers));

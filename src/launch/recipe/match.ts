@@ -10,7 +10,7 @@ import { dramBudgetGb, gpusOfWorker } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import type { Constraints } from "./support.ts";
 
-interface Candidate {
+interface VariantCandidate {
   variant: Variant;
   unmet: [name: string, ...Constraints[string]][];
 }
@@ -26,7 +26,7 @@ export function matchVariant(variants: Variant[], conc: number, workload: Worklo
   const declared = workload.row.declared.agg;
   if (!declared) throw new LaneError("a single-node row cannot have prefill and decode workers");
   const forConc = variants.filter(({ recipe }) => pythonStr(clientEnv(recipe).CONC ?? conc) === String(conc));
-  const candidates = forConc.map((variant): Candidate => {
+  const candidates = forConc.map((variant): VariantCandidate => {
     const constraints = Object.entries(constraintsOf(variant.recipe, declared, workload, engine));
     const unmet = constraints.filter(([, [stated, required]]) => stated !== undefined && stated !== required);
     return { variant, unmet: unmet.map(([name, constraint]) => [name, ...constraint]) };
@@ -57,7 +57,7 @@ function constraintsOf(
   const { path, container } = mapAt(recipe, "model");
   const budget =
     row.dramUtilization !== undefined && cluster.dramMib ? String(dramBudgetGb(cluster, lane, row)) : undefined;
-  // A variant that stops drafting may keep its row's label.
+  // A row may declare speculation although its variant turns it off.
   const speculates = engine.recipe.drafting(args) !== undefined || (client.SPEC_DECODING ?? "none") !== "none";
   return {
     roles: [Object.keys(mapAt(recipe, "roles")).join(), "agg"],
@@ -73,7 +73,7 @@ function constraintsOf(
   };
 }
 
-function nearestMiss(candidates: Candidate[]): string {
+function nearestMiss(candidates: VariantCandidate[]): string {
   const [nearest] = candidates.toSorted((a, b) => a.unmet.length - b.unmet.length);
   if (!nearest) return ": each names another CONC";
   const faults = nearest.unmet.map(([name, stated, required]) => `${name} ${stated}, not ${required}`);

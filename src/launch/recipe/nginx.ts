@@ -1,13 +1,13 @@
 import type { Process } from "../../model/launch.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { PUBLIC_PORT } from "../placement.ts";
-import { type Job, ownImage, type Part } from "./job.ts";
+import { type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 
 export const PORT_BEHIND_NGINX = 8180;
 const IMAGE = "nginx:1.27.4";
 const OPEN_FILES = 1_048_576;
 
-export function buildNginx(job: Job, frontends: number, placement: string): Part {
+export function buildNginx(job: RecipeJob, frontends: number, placement: string): LaunchPart {
   const { frontend } = job.recipe;
   const nginx: Process = {
     kind: "nginx",

@@ -5,7 +5,7 @@ import type { Note } from "../../model/launch.ts";
 import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe/files.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
-import { type Job, joinParts, type Part } from "./job.ts";
+import { joinParts, type LaunchPart, type RecipeJob } from "./job.ts";
 
 /** A longer file, or a program, is pointed to instead of being printed with the command. */
 const MAX_SHIPPED_CHARACTERS = 32_768;
@@ -13,7 +13,7 @@ const DATA_FILE = /\.(json|ya?ml|toml|jinja2?|txt|csv|conf)$/;
 const LAUNCHER_FILES = "https://github.com/NVIDIA/srt-slurm/tree/main/configs";
 
 /** Replaces the paths that only InferenceX's containers have: the checkpoint, draft models, logs and mounted files. */
-export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; part: Part }> {
+export async function withPortablePaths(job: RecipeJob): Promise<{ recipe: Recipe; part: LaunchPart }> {
   const { roles, frontend, environment, services } = job.recipe;
   // A preamble is shown as upstream wrote it.
   const settings = {
@@ -38,7 +38,7 @@ export async function withPortablePaths(job: Job): Promise<{ recipe: Recipe; par
   };
 }
 
-function portableText(text: string, models: Map<string, string>, { lane }: Job): string {
+function portableText(text: string, models: Map<string, string>, { lane }: RecipeJob): string {
   return [...models]
     .reduce((each, [path, id]) => (each === path ? id : each.replaceAll(`"${path}"`, () => `"${id}"`)), text)
     .replace(/(?<=^|")\/model\/?(?=$|")/g, () => lane.checkpoint)
@@ -48,7 +48,7 @@ function portableText(text: string, models: Map<string, string>, { lane }: Job):
 }
 
 /** Hugging Face ids by the local folder of a draft model or tokenizer, and the setup script that was consulted. */
-async function localModels(job: Job): Promise<{ models: Map<string, string>; script: string }> {
+async function localModels(job: RecipeJob): Promise<{ models: Map<string, string>; script: string }> {
   const { recipe, engine, tree } = job;
   const roles = Object.values(recipe.roles).map((role) => role?.args ?? {});
   const drafts = roles.map((args) => engine.recipe.drafting(args)?.draftModel).filter(isLocalFolder);
@@ -90,7 +90,7 @@ function modelNote(path: string, id: string, script: string): Note {
   return { code: "local-model", text };
 }
 
-async function provide({ tree }: Job, containerPath: string): Promise<Part> {
+async function provide({ tree }: RecipeJob, containerPath: string): Promise<LaunchPart> {
   const name = posix.basename(containerPath);
   const path = mountedFile(tree, containerPath);
   if (!path) {

@@ -11,7 +11,7 @@ import { routerOfRecipe } from "../routers/index.ts";
 import { injectedAcceptance } from "./acceptance.ts";
 import { allocate } from "./allocation.ts";
 import { buildFrontends } from "./frontends.ts";
-import { type Job, joinParts } from "./job.ts";
+import { joinParts, type RecipeJob } from "./job.ts";
 import { jobEnv, readRuntimeSettings } from "./job-env.ts";
 import { refuseUnmodelled } from "./limits.ts";
 import { matchVariant, onlyVariant } from "./match.ts";
@@ -43,7 +43,7 @@ export async function renderRecipeLane(
   return points;
 }
 
-async function renderRow(context: Omit<Job, "recipe" | "router">): Promise<RawPoint[]> {
+async function renderRow(context: Omit<RecipeJob, "recipe" | "router">): Promise<RawPoint[]> {
   const { tree, lane, row, engine } = context;
   const { path, selector } = recipeReference(tree, lane, row);
   const variants = await readVariants(tree, lane, row, { path, selector });
@@ -60,7 +60,7 @@ async function renderRow(context: Omit<Job, "recipe" | "router">): Promise<RawPo
   return points;
 }
 
-async function buildLaunch(bound: Omit<Job, "router">): Promise<RawLaunch> {
+async function buildLaunch(bound: Omit<RecipeJob, "router">): Promise<RawLaunch> {
   const submitted = { ...bound, router: routerOfRecipe(bound.recipe.frontend.type, bound.engine.id) };
   refuseUnmodelled(submitted);
   const allocation = allocate(submitted.recipe);

@@ -7,10 +7,10 @@ import { type Recipe, type RecipeService, serviceSchema } from "../../upstream/r
 import { mapStrings } from "../../upstream/recipe/values.ts";
 import type { Allocation } from "./allocation.ts";
 import { splitCommandLine } from "./arguments.ts";
-import { type Job, ownImage, type Part } from "./job.ts";
+import { type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 import { MOONCAKE_PORTS, mooncakeEnv, mooncakeMasterOf } from "./mooncake.ts";
 import { OTHER_SERVICES, SERVICE_KINDS, type ServiceKind } from "./service-kinds.ts";
-import type { Workers } from "./workers.ts";
+import type { BuiltWorkers } from "./workers.ts";
 
 /** The only shell lines of upstream's that are plain enough to run unread. */
 const LIMIT = /^ulimit( -[A-Za-z]+ (\d+|unlimited))+$/;
@@ -20,7 +20,11 @@ const DISCOVERY_VARIABLES = ["ETCD_ENDPOINTS", "NATS_SERVER"];
 const GENERIC_NOTE = { code: "raw-shell", text: "The commands of the services come from the recipe. Read them first." };
 
 /** The side processes that start before the workers, and those that start last. */
-export function buildServices(job: Job, allocation: Allocation, workers: Workers): { early: Part; late: Part } {
+export function buildServices(
+  job: RecipeJob,
+  allocation: Allocation,
+  workers: BuiltWorkers,
+): { early: LaunchPart; late: LaunchPart } {
   const services = [...job.recipe.services, ...impliedServices(job.recipe, workers)]
     .filter(({ enabled, type }) => enabled && !OTHER_SERVICES.test(type))
     .map((service) => {
@@ -36,7 +40,7 @@ export function buildServices(job: Job, allocation: Allocation, workers: Workers
   };
 }
 
-function impliedServices(recipe: Recipe, { needs }: Workers): RecipeService[] {
+function impliedServices(recipe: Recipe, { needs }: BuiltWorkers): RecipeService[] {
   const undeclared = needs.filter(({ type }) => !recipe.services.some((service) => service.type === type));
   return [...groupBy(undeclared, ({ type }) => type)].map(([type, [{ role }, ...others]]) =>
     serviceSchema.parse({ name: type, type, placement: { node: others.length > 0 ? "workers" : role } }),
@@ -51,7 +55,7 @@ function kindOf({ name, type, options }: RecipeService): ServiceKind {
   return kind;
 }
 
-function serviceProcess(job: Job, written: RecipeService, kind: ServiceKind, allocation: Allocation): Process {
+function serviceProcess(job: RecipeJob, written: RecipeService, kind: ServiceKind, allocation: Allocation): Process {
   const { recipe } = job;
   const node = written.placement.node ?? kind.node;
   const place = placeOf(node, allocation);
@@ -78,7 +82,10 @@ function commandOf({ name, command, args }: RecipeService, kind: ServiceKind): P
   return { cmd: commandText(stated.words), args: [...unset, ...stated.args] };
 }
 
-function inheritedEnv({ recipe, router }: Job, { type, inherit_discovery_env }: RecipeService): Record<string, string> {
+function inheritedEnv(
+  { recipe, router }: RecipeJob,
+  { type, inherit_discovery_env }: RecipeService,
+): Record<string, string> {
   if (type === "mooncake-store") return mooncakeEnv(recipe);
   if (type !== "generic" || !inherit_discovery_env) return {};
   const discovery = Object.entries(router?.recipe.workerEnv?.(recipe) ?? {});

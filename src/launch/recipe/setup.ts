@@ -3,7 +3,7 @@ import type { Note, SetupStep } from "../../model/launch.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe/files.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
-import { type Job, joinParts, type Part } from "./job.ts";
+import { joinParts, type LaunchPart, type RecipeJob } from "./job.ts";
 
 const PATCHES_ENGINE = /\bgit apply\b|\bpatch +-|\.(patch|diff)\b|\bsed +-i/;
 const IMAGE_FOLDER = /^\/(app|bin|dev|etc|lib(64)?|opt|sgl-workspace|sys|usr)\//;
@@ -11,7 +11,7 @@ const IMAGE_FOLDER = /^\/(app|bin|dev|etc|lib(64)?|opt|sgl-workspace|sys|usr)\//
 const RELEASE = /^[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?([=<>~!]=?[\w.*+,<>=!-]+)?$/;
 
 /** What ran before the processes, and what else the recipe pins. */
-export async function buildSetup(job: Job): Promise<Part> {
+export async function buildSetup(job: RecipeJob): Promise<LaunchPart> {
   const { recipe, tree } = job;
   const preambles = recipe.services.flatMap(
     ({ enabled, preamble }) => (enabled && preamble?.match(MOUNTED_FILE)) || [],
@@ -29,11 +29,11 @@ export async function buildSetup(job: Job): Promise<Part> {
 }
 
 /** Upstream's setup scripts install what a role or the frontend lists in a variable. */
-function packages({ setup_script, environment, roles, frontend }: Recipe): Part {
+function packages({ setup_script, environment, roles, frontend }: Recipe): LaunchPart {
   const envs = [environment, ...Object.values(roles).map((role) => role?.env), frontend.env];
   const lists = unique(envs.flatMap((env) => (setup_script && env?.SETUP_PIP_PACKAGES?.trim()) || []));
   return joinParts(
-    ...lists.map((list): Part => {
+    ...lists.map((list): LaunchPart => {
       const words = list.split(/\s+/);
       const command = `pip install ${words.map(quoteLiteral).join(" ")}`;
       if (words.every((word) => RELEASE.test(word))) return { install: [command] };
@@ -50,7 +50,12 @@ function mountNotes({ container_mounts, extra_mount }: Recipe): Note[] {
   return [{ code: "host-mounts", text: `The benchmark mounted these from the host into its containers: ${listed}.` }];
 }
 
-async function scriptStep(job: Job, name: string, path: string | undefined, owner = "worker"): Promise<SetupStep> {
+async function scriptStep(
+  job: RecipeJob,
+  name: string,
+  path: string | undefined,
+  owner = "worker",
+): Promise<SetupStep> {
   const ran = `Ran in each ${owner}'s container before its command`;
   if (!path)
     return { script: name, reason: `${ran}. It is one of srt-slurm's own scripts, and may install or patch packages.` };
@@ -66,7 +71,7 @@ async function scriptStep(job: Job, name: string, path: string | undefined, owne
   };
 }
 
-function notesOf({ recipe, lane }: Job): Note[] {
+function notesOf({ recipe, lane }: RecipeJob): Note[] {
   const revision = recipe.identity.model?.revision;
   const loaded = recipe.model.path?.match(/^hf:(.+)/)?.[1] ?? lane.checkpoint;
   return [

@@ -25,13 +25,13 @@ export interface WorkerPlan {
 }
 
 /** A Dynamo process that runs beside a worker's own server. */
-export interface SidecarCommand extends Pick<Command, "words" | "args"> {
+export interface SidecarCommand extends Pick<WorkerCommand, "words" | "args"> {
   /** How many nodes of each worker run one. */
   nodes: number;
 }
 
 /** What an engine contributes to a process. Ports that differ on one node are written as in `LOCAL`. */
-export interface Command extends Pick<Process, "preamble" | "otherRanks" | "placement"> {
+export interface WorkerCommand extends Pick<Process, "preamble" | "otherRanks" | "placement"> {
   /** The program and its positional arguments. */
   words: string[];
   args: Arg[];
@@ -54,7 +54,7 @@ export interface RecipeSupport {
   servesAlone?: boolean;
   /** Whether Dynamo's sidecar mode is modelled. */
   sidecars?: boolean;
-  worker(plan: WorkerPlan): Command;
+  worker(plan: WorkerPlan): WorkerCommand;
   drafting(args: Values): Drafting | undefined;
   constraints(args: Values, row: DeclaredWorker): Constraints;
 }

@@ -8,12 +8,12 @@ import type { PlacedRole } from "../placement/nodes.ts";
 import { bindLocalValues } from "../placement/ports.ts";
 import { sidecarOf } from "../routers/dynamo/workers.ts";
 import type { Allocation } from "./allocation.ts";
-import { type Job, joinParts, ownImage, type Part } from "./job.ts";
+import { joinParts, type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 import { mooncakeEnv } from "./mooncake.ts";
 import { NUMA_KNOBS, numaNotes } from "./numa.ts";
 import type { WorkerPlan } from "./support.ts";
 
-export interface Workers extends Part {
+export interface BuiltWorkers extends LaunchPart {
   processes: Process[];
   sidecars: Process[];
   dataRanks: number;
@@ -21,7 +21,7 @@ export interface Workers extends Part {
   needs: { type: string; role: Role }[];
 }
 
-export function buildWorkers(job: Job, { roles }: Allocation): Workers {
+export function buildWorkers(job: RecipeJob, { roles }: Allocation): BuiltWorkers {
   const parts = roles.flatMap((placed) => {
     const settings = job.recipe.roles[placed.role];
     return settings ? [buildWorker(job, placed, planOf(job, placed, settings))] : [];
@@ -29,17 +29,20 @@ export function buildWorkers(job: Job, { roles }: Allocation): Workers {
   const launch = joinParts(...parts);
   const sharing = launch.processes.filter(({ instances }) => instances);
   const dataRanks = Math.max(1, ...sharing.map((worker) => job.engine.topology(worker, launch.files).dp));
-  const maskVariable = job.lane.vendor === "amd" ? "ROCR_VISIBLE_DEVICES" : undefined;
   return {
     ...launch,
-    processes: launch.processes.map((worker) => bindLocalValues(worker, { dataRanks, maskVariable })),
+    processes: launch.processes.map((worker) => bindLocalValues(worker, { dataRanks, vendor: job.lane.vendor })),
     sidecars: parts.flatMap(({ sidecars }) => sidecars),
     dataRanks,
     needs: parts.flatMap(({ needs }) => needs),
   };
 }
 
-function planOf(job: Job, { role, gpus, nodesPerWorker, instances }: PlacedRole, settings: RecipeRole): WorkerPlan {
+function planOf(
+  job: RecipeJob,
+  { role, gpus, nodesPerWorker, instances }: PlacedRole,
+  settings: RecipeRole,
+): WorkerPlan {
   const { recipe, lane } = job;
   const ownNuma = Object.entries(settings).filter(([key]) => NUMA_KNOBS.includes(key));
   return {
@@ -55,7 +58,7 @@ function planOf(job: Job, { role, gpus, nodesPerWorker, instances }: PlacedRole,
   };
 }
 
-function buildWorker(job: Job, placed: PlacedRole, plan: WorkerPlan): Omit<Workers, "dataRanks"> {
+function buildWorker(job: RecipeJob, placed: PlacedRole, plan: WorkerPlan): Omit<BuiltWorkers, "dataRanks"> {
   const { recipe, role, settings, nodes, gpus } = plan;
   const command = job.engine.recipe.worker(plan);
   const { preamble, otherRanks, placement = placed.placement, bookkeeping = [], service, sidecar } = command;
@@ -92,7 +95,7 @@ function buildWorker(job: Job, placed: PlacedRole, plan: WorkerPlan): Omit<Worke
   };
 }
 
-function servedName({ recipe: { roles }, lane }: Job): string {
+function servedName({ recipe: { roles }, lane }: RecipeJob): string {
   const names = [roles.prefill, roles.agg, roles.decode].map(
     (role) => role?.args["served-model-name"] ?? role?.args.served_model_name,
   );
@@ -104,7 +107,7 @@ function fillTemplate(value: string): string {
   return value.replace(/\{\{|\}\}|\{node(_ip)?\}/g, (match) => (match.length === 2 ? match.charAt(0) : "$NODE_IP"));
 }
 
-/** What the launcher sets for its own health checks, logs and placement, where the command does without. */
+/** Records the launcher's own settings for health checks, logs and placement, unless the command has them. */
 function leftOut(names: string[], { args, env }: Process): Removal[] {
   return names
     .filter((name) => !hasFlag(args, name) && !(name in env))

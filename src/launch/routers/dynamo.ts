@@ -6,7 +6,7 @@ import type { Recipe, RecipeService } from "../../upstream/recipe/schema.ts";
 import { PUBLIC_PORT } from "../placement.ts";
 import { verbatimArgs } from "../recipe/arguments.ts";
 import { yamlText } from "../recipe/file-text.ts";
-import { joinParts, type Part } from "../recipe/job.ts";
+import { joinParts, type LaunchPart } from "../recipe/job.ts";
 import type { Router, RouterPlan, Serving } from "../router.ts";
 import { isRecentEnough } from "../variants/image-age.ts";
 import { addSettings, dropSettings } from "../variants/settings.ts";
@@ -90,7 +90,7 @@ function dynamoFrontend(
   return { kind: "frontend", count: 1, cmd, args: [["--http-port", String(port)], ...args], env, removed: [] };
 }
 
-function front({ recipe, port }: RouterPlan): Part {
+function front({ recipe, port }: RouterPlan): LaunchPart {
   const { args, env, worker_selection } = recipe.frontend;
   const policy: Arg[] = worker_selection ? [["--router-policy-config", POLICY_FILE]] : [];
   const stated = withoutFlags(verbatimArgs(args), "--http-port");
@@ -117,7 +117,7 @@ function discoveryEnv(recipe: Recipe): Record<string, string> {
 }
 
 /** etcd, NATS and the installation of Dynamo. */
-function infrastructure(recipe: Recipe): Part {
+function infrastructure(recipe: Recipe): LaunchPart {
   const etcd = serviceOf(recipe, "etcd")?.enabled === false ? [] : [{ ...etcdProcess(), ...placeOf(recipe, "etcd") }];
   return joinParts({ processes: etcd, install: installLines(recipe.dynamo) }, usesNats(recipe) ? nats(recipe) : {});
 }
@@ -127,7 +127,7 @@ function placeOf(recipe: Recipe, type: string): { placement: string } {
   return { placement: isDedicated ? "on a node without workers" : "on the head node" };
 }
 
-function nats(recipe: Recipe): Part {
+function nats(recipe: Recipe): LaunchPart {
   const megabytes = Number(serviceOf(recipe, "nats")?.options.max_payload_mb);
   const server = { kind: "nats", count: 1, ...placeOf(recipe, "nats"), cmd: "nats-server", env: {}, removed: [] };
   if (!(megabytes > 0)) return { processes: [{ ...server, args: [["-js"], ["-sd", NATS_STORE]] }] };

@@ -2,7 +2,7 @@ import type { Role } from "../../model/launch.ts";
 import { workerEndpoints } from "../placement.ts";
 import { verbatimArgs } from "../recipe/arguments.ts";
 import { yamlText } from "../recipe/file-text.ts";
-import type { Part } from "../recipe/job.ts";
+import type { LaunchPart } from "../recipe/job.ts";
 import type { Values } from "../recipe/support.ts";
 import type { Router, RouterPlan } from "../router.ts";
 import { routerEnv, routerProcess } from "./static.ts";
@@ -16,7 +16,7 @@ export const trtllmRouter: Router = {
   recipe: { frontend: "trtllm_serve", front },
 };
 
-function front(plan: RouterPlan): Part | undefined {
+function front(plan: RouterPlan): LaunchPart | undefined {
   if (plan.workers.every(({ role }) => role === "agg")) return undefined;
   const { frontend } = plan.recipe;
   const name = "disaggregated.yaml";

@@ -7,7 +7,7 @@ import { parallelSizes, servingUrls } from "../engines/vllm/layout.ts";
 import { DISCOVERY_PORT, registersWithRouter, usesNixl } from "../engines/vllm/transfer.ts";
 import { LOCAL, localPort } from "../placement/ports.ts";
 import { type WorkerEndpoint, workerEndpoints } from "../placement.ts";
-import type { Part } from "../recipe/job.ts";
+import type { LaunchPart } from "../recipe/job.ts";
 import { when } from "../recipe/worker-flags.ts";
 import type { Router, RouterPlan, Serving } from "../router.ts";
 import { derivedRouter, type StaticRouter, submittedRouter } from "./static.ts";
@@ -29,7 +29,7 @@ export const vllmRouter: Router = {
   addTo,
 };
 
-function front(plan: RouterPlan): Part {
+function front(plan: RouterPlan): LaunchPart {
   const { recipe, workers } = plan;
   const discovers = workers.every(({ args }) => registersWithRouter(args));
   if (!discovers && workers.some(({ role, args }) => role === "prefill" && !usesNixl(args))) {

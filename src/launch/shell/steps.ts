@@ -7,7 +7,7 @@ import { namesFile } from "../files.ts";
 import { otherRanksOf } from "./command-text.ts";
 
 /** One command that a reader starts: a process, or the other ranks of a worker. */
-export interface Step {
+export interface LaunchStep {
   /** Unique in its launch, and made of lower-case letters, digits and dashes. */
   id: string;
   process: Process;
@@ -18,8 +18,8 @@ export interface Step {
   placeholders: Map<string, string>;
 }
 
-export function stepsOf(launch: Pick<Launch, "processes" | "files">): Step[] {
-  const steps: Step[] = [];
+export function stepsOf(launch: Pick<Launch, "processes" | "files">): LaunchStep[] {
+  const steps: LaunchStep[] = [];
   function add(title: string, process: Process, where: string): void {
     const files = filesOf(process, launch);
     steps.push({ id: freeId(title, steps), process, where, files, placeholders: placeholdersOf(process, files) });
@@ -36,7 +36,7 @@ export function stepsOf(launch: Pick<Launch, "processes" | "files">): Step[] {
   return steps;
 }
 
-function freeId(title: string, steps: Step[]): string {
+function freeId(title: string, steps: LaunchStep[]): string {
   const stem = (title.toLowerCase().match(/[a-z0-9]+/g) ?? ["process"]).join("-");
   const taken = new Set(["install", ...steps.map(({ id }) => id)]);
   let id = stem;

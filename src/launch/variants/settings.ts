@@ -1,6 +1,6 @@
 import { hasFlag } from "../../model/args.ts";
 import type { Process } from "../../model/launch.ts";
-import type { Settings } from "./support.ts";
+import type { ProcessSettings } from "./support.ts";
 
 export const OTHER_TIER = "belongs to the measured KV tier";
 
@@ -8,12 +8,12 @@ export const OTHER_TIER = "belongs to the measured KV tier";
 export const STORE_VARIABLES =
   /^(MOONCAKE_(MASTER|TE_META_DATA_SERVER|GLOBAL_SEGMENT_SIZE|STANDALONE_STORAGE)|UMBP_.*)$/;
 
-export function namesOf({ args, env }: Settings): string[] {
+export function namesOf({ args, env }: ProcessSettings): string[] {
   return args.map((arg) => arg[0]).concat(Object.keys(env));
 }
 
-export function pickSettings({ args, env }: Settings, isPicked: (name: string) => boolean): Settings {
-  const picked: Settings["env"] = {};
+export function pickSettings({ args, env }: ProcessSettings, isPicked: (name: string) => boolean): ProcessSettings {
+  const picked: ProcessSettings["env"] = {};
   for (const name of Object.keys(env)) if (isPicked(name)) picked[name] = env[name] ?? "";
   return { args: args.filter((arg) => isPicked(arg[0])), env: picked };
 }
@@ -27,7 +27,7 @@ export function dropSettings(process: Process, names: RegExp, reason: string): P
 }
 
 /** The process's own values win. A setting that comes back no longer counts as removed. */
-export function addSettings(process: Process, { args = [], env = {} }: Partial<Settings>): Process {
+export function addSettings(process: Process, { args = [], env = {} }: Partial<ProcessSettings>): Process {
   const flags = args.filter((arg) => !process.args.some((own) => own[0] === arg[0]));
   const variables = Object.entries(env).filter(([name]) => !(name in process.env));
   const added = [...flags, ...variables].map(([name]) => name);

@@ -5,7 +5,7 @@ import type { EngineTiers, ParserFamily } from "../../model/pipeline/tiers.ts";
 /** A router or KV tier that cannot be derived soundly. Its message is the reason that readers see. */
 export class Underivable extends Error {}
 
-export type Settings = Pick<Process, "args" | "env">;
+export type ProcessSettings = Pick<Process, "args" | "env">;
 
 /** What the translation of a point for another router may consult. It adds its notes for the reader to `notes`. */
 export interface Translation {
@@ -34,8 +34,8 @@ export interface VariantSupport {
   nativeWorker(worker: Process, translation: Translation): Process;
   withoutTier(worker: Process): Process;
   /** The settings that give a measured worker its tier. */
-  tierSettings(worker: Process): Settings;
+  tierSettings(worker: Process): ProcessSettings;
   /** Adds a donor's `tierSettings` to a worker that has no tier. */
-  withTier(worker: Process, settings: Settings): Process;
-  hostMemory(settings: Settings, files: LaunchFile[]): HostMemory;
+  withTier(worker: Process, settings: ProcessSettings): Process;
+  hostMemory(settings: ProcessSettings, files: LaunchFile[]): HostMemory;
 }

@@ -5,15 +5,15 @@ import type { Tier } from "../../model/pipeline/tiers.ts";
 import { namesFile } from "../files.ts";
 import { withoutRouterVariables, withProcesses } from "./routers.ts";
 import { addSettings, namesOf, pickSettings } from "./settings.ts";
-import type { HostMemory, Settings, VariantSupport } from "./support.ts";
+import type { HostMemory, ProcessSettings, VariantSupport } from "./support.ts";
 
-/** Everything that a measured launch lends to give another its KV tier. */
-export interface Loan {
+/** Everything that is copied from a donor to give another launch its KV tier. */
+export interface TierSetup {
   kv: string;
   /** For the workers that cache: aggregated and prefill ones. */
-  caching: Settings;
-  decode: Settings;
-  companions: Settings;
+  caching: ProcessSettings;
+  decode: ProcessSettings;
+  companions: ProcessSettings;
   services: Process[];
   files: LaunchFile[];
   install: string[];
@@ -21,12 +21,23 @@ export interface Loan {
   memory: HostMemory;
 }
 
-const NO_SETTINGS: Settings = { args: [], env: {} };
+const TIER_LABELS: Record<string, string> = { none: "no KV offload", hicache: "HiCache", mooncake: "Mooncake" };
+const NO_SETTINGS: ProcessSettings = { args: [], env: {} };
 const CACHE_PROGRAM = /\b(mooncake_(master|client|store)|lmcache|umbp)/;
 
 /** A recipe may start a cache server as a generic service. */
 function isCacheService({ kind, cmd }: Process): boolean {
   return /^(mooncake|lmcache)/.test(kind) || (kind === "service" && CACHE_PROGRAM.test(cmd));
+}
+
+/** Of a tier's services, only Mooncake's master keeps no cache of its own. */
+export function holdsCache({ kind }: Process): boolean {
+  return kind !== "mooncake-master";
+}
+
+/** A tier as deployment labels name it. */
+export function tierLabel(kv: string): string {
+  return TIER_LABELS[kv] ?? kv;
 }
 
 export function cachingWorker(launch: Launch): Process | undefined {
@@ -41,7 +52,7 @@ export function withoutTier(launch: Launch, support: VariantSupport): Launch {
   return { ...withProcesses(launch, processes), kv: "none" };
 }
 
-export function loanOf(launch: Launch, worker: Process, tier: Tier, support: VariantSupport): Loan {
+export function tierSetupOf(launch: Launch, worker: Process, tier: Tier, support: VariantSupport): TierSetup {
   const caching = support.tierSettings(worker);
   const decoder = workersOf(launch).find(({ role }) => role === "decode");
   // Standalone stores fill the spare memory of the donor's own nodes.
@@ -65,7 +76,7 @@ export function loanOf(launch: Launch, worker: Process, tier: Tier, support: Var
 }
 
 /** Prefill and decode must agree on a companion such as the page size, so all workers get it or none. */
-export function missingCompanions(launch: Launch, { companions }: Loan): Settings {
+export function missingCompanions(launch: Launch, { companions }: TierSetup): ProcessSettings {
   if (namesOf(companions).length === 0) return NO_SETTINGS;
   const stemOf = (name: string): string => name.replace("--no-", "--");
   const present = workersOf(launch).flatMap(namesOf).map(stemOf);
@@ -73,21 +84,27 @@ export function missingCompanions(launch: Launch, { companions }: Loan): Setting
 }
 
 /** Gives a launch without a tier the donor's. */
-export function withLoan(plain: Launch, loan: Loan, support: VariantSupport): Launch {
-  const companions = missingCompanions(plain, loan);
+export function withTierSetup(plain: Launch, tierSetup: TierSetup, support: VariantSupport): Launch {
+  const companions = missingCompanions(plain, tierSetup);
   const processes = plain.processes.map((process) => {
     if (process.kind !== "worker") return process;
-    return support.withTier(addSettings(process, companions), process.role === "decode" ? loan.decode : loan.caching);
+    return support.withTier(
+      addSettings(process, companions),
+      process.role === "decode" ? tierSetup.decode : tierSetup.caching,
+    );
   });
   const firstWorker = processes.findIndex(({ kind }) => kind === "worker");
   const isNewStep = (step: SetupStep): boolean =>
     !plain.setup.some(({ command, script }) => command === step.command && script === step.script);
   return {
     ...plain,
-    kv: loan.kv,
-    processes: processes.toSpliced(firstWorker, 0, ...loan.services),
-    files: [...plain.files.filter(({ name }) => !loan.files.some((file) => file.name === name)), ...loan.files],
-    install: unique([...plain.install, ...loan.install]),
-    setup: [...plain.setup, ...loan.setup.filter(isNewStep)],
+    kv: tierSetup.kv,
+    processes: processes.toSpliced(firstWorker, 0, ...tierSetup.services),
+    files: [
+      ...plain.files.filter(({ name }) => !tierSetup.files.some((file) => file.name === name)),
+      ...tierSetup.files,
+    ],
+    install: unique([...plain.install, ...tierSetup.install]),
+    setup: [...plain.setup, ...tierSetup.setup.filter(isNewStep)],
   };
 }

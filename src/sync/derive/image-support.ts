@@ -1,5 +1,5 @@
 import { isRecentEnough, sinceText } from "../../launch/variants/image-age.ts";
-import type { Loan } from "../../launch/variants/tiers.ts";
+import type { TierSetup } from "../../launch/variants/tiers.ts";
 import type { Arg } from "../../model/launch.ts";
 import type { Tier } from "../../model/pipeline/tiers.ts";
 
@@ -12,7 +12,7 @@ export interface Image {
 }
 
 /** Why the image cannot be trusted to run the tier, if it cannot. */
-export function imageObjection({ name, flags, ranTier }: Image, { title, flag, since }: Tier): string | undefined {
+export function whyImageLacksTier({ name, flags, ranTier }: Image, { title, flag, since }: Tier): string | undefined {
   const knowsFlag = flag === undefined ? undefined : flags[flag];
   if (ranTier || knowsFlag) return undefined;
   if (knowsFlag === false) return `The image's engine has no ${flag}.`;
@@ -22,16 +22,16 @@ export function imageObjection({ name, flags, ranTier }: Image, { title, flag, s
   return `It is not known whether the image supports ${title}: no point ran it there, and its tag does not tell.`;
 }
 
-/** The loan in the spelling that the image knows. The donor's stands where that was not looked up. */
-export function spelledFor({ flags }: Image, loan: Loan, { renamed }: Tier): Loan {
+/** Respells renamed flags as the image knows them. Where the image was not looked up, the donor's spelling stays. */
+export function spelledFor({ flags }: Image, tierSetup: TierSetup, { renamed }: Tier): TierSetup {
   function respell([flag, ...values]: Arg): Arg {
     const spellings = Object.entries(renamed).find((pair) => pair.includes(flag));
     return [spellings?.find((spelling) => flags[spelling]) ?? flag, ...values];
   }
-  return { ...loan, caching: { ...loan.caching, args: loan.caching.args.map(respell) } };
+  return { ...tierSetup, caching: { ...tierSetup.caching, args: tierSetup.caching.args.map(respell) } };
 }
 
-export function flagObjection({ flags }: Image, { caching, companions }: Loan): string | undefined {
+export function whyImageLacksFlags({ flags }: Image, { caching, companions }: TierSetup): string | undefined {
   const missing = [...caching.args, ...companions.args].find(([flag]) => flags[flag] === false);
   return missing && `The image's engine has no ${missing[0]}, which the donor sets.`;
 }

@@ -217,7 +217,7 @@ describe("Mooncake", () => {
     ["donor", undefined, undefined],
     ["dev", { [LINKER]: true }, undefined],
     ["v0.5.19", undefined, /needs a newer image: v0.5.20/],
-    ["nightly-dev-cu13-20260901-abc@sha256:20991231", undefined, /needs a newer image/],
+    [`nightly-dev-cu13-20260901-abc@sha256:${"20991231".repeat(8)}`, undefined, /needs a newer image/],
     ["dev", undefined, /not known/],
     ["nightly-a20991231b", undefined, /not known/],
     ["v0.5.22", { [LINKER]: false }, /has no --enable-unified/],

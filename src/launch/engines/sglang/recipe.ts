@@ -3,14 +3,14 @@ import type { Arg } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
 import { oneOfEach, workerArgs } from "../../recipe/arguments.ts";
-import type { Command, WorkerPlan } from "../../recipe/support.ts";
+import type { WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
 import { requestPlaneArgs, usesDynamo, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 
 const BOOTSTRAP_PORT: Arg = ["--disaggregation-bootstrap-port", LOCAL.bootstrapPort];
 const RENDEZVOUS_PORT = 20000;
 
-export function sglangWorker(plan: WorkerPlan): Command {
+export function sglangWorker(plan: WorkerPlan): WorkerCommand {
   const { recipe, role, settings, nodes } = plan;
   const launcher: Arg[] = [
     ["--model-path", plan.checkpoint],

@@ -12,7 +12,7 @@ import {
 } from "../../variants/settings.ts";
 import {
   type HostMemory,
-  type Settings,
+  type ProcessSettings,
   type Translation,
   Underivable,
   type VariantSupport,
@@ -56,7 +56,7 @@ function withoutTier(worker: Process): Process {
   return dropSettings(dropSettings(worker, TIER_FLAGS, OTHER_TIER), STORE_VARIABLES, OTHER_TIER);
 }
 
-function tierSettings(worker: Process): Settings {
+function tierSettings(worker: Process): ProcessSettings {
   const usesStore = "MOONCAKE_MASTER" in worker.env;
   const caches = worker.role !== "decode";
   return pickSettings(
@@ -65,7 +65,7 @@ function tierSettings(worker: Process): Settings {
   );
 }
 
-function hostMemory({ args, env }: Settings): HostMemory {
+function hostMemory({ args, env }: ProcessSettings): HostMemory {
   const segment = env.MOONCAKE_GLOBAL_SEGMENT_SIZE;
   const isStandalone = env.MOONCAKE_STANDALONE_STORAGE === "1" || Number.parseFloat(segment ?? "") === 0;
   // With a storage backend, HiCache's own host memory may be no more than a staging buffer.

@@ -5,7 +5,7 @@ import { mapAt } from "../../../upstream/recipe/values.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { oneOfEach, splitCommandLine } from "../../recipe/arguments.ts";
 import { yamlText } from "../../recipe/file-text.ts";
-import type { Command, WorkerPlan } from "../../recipe/support.ts";
+import type { WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { modeArgs, when } from "../../recipe/worker-flags.ts";
 import { requestPlaneArgs, usesDynamo } from "../../routers/dynamo/workers.ts";
 import { textOf } from "../flags.ts";
@@ -19,7 +19,7 @@ const MPI_NOTE: Note = {
   text: "A TensorRT-LLM worker on several nodes is one MPI job with a rank per GPU. Run its srun command once, in a Slurm allocation, and add your cluster's options for the container image and its mounts.",
 };
 
-export function trtllmWorker(plan: WorkerPlan): Command {
+export function trtllmWorker(plan: WorkerPlan): WorkerCommand {
   const { recipe, role, settings, nodes } = plan;
   if (settings.args.dwdp_config) throw new LaneError("TensorRT-LLM DWDP groups (dwdp_config) are not modelled");
   const name = `trtllm_config_${role}.yaml`;

@@ -3,12 +3,12 @@ import { LaneError } from "../../../model/errors.ts";
 import type { Arg, Note, Process } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
-import type { Command, WorkerPlan } from "../../recipe/support.ts";
+import type { WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { usesDynamo } from "../../routers/dynamo/workers.ts";
 import { sizeFlag, withHyphens } from "../flags.ts";
 
 /** How the processes of one worker find each other. */
-export interface Layout extends Pick<Command, "args" | "preamble" | "otherRanks" | "placement" | "notes"> {
+export interface RankLayout extends Pick<WorkerCommand, "args" | "preamble" | "otherRanks" | "placement" | "notes"> {
   /** Flags of the recipe that the launcher drops. */
   replaces: string[];
 }
@@ -48,7 +48,7 @@ export function servingUrls({ args, nodes = 1 }: Process, headUrl: string): stri
   return Array.from({ length }, (_, node) => (node === 0 ? headUrl : headUrl.replace("_HEAD_IP", `_NODE_${node}_IP`)));
 }
 
-export function layoutOf(plan: WorkerPlan, stated: Arg[]): Layout {
+export function layoutOf(plan: WorkerPlan, stated: Arg[]): RankLayout {
   const { recipe, role, nodes, gpus } = plan;
   const { tensor, data, pipeline, prefillContext } = parallelSizes(stated);
   // Schema 1 launchers took even a data size of 1 for data parallelism.
@@ -72,7 +72,7 @@ function launchMode({ knobs, recipe }: WorkerPlan): unknown {
 }
 
 /** One engine, whose first node serves. */
-function acrossNodes(plan: WorkerPlan, stated: Arg[]): Layout {
+function acrossNodes(plan: WorkerPlan, stated: Arg[]): RankLayout {
   if (plan.nodes === 1) return { args: [], replaces: RANK_FLAGS };
   const serving = usesDynamo(plan) ? [] : ["--host", "--port", "--api-server-count"];
   return {
@@ -90,7 +90,7 @@ function acrossNodes(plan: WorkerPlan, stated: Arg[]): Layout {
 }
 
 /** Every node serves its own data-parallel ranks. */
-function processPerNode(plan: WorkerPlan, localRanks: number): Layout {
+function processPerNode(plan: WorkerPlan, localRanks: number): RankLayout {
   const isSpread = plan.nodes > 1;
   return {
     args: [
@@ -105,7 +105,7 @@ function processPerNode(plan: WorkerPlan, localRanks: number): Layout {
 }
 
 /** Every data-parallel rank is a process of its own. */
-function processPerReplica(plan: WorkerPlan, localRanks: number, replica: number): Layout {
+function processPerReplica(plan: WorkerPlan, localRanks: number, replica: number): RankLayout {
   if (!usesDynamo(plan) || plan.sharesNode || localRanks < 1) {
     throw new LaneError("dp_launch_mode per_gpu is modelled only under Dynamo, for ranks that fit an unshared node");
   }

@@ -6,12 +6,12 @@ import { LOCAL } from "../../placement/ports.ts";
 import { hyphenated, oneOfEach, workerArgs } from "../../recipe/arguments.ts";
 import { jsonText } from "../../recipe/file-text.ts";
 import { MOONCAKE_MASTER, mooncakeMasterOf } from "../../recipe/mooncake.ts";
-import type { Command, Values, WorkerPlan } from "../../recipe/support.ts";
+import type { Values, WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
 import { requestPlaneArgs, usesDynamo, usesSidecars, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 import { textOf } from "../flags.ts";
 import { TRANSFER_FLAG } from "./connectors.ts";
-import { type Layout, layoutOf } from "./layout.ts";
+import { layoutOf, type RankLayout } from "./layout.ts";
 import { withSidecar } from "./sidecar.ts";
 import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./transfer.ts";
 
@@ -35,7 +35,7 @@ export function statedArgs({ connector: _, ...values }: Values): Arg[] {
   return workerArgs(Object.fromEntries(entries));
 }
 
-export function vllmWorker(plan: WorkerPlan): Command {
+export function vllmWorker(plan: WorkerPlan): WorkerCommand {
   const stated = withOwnKvEventsPort(plan, statedArgs(plan.settings.args));
   const transfer = transferConfig(plan, stated);
   const layout = layoutOf(plan, stated);
@@ -57,7 +57,7 @@ export function vllmWorker(plan: WorkerPlan): Command {
   };
 }
 
-function singleProgram(plan: WorkerPlan, layout: Layout, engineArgs: Arg[]): Command {
+function singleProgram(plan: WorkerPlan, layout: RankLayout, engineArgs: Arg[]): WorkerCommand {
   const program = textOf(plan.knobs.vllm_serve_binary) ?? "vllm";
   return {
     words: usesDynamo(plan) ? ["python3", "-m", "dynamo.vllm"] : [program, "serve", plan.checkpoint],

@@ -3,15 +3,15 @@ import { LaneError } from "../../../model/errors.ts";
 import type { Arg } from "../../../model/launch.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { oneOfEach, splitCommandLine } from "../../recipe/arguments.ts";
-import type { Command, SidecarCommand, WorkerPlan } from "../../recipe/support.ts";
+import type { SidecarCommand, WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
-import { type Layout, parallelSizes } from "./layout.ts";
+import { parallelSizes, type RankLayout } from "./layout.ts";
 
 const HYBRID_FLAGS = ["--data-parallel-start-rank", "--data-parallel-hybrid-lb"];
 const SERVING_FLAGS = ["--host", "--port", "--grpc-port", "--api-server-count"];
 
 /** In Dynamo's sidecar mode, vLLM's Rust server takes gRPC requests from a small Dynamo process on its node. */
-export function withSidecar(plan: WorkerPlan, layout: Layout, engineArgs: Arg[]): Command {
+export function withSidecar(plan: WorkerPlan, layout: RankLayout, engineArgs: Arg[]): WorkerCommand {
   const isHybrid = hasFlag(layout.args, "--data-parallel-hybrid-lb");
   if (!isHybrid && parallelSizes(engineArgs).data > 1) {
     throw new LaneError("Dynamo's sidecar mode is modelled only for data-parallel ranks that share a process per node");

@@ -38,7 +38,7 @@ const PRESETS = new Map<string, JsonObject>([
   ["moriio", { kv_connector: MORI }],
 ]);
 
-/** A short name in lower case, or JSON. The engine's own is for transfer, so a plain `vllm serve` goes without. */
+/** A short name in lower case, or JSON. An aggregated `vllm serve` does not inherit the recipe's `engine.connector`. */
 export function connectorOf(plan: WorkerPlan): string | undefined {
   const { connector: engineConnector = "nixl" } = plan.knobs;
   const inherits = usesDynamo(plan) || plan.role !== "agg";

@@ -2,7 +2,7 @@ import { hasFlag } from "../../../model/args.ts";
 import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { LaunchFile, Process } from "../../../model/launch.ts";
 import { addSettings, dropSettings, OTHER_TIER, pickSettings, STORE_VARIABLES } from "../../variants/settings.ts";
-import { type HostMemory, type Settings, Underivable, type VariantSupport } from "../../variants/support.ts";
+import { type HostMemory, type ProcessSettings, Underivable, type VariantSupport } from "../../variants/support.ts";
 import { connectorsOf, extraConfig, isOffload, TRANSFER_FLAG, withConnectors } from "./connectors.ts";
 import { dynamoWorker, nativeWorker } from "./dynamo.ts";
 
@@ -35,24 +35,25 @@ function withoutTier(worker: Process): Process {
   return { ...bare, args: withConnectors(bare.args, transfer), removed: [...bare.removed, ...removed] };
 }
 
-function tierSettings(worker: Process): Settings {
+function tierSettings(worker: Process): ProcessSettings {
   // An engine id tells the donor's own workers apart.
   const offload = connectorsOf(worker.args)
     .filter(isOffload)
     .map(({ engine_id: _, ...connector }) => connector);
   const usesStore = offload.some(({ kv_connector }) => String(kv_connector).startsWith("Mooncake"));
-  const isLent = (name: string): boolean => (STORE_CLIENT_VARIABLES.test(name) ? usesStore : TIER_SETTINGS.test(name));
-  const { args, env } = pickSettings(worker, isLent);
+  const isCopied = (name: string): boolean =>
+    STORE_CLIENT_VARIABLES.test(name) ? usesStore : TIER_SETTINGS.test(name);
+  const { args, env } = pickSettings(worker, isCopied);
   return { args: withConnectors(args, offload), env };
 }
 
-function withTier(worker: Process, settings: Settings): Process {
-  const [own, lent] = [connectorsOf(worker.args), connectorsOf(settings.args)];
+function withTier(worker: Process, settings: ProcessSettings): Process {
+  const [own, added] = [connectorsOf(worker.args), connectorsOf(settings.args)];
   if (own.length > 0 && settings.args.some(([flag]) => flag.includes("offloading"))) {
     throw new Underivable("The donor's --kv-offloading-size would replace the connector that this launch needs.");
   }
   if (settings.args.length === 0) return addSettings(worker, settings);
-  const joined = lent.length > 0 ? { ...worker, args: withConnectors(worker.args, [...own, ...lent]) } : worker;
+  const joined = added.length > 0 ? { ...worker, args: withConnectors(worker.args, [...own, ...added]) } : worker;
   return withoutExpandableSegments(addSettings(joined, settings));
 }
 
@@ -63,7 +64,7 @@ function withoutExpandableSegments(worker: Process): Process {
   return dropSettings(worker, /^PYTORCH_CUDA_ALLOC_CONF$/, "vLLM refuses expandable segments with a KV connector");
 }
 
-function hostMemory({ args, env }: Settings, files: LaunchFile[]): HostMemory {
+function hostMemory({ args, env }: ProcessSettings, files: LaunchFile[]): HostMemory {
   const bytes = Number(connectorsOf(args).map(extraConfig)[0]?.cpu_bytes_to_use_per_rank);
   if (bytes > 0) return { per: "gpu", amount: `${Math.round(bytes / 1e9)} GB` };
   const store = parseJsonObject(files.find(({ name }) => name === env.MOONCAKE_CONFIG_PATH)?.content);

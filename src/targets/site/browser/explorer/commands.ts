@@ -1,4 +1,4 @@
-import { type Step, stepsOf } from "../../../../launch/shell/steps.ts";
+import { type LaunchStep, stepsOf } from "../../../../launch/shell/steps.ts";
 import { launchText, stepText } from "../../../../launch/shell-text.ts";
 import type { CommandSet } from "../../../../model/command-set.ts";
 import { type Child, code, html } from "../dom.ts";
@@ -10,7 +10,7 @@ interface Tab {
   label: Child;
   about: Child;
   text: string;
-  step?: Step;
+  step?: LaunchStep;
 }
 
 /** A tab per process in start order, then the whole script. Without a known tab, the first worker's is open. */
@@ -32,7 +32,7 @@ export function commandTabs(
   return [tabList(tabs, current, open), tabPanel(current, set)];
 }
 
-function stepTab(step: Step): Tab {
+function stepTab(step: LaunchStep): Tab {
   const { id, where, process } = step;
   const label = [
     id.replace(/(?<=prefill|decode)-worker/, "").replaceAll("-", " "),
@@ -81,7 +81,7 @@ function tabPanel({ id, about, text, step }: Tab, set: CommandSet): HTMLElement 
   );
 }
 
-function prerequisites({ placeholders, process: { instances = [], rawShell = [] } }: Step): Child {
+function prerequisites({ placeholders, process: { instances = [], rawShell = [] } }: LaunchStep): Child {
   const ranks = instances.map(({ localRank, devices }, index): [string, string] => [
     `LOCAL_WORKER_RANK=${localRank}`,
     `worker ${index}, on GPUs ${devices}`,
