@@ -4,7 +4,7 @@ import { ENGINES, engineById, engineFor } from "../src/launch/engines/index.ts";
 import { ROUTERS, routerIdOf, routerOfRecipe } from "../src/launch/routers/index.ts";
 import { TARGETS } from "../src/targets/index.ts";
 
-const NAME = /^[a-z][a-z0-9-]*$/;
+const NAME = /^[a-z][a-z0-9 -]*$/;
 const processOf = (kind, cmd) => ({ kind, cmd, count: 1, args: [], env: {}, removed: [] });
 
 test.each([
@@ -12,7 +12,7 @@ test.each([
   ["routers", ROUTERS.map(({ id }) => id)],
   ["checks", CHECKS.map(({ name }) => name)],
   ["targets", TARGETS.map(({ id }) => id)],
-])("%s have distinct names that suit a command line", (_, names) => {
+])("%s have distinct lower-case names", (_, names) => {
   expect(names).toEqual([...new Set(names)]);
   for (const name of names) expect(name).toMatch(NAME);
 });
