@@ -3,6 +3,7 @@ import { relative, sep } from "node:path";
 import { DATA_FOLDER, REPORT_PATH } from "../model/data-file-format.ts";
 import { UnreachableError } from "../model/errors.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { parseListing } from "../sources/git/checkout.ts";
 import { type OutputFiles, refuseNewerFolder } from "./output-files.ts";
 
 /** The workspace's output folder at a revision of its own repository; undefined if there is no such revision. */
@@ -10,7 +11,7 @@ export function outputFilesAt(workspace: Workspace, revision: string): OutputFil
   const folder = relative(workspace.root, workspace.outputDir).replaceAll(sep, "/");
   const listing = git(workspace, ["ls-tree", "-r", "-z", "--end-of-options", revision, `${folder}/`]);
   if (!listing) return undefined;
-  const entries = Array.from(listing.toString().matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, id = "", path = ""]) => ({
+  const entries = Array.from(parseListing(listing.toString()), ([path, id]) => ({
     id,
     path: path.slice(folder.length + 1),
   }));
