@@ -1,10 +1,17 @@
 import { remember } from "../model/collections.ts";
 import { createGitHubApi, type Environment } from "./github/api.ts";
 import { type OpenPullRequest, type PullRequest, readOpenPullRequests, readPullRequest } from "./github/pulls.ts";
-import { type Job, type Run, readFullCommitId, readJobs, readRun, readSuccessfulSweeps } from "./github/runs.ts";
+import {
+  readFullCommitId,
+  readJobs,
+  readRun,
+  readSuccessfulSweeps,
+  type WorkflowJob,
+  type WorkflowRun,
+} from "./github/runs.ts";
 import type { Http } from "./http.ts";
 
-export type { Job, OpenPullRequest, PullRequest, Run };
+export type { OpenPullRequest, PullRequest, WorkflowJob, WorkflowRun };
 
 /**
  * Upstream on GitHub. An outage is an UnreachableError, and a missing or refused token a UsageError.
@@ -15,11 +22,11 @@ export interface GitHub {
   pullRequest(number: number): Promise<PullRequest>;
   openPullRequests(): Promise<OpenPullRequest[]>;
   /** By default its latest attempt. Undefined if the run has expired, or never was. */
-  run(id: string, attempt?: number): Promise<Run | undefined>;
+  run(id: string, attempt?: number): Promise<WorkflowRun | undefined>;
   /** Undefined if the run has expired. */
-  jobs(id: string, attempt: number): Promise<Job[] | undefined>;
+  jobs(id: string, attempt: number): Promise<WorkflowJob[] | undefined>;
   /** The sweeps that succeeded on one of the pull request's commits, newest first. */
-  successfulSweeps(pull: PullRequest): Promise<Run[]>;
+  successfulSweeps(pull: PullRequest): Promise<WorkflowRun[]>;
   expandCommit(short: string): Promise<string | undefined>;
 }
 

@@ -9,7 +9,7 @@ const FORK_TITLE = /^e2e Test - External PR #(\d+) @ ([0-9a-f]{7,40})\b/;
 
 export const SWEEP_WORKFLOW = "run-sweep.yml";
 
-export interface Run {
+export interface WorkflowRun {
   id: string;
   attempt: number;
   title: string;
@@ -23,7 +23,7 @@ export interface Run {
   createdAt: string;
 }
 
-export interface Job {
+export interface WorkflowJob {
   id: string;
   name: string;
   conclusion: string | null;
@@ -44,7 +44,7 @@ const runSchema = z
     created_at: z.iso.datetime(),
   })
   .transform(
-    (run): Run => ({
+    (run): WorkflowRun => ({
       id: run.id,
       attempt: run.run_attempt,
       title: run.display_title,
@@ -71,11 +71,11 @@ export function forkSourceOf(title: string): { pr: number; shortCommit: string }
   return shortCommit ? { pr: Number(pr), shortCommit } : undefined;
 }
 
-export function readRun(api: GitHubApi, id: string, attempt?: number): Promise<Run | undefined> {
+export function readRun(api: GitHubApi, id: string, attempt?: number): Promise<WorkflowRun | undefined> {
   return api.get(runPath(id, attempt), runSchema);
 }
 
-export async function readJobs(api: GitHubApi, id: string, attempt: number): Promise<Job[] | undefined> {
+export async function readJobs(api: GitHubApi, id: string, attempt: number): Promise<WorkflowJob[] | undefined> {
   const path = `${runPath(id, attempt)}/jobs?per_page=${PAGE_SIZE}`;
   const first = await api.get(`${path}&page=1`, jobsSchema);
   if (!first) return undefined;
@@ -87,7 +87,7 @@ export async function readJobs(api: GitHubApi, id: string, attempt: number): Pro
 }
 
 /** Newest first. */
-export async function readSuccessfulSweeps(api: GitHubApi, pull: PullRequest): Promise<Run[]> {
+export async function readSuccessfulSweeps(api: GitHubApi, pull: PullRequest): Promise<WorkflowRun[]> {
   const filter = `event=pull_request&status=success&branch=${encodeURIComponent(pull.headBranch)}`;
   const path = `/actions/workflows/${SWEEP_WORKFLOW}/runs?${filter}&per_page=${PAGE_SIZE}`;
   const runs = (await api.get(path, z.object({ workflow_runs: z.array(runSchema) })))?.workflow_runs ?? [];

@@ -6,7 +6,7 @@ import type { DeclaredWorker } from "../../model/page.ts";
 import type { Failure, Result } from "../../model/result.ts";
 import { failure, success } from "../../model/result.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
-import type { Job } from "../../sources/github.ts";
+import type { WorkflowJob } from "../../sources/github.ts";
 
 const FRAMEWORKS = new Map([
   ["sgl", "sglang"],
@@ -17,7 +17,7 @@ const FRAMEWORKS = new Map([
 /** Ends at the concurrencies, so an accuracy job, which goes on with `| eval`, never matches. */
 const POINT = /(?:^| )(\S+ \S+ \S+) (\S+) ((?:\d+P \(|\(?TP\d).*) (?:conc=|c=|c)(\d+(?:x\d+)*)$/;
 
-export interface BenchmarkJob extends Job {
+export interface BenchmarkJob extends WorkflowJob {
   /** A sweep's first job is its canary, which may be of either scenario. */
   scenario: "agentic" | "canary" | "other";
   lane: string;
@@ -25,7 +25,7 @@ export interface BenchmarkJob extends Job {
   concs: number[];
 }
 
-function scenarioOf({ name }: Job): BenchmarkJob["scenario"] {
+function scenarioOf({ name }: WorkflowJob): BenchmarkJob["scenario"] {
   const group = name.replace(/\/.*/s, "").trim();
   if (/^(multi-node )?agentic$|^multi-node canary$/.test(group)) return "agentic";
   return group === "canary" ? "canary" : "other";
@@ -41,7 +41,7 @@ function modernised(deployment: string): string {
 }
 
 /** Undefined for a job that measures no throughput, or whose name has an unknown form. */
-export function benchmarkJobOf(job: Job): BenchmarkJob | undefined {
+export function benchmarkJobOf(job: WorkflowJob): BenchmarkJob | undefined {
   const ownName = job.name.replace(/\s+/g, " ").trim().split(" /").at(-1) ?? "";
   const [, setting, framework = "", deployment, concs] = POINT.exec(ownName) ?? [];
   if (!deployment || !concs) return undefined;
@@ -55,7 +55,7 @@ export function benchmarkJobOf(job: Job): BenchmarkJob | undefined {
 }
 
 /** Whether a run's jobs say nothing about what it measured: none has a known form, and none shows a skipped sweep. */
-export function tellNothing(jobs: Job[]): boolean {
+export function tellNothing(jobs: WorkflowJob[]): boolean {
   if (jobs.some(benchmarkJobOf)) return false;
   const agentic = jobs.filter((job) => scenarioOf(job) === "agentic");
   if (agentic.length > 0) return agentic.some((job) => job.conclusion === "success");

@@ -3,7 +3,7 @@ import type { Result } from "../../model/result.ts";
 import { success } from "../../model/result.ts";
 import type { Comment } from "../../sources/github/pulls.ts";
 import { forkSourceOf, SWEEP_WORKFLOW } from "../../sources/github/runs.ts";
-import type { GitHub, PullRequest, Run } from "../../sources/github.ts";
+import type { GitHub, PullRequest, WorkflowRun } from "../../sources/github.ts";
 import { forkCommit } from "../../sources/github.ts";
 import { type BenchmarkJob, benchmarkJobOf, tellNothing, unverified } from "./use-jobs.ts";
 
@@ -33,7 +33,7 @@ function expired(id: string): UseRunSearch {
   return { ...unverified(`/use run ${id} has expired, or does not exist`), forgottenRun: id };
 }
 
-async function commitOf(run: Run, pull: PullRequest, github: GitHub): Promise<Result<string>> {
+async function commitOf(run: WorkflowRun, pull: PullRequest, github: GitHub): Promise<Result<string>> {
   if (run.event === "pull_request" && run.workflow === SWEEP_WORKFLOW) return success(run.commit);
   const fork = run.event === "workflow_dispatch" && run.workflow === FORK_WORKFLOW && forkSourceOf(run.title);
   if (!fork) return unverified(`/use run ${run.id} is not the sweep of a pull request`);
@@ -41,7 +41,7 @@ async function commitOf(run: Run, pull: PullRequest, github: GitHub): Promise<Re
   return commit ? success(commit) : unverified(`the commit of /use run ${run.id} is no longer served`);
 }
 
-async function useRunOf(run: Run, comment: string, pull: PullRequest, github: GitHub): Promise<UseRunSearch> {
+async function useRunOf(run: WorkflowRun, comment: string, pull: PullRequest, github: GitHub): Promise<UseRunSearch> {
   const { id, attempt, conclusion } = run;
   if (conclusion === null) {
     // What the last attempt measured stays measured while some jobs run again.
