@@ -7,6 +7,7 @@ import type { Upstream } from "../lanes/pin.ts";
 import { withPin } from "../lanes/pin.ts";
 import { UnreachableError, UsageError } from "../model/errors.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { upstreamPull } from "../model/pull-number.ts";
 import { attempt } from "../model/result.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { readPrevious } from "../sync/previous.ts";
@@ -16,7 +17,7 @@ import { readLanes } from "./show/show.ts";
 
 interface Flags extends Filters {
   flag?: string;
-  overlay?: number;
+  overlay?: string;
   markdown?: boolean;
   json?: boolean;
   repo?: string;
@@ -26,7 +27,8 @@ interface Flags extends Filters {
 /** What `explain` prints. */
 export async function explain(workspace: Workspace, flags: Flags): Promise<string> {
   const { pipeline, repo } = await openContext(workspace, flags);
-  const { overlay, flag } = flags;
+  const { flag } = flags;
+  const overlay = flags.overlay === undefined ? undefined : upstreamPull(flags.overlay, pipeline.upstream.repository);
   const ofLane = overlay === undefined ? await subjectsOfLane(workspace, flags) : [];
   const all = await withPin({ repo, ref: flags.ref, progress: showProgress }, pipeline, async (upstream) => {
     const subjects = overlay === undefined ? ofLane : await subjectsOfOverlay(upstream, workspace, overlay, flags);

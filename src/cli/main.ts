@@ -57,10 +57,13 @@ const program = new Command("agentx-mirror")
   .exitOverride();
 for (const register of COMMANDS) register(program);
 
-// A reader that stops early, such as `head`, is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : exitCodeFor(error)),
-);
+// A reader that stops early, such as `head`, is no failure. The work goes on, and its own exit code stands.
+process.stderr.on("error", () => {});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  console.error(`error: the output could not be printed (${error.message}). Any files were written all the same.`);
+  process.exitCode ||= 1;
+});
 // Node's own code for a crash is 1, which here means "done and written".
 process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
 

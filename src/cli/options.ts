@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { parsePullNumber } from "../model/pull-number.ts";
+import type { ScopeChoices } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { workspaceAt } from "../workspace/folders.ts";
 
@@ -9,10 +9,31 @@ export function workspaceOf(command: Command): Workspace {
   return workspaceAt(workspace ?? ".", { example });
 }
 
-export function pullNumber(text: string): number {
-  const number = parsePullNumber(text);
-  if (number === undefined) throw new InvalidArgumentError("Give a pull request's number or URL.");
-  return number;
+export interface ScopeFlags {
+  engine?: string[];
+  vendor?: string[];
+  lane?: string[];
+}
+
+export function withScopeOptions(command: Command): Command {
+  return command
+    .option("--engine <name>", "only this engine's lanes, in place of the scope's (repeatable)", commaList)
+    .option("--vendor <name>", "only this vendor's lanes, in place of the scope's (repeatable)", commaList)
+    .option("--lane <key>", "only this lane; * is any text (repeatable)", commaList);
+}
+
+export function scopeChoices({ engine, vendor, lane }: ScopeFlags): ScopeChoices {
+  return { engines: engine, vendors: vendor, lanes: lane };
+}
+
+/** Makes an option repeatable, and lets it take several values with commas between them. */
+export function commaList(text: string, earlier: string[] = []): string[] {
+  const values = text
+    .split(",")
+    .map((value) => value.trim())
+    .filter(Boolean);
+  if (values.length === 0) throw new InvalidArgumentError("Give at least one value.");
+  return [...earlier, ...values];
 }
 
 export function positiveInteger(text: string): number {

@@ -9,7 +9,8 @@ const HEADINGS: Record<PullStatus["state"], string> = {
   closed: "Closed since: the next sync drops each",
   ready: "Ready: add one with `sync --overlay N`",
   stale: "Stale: main has changed the same lanes since each branched",
-  unreadable: "Unreadable",
+  conflict: "In conflict: another overlay keeps one of its lanes",
+  unreadable: "Cannot be mirrored",
 };
 
 function pinLine({ main, pin }: UpstreamStatus): string {
@@ -36,7 +37,7 @@ function pullLines(pull: PullStatus): string[] {
   const lanes = Object.entries(pull.lanes).flatMap(([verb, keys]) =>
     keys.length > 0 ? `${verb}: ${few(keys, LANES_NAMED)}` : [],
   );
-  const details = [...(pull.reason ? [pull.reason] : lanes), useLine(pull)];
+  const details = [...lanes, ...(pull.reason ? [pull.reason] : []), useLine(pull)];
   return [
     `  ${pull.pr}  ${pull.title}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`,
     ...details.map((line) => `        ${line}`),

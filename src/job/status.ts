@@ -1,33 +1,41 @@
-import pLimit from "p-limit";
 import type { Upstream } from "../lanes/pin.ts";
 import { withPin } from "../lanes/pin.ts";
+import type { KeyFilter } from "../lanes/three-way.ts";
 import { compareThreeWay } from "../lanes/three-way.ts";
-import { ascending, unique } from "../model/collections.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
+import type { LaneFacts } from "../model/pipeline/lane-filter.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
-import { attempt } from "../model/result.ts";
-import type { RememberedOverlay } from "../model/snapshot.ts";
-import type { Connections } from "../model/sync.ts";
+import { withProgress } from "../model/progress.ts";
+import { attempt, failure, success, valueIfOk } from "../model/result.ts";
+import type { Connections, ScopeChoices } from "../model/sync.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
-import type { GitHub, OpenPullRequest } from "../sources/github.ts";
+import type { PullRequest } from "../sources/github/pulls.ts";
+import type { GitHub } from "../sources/github.ts";
 import { createServices } from "../sources/services.ts";
-import { isDiscoverable, mayTouchLanes } from "../sync/overlay/discover.ts";
-import { askGitHub } from "../sync/overlay/pulls.ts";
+import { claimOf, isWorthOverlaying, keysToCompare } from "../sync/overlay/claims.ts";
+import { resolveConflicts } from "../sync/overlay/conflicts.ts";
+import { isDiscoverable } from "../sync/overlay/discover.ts";
+import { askGitHub, chooseOverlays } from "../sync/overlay/pulls.ts";
 import { findUseRun } from "../sync/overlay/use-run.ts";
+import type { RenderedOverlay } from "../sync/overlay.ts";
+import { renderOverlays } from "../sync/overlay.ts";
+import { previousOf } from "../sync/previous.ts";
+import { factsAt, filterOf, fits } from "../sync/scope.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 import { openContext } from "./context.ts";
 
-const PULLS_AT_ONCE = 8;
-
-type Lanes = Record<"added" | "changed" | "retired" | "stale", string[]>;
+type TouchedLanes = Record<"added" | "changed" | "retired" | "stale", string[]>;
 
 export interface PullStatus {
   pr: number;
   url: string;
   title: string;
-  /** `merged` and `closed` are overlays of the last sync that are no longer open. */
-  state: "overlaid" | "ready" | "stale" | "merged" | "closed" | "unreadable";
-  /** Why it is unreadable. */
+  /**
+   * `merged` and `closed` are overlays of the last sync that are no longer open. `conflict`: another overlay would
+   * keep one of its lanes. `unreadable`: it, or one of its lanes, cannot be mirrored.
+   */
+  state: "overlaid" | "ready" | "stale" | "conflict" | "merged" | "closed" | "unreadable";
+  /** Why it is unreadable, or in conflict. */
   reason?: string;
   head: string;
   draft: boolean;
@@ -36,7 +44,7 @@ export interface PullStatus {
   /** `sync --discover` would take it. */
   discoverable: boolean;
   /** Against the tip of main, as the next sync would see them. */
-  lanes: Lanes;
+  lanes: TouchedLanes;
   use: { run: string; url: string; commit: string; succeeded: boolean } | { reason: string };
 }
 
@@ -47,97 +55,115 @@ export interface UpstreamStatus {
   pulls: PullStatus[];
 }
 
-interface StatusInput {
-  /** Pinned at the tip of main. */
-  upstream: Upstream;
-  github: GitHub;
-  repoUrl: string;
-  overlays: RememberedOverlay[];
-  open: OpenPullRequest[];
-  discoverable: number[];
-}
-
-async function pinStatus(upstream: Upstream, commit: string): Promise<UpstreamStatus["pin"]> {
-  if (!(await upstream.repository.hasCommit(commit))) return { commit, behind: null, lanesChangedSince: [] };
-  const { lanes } = await lanesOf({ ...upstream, pin: commit }, upstream.pin);
-  const behind = await upstream.repository.commitsBetween(commit, upstream.pin);
-  return { commit, behind, lanesChangedSince: Object.values(lanes).flat().sort() };
-}
-
-function noLanes(): Lanes {
-  return { added: [], changed: [], retired: [], stale: [] };
-}
-
-async function lanesOf(upstream: Upstream, head: string | undefined): Promise<{ lanes: Lanes; reason?: string }> {
-  if (!head) return { lanes: noLanes(), reason: "the repository does not have its head" };
-  const compared = await attempt(() => compareThreeWay(upstream, head));
-  if (!compared.ok) return { lanes: noLanes(), reason: compared.reason };
-  const { added, changed, retired, stale } = compared.value;
-  return { lanes: { added, changed, retired, stale } };
-}
-
-async function useOf({ github, repoUrl }: StatusInput, pr: number): Promise<PullStatus["use"]> {
-  const reply = await askGitHub(async () => findUseRun(github, await github.pullRequest(pr)));
-  const found = reply.ok ? reply.value : reply;
-  if (!found.ok) return { reason: found.reason };
-  const { id, attempt, commit, succeeded } = found.value;
-  return { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded };
-}
-
-function openState(lanes: Lanes, reason: string | undefined, isOverlaid: boolean): PullStatus["state"] {
-  if (reason) return "unreadable";
-  if (lanes.stale.length > 0) return "stale";
-  return isOverlaid ? "overlaid" : "ready";
-}
-
-/** Undefined for a pull request that turns out to change no lane. */
-async function pullStatus(survey: StatusInput, pr: number): Promise<PullStatus | undefined> {
-  const overlay = survey.overlays.find((each) => each.pr === pr);
-  const open = survey.open.find(({ number }) => number === pr);
-  const pull = open ? { ...open, state: "open" as const } : await survey.github.pullRequest(pr);
-  const head = await survey.upstream.repository.pullHead(pr);
-  const { lanes, reason } = pull.state === "open" ? await lanesOf(survey.upstream, head) : { lanes: noLanes() };
-  if (!overlay && !reason && Object.values(lanes).flat().length === 0) return undefined;
-  return {
-    pr,
-    url: pullUrl(survey.repoUrl, pr),
-    title: pull.title,
-    state: pull.state === "open" ? openState(lanes, reason, overlay?.applied === true) : pull.state,
-    reason,
-    head: head ?? pull.head,
-    draft: open?.draft ?? false,
-    overlaidAt: overlay?.applied ? overlay.head : null,
-    discoverable: survey.discoverable.includes(pr),
-    lanes,
-    use: await useOf(survey, pr),
-  };
-}
-
 /** What the next sync could take in. It writes nothing to the workspace. */
 export async function readStatus(
   workspace: Workspace,
-  options: Connections,
+  options: Connections & ScopeChoices,
   progress?: Progress,
 ): Promise<UpstreamStatus> {
   const context = await openContext(workspace, options);
   const { pipeline } = context;
   const { github } = createServices(pipeline, context);
   const snapshot = latestSnapshot(workspace);
-  const overlays = snapshot?.overlays ?? [];
+  const remembered = snapshot?.overlays ?? [];
+  const filters = [filterOf(pipeline, options), { lane: options.lanes }];
+  const inScope = (facts: LaneFacts): boolean => filters.every((filter) => fits(filter, facts));
+  const repoUrl = repoUrlOf(pipeline.upstream);
   progress?.("Listing pull requests");
-  const open = await github.openPullRequests();
-  const discoverable = open.filter((pull) => isDiscoverable(pull, pipeline)).map(({ number }) => number);
-  const touching = open.filter((pull) => mayTouchLanes(pull, pipeline)).map(({ number }) => number);
-  const prs = ascending(unique([...touching, ...overlays.map(({ pr }) => pr)]));
+  const open = (await github.openPullRequests()).filter(({ baseBranch }) => baseBranch === pipeline.upstream.branch);
 
   return withPin({ repo: context.repo, progress }, pipeline, async (upstream) => {
-    const survey = { upstream, github, repoUrl: repoUrlOf(pipeline.upstream), overlays, open, discoverable };
-    await Promise.all([upstream.repository.pullHeads(prs), snapshot && upstream.repository.hasCommit(snapshot.pin)]);
-    const pulls = await pLimit(PULLS_AT_ONCE).map(prs, (pr, index) => {
-      progress?.("Comparing pull requests", index + 1, prs.length);
-      return pullStatus(survey, pr);
+    const requests = chooseOverlays({
+      named: [],
+      dropped: [],
+      discovered: open.map(({ number }) => number),
+      remembered,
     });
-    const pin = snapshot ? await pinStatus(upstream, snapshot.pin) : null;
-    return { main: upstream.pin, pin, pulls: pulls.filter((pull) => pull !== undefined) };
+    const heads = await upstream.repository.pullHeads(requests.map(({ pr }) => pr));
+    const isWanted = keysToCompare(pipeline, options);
+    const reading = requests.map((request) => {
+      const head = request.commit ?? heads.get(request.pr);
+      return claimOf(
+        upstream,
+        request,
+        head ? success({ head }) : failure("the repository does not have its head"),
+        isWanted,
+      );
+    });
+    const claims = (await Promise.all(withProgress(reading, "Comparing pull requests", progress))).filter(
+      (claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)),
+    );
+    const input = { upstream, onMain: new Map(), renderMain: async () => undefined, previous: previousOf() };
+    const replies = await Promise.all(claims.map(({ request }) => readPull(github, request.pr, repoUrl)));
+    const overlays = (await renderOverlays(claims, input)).map((overlay, index) => ({
+      ...overlay,
+      hasRun: "run" in (replies[index]?.use ?? {}),
+    }));
+    const current = overlays.filter(
+      ({ outcome: { pr } }) => remembered.some((each) => each.pr === pr) && open.some(({ number }) => number === pr),
+    );
+
+    const pulls = overlays.map((overlay, index): PullStatus => {
+      const { pr, head, added, changed, retired, stale } = overlay.outcome;
+      const { pull, use = { reason: "" } } = replies[index] ?? {};
+      const listed = open.find(({ number }) => number === pr);
+      const last = remembered.find((each) => each.pr === pr);
+      const ended = pull && pull.state !== "open" ? pull.state : undefined;
+      return {
+        ...{ pr, url: pullUrl(repoUrl, pr), title: pull?.title ?? listed?.title ?? "" },
+        ...(ended ? { state: ended } : stateOf(overlay, current, last?.applied === true)),
+        head: heads.get(pr) ?? listed?.head ?? head,
+        draft: listed?.draft ?? false,
+        overlaidAt: last?.applied ? last.head : null,
+        discoverable: listed !== undefined && isDiscoverable(listed, pipeline) && !snapshot?.dropped?.includes(pr),
+        lanes: ended ? { added: [], changed: [], retired: [], stale: [] } : { added, changed, retired, stale },
+        use,
+      };
+    });
+    const pin = snapshot
+      ? await pinStatus(upstream, snapshot.pin, (key, master) => inScope(factsAt(master, key)))
+      : null;
+    return { main: upstream.pin, pin, pulls: pulls.sort((a, b) => a.pr - b.pr) };
   });
+}
+
+/** What the next sync would do with it: with `--overlay` if it is not an overlay yet. */
+function stateOf(
+  overlay: RenderedOverlay,
+  current: RenderedOverlay[],
+  isApplied: boolean,
+): Pick<PullStatus, "state" | "reason"> {
+  const { outcome, lanes } = overlay;
+  if (outcome.unread) return { state: "unreadable", reason: outcome.refusal };
+  if (outcome.stale.length > 0) return { state: "stale" };
+  for (const [key, version] of lanes) {
+    if (!version.ok) return { state: "unreadable", reason: `${key} cannot be mirrored: ${version.reason}` };
+  }
+  const contenders = current.includes(overlay)
+    ? current
+    : [...current, { ...overlay, outcome: { ...outcome, discovered: false } }];
+  const refusal = resolveConflicts(contenders).find((each) => each.outcome.pr === outcome.pr)?.outcome.refusal;
+  if (refusal) return { state: "conflict", reason: refusal };
+  return { state: isApplied ? "overlaid" : "ready" };
+}
+
+async function readPull(
+  github: GitHub,
+  pr: number,
+  repoUrl: string,
+): Promise<{ pull?: PullRequest; use: PullStatus["use"] }> {
+  const pull = await askGitHub(() => github.pullRequest(pr));
+  const reply = pull.ok ? await askGitHub(() => findUseRun(github, pull.value)) : pull;
+  const found = reply.ok ? reply.value : reply;
+  if (!found.ok) return { pull: valueIfOk(pull), use: { reason: found.reason } };
+  const { id, attempt, commit, succeeded } = found.value;
+  return { pull: valueIfOk(pull), use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
+}
+
+async function pinStatus(upstream: Upstream, commit: string, isWanted: KeyFilter): Promise<UpstreamStatus["pin"]> {
+  if (!(await upstream.repository.hasCommit(commit))) return { commit, behind: null, lanesChangedSince: [] };
+  const compared = await attempt(() => compareThreeWay({ ...upstream, pin: commit }, upstream.pin, isWanted));
+  const { added = [], changed = [], retired = [], stale = [] } = valueIfOk(compared) ?? {};
+  const behind = await upstream.repository.commitsBetween(commit, upstream.pin);
+  return { commit, behind, lanesChangedSince: [added, changed, retired, stale].flat().sort() };
 }

@@ -50,21 +50,21 @@ export async function isSameLane(source: LaneSource, key: string, a: string, b: 
   return meaningOfLane(laneA.value) === meaningOfLane(laneB.value);
 }
 
-/** What a launch does, without what was removed from it or the order of its flags. */
-export function meaningOfLaunch(launch: Launch): string {
+/** What a point runs and on what, without what was removed from its launch or the order of its flags. */
+export function meaningOfPoint({ image, checkpoint, hardware }: LaneConfig, launch: Launch): string {
   const processes = launch.processes.map(({ removed: _, args, ...rest }) => ({
     ...rest,
     args: args.toSorted(([a], [b]) => compareText(a, b)),
   }));
-  return canonicalJson({ ...launch, processes });
+  return canonicalJson([dockerImage(image), checkpoint, hardware, { ...launch, processes }]);
 }
 
 function meaningOfLane({ config, points }: RenderedLane): string {
   const launches = points.flatMap(({ concs, launch }) => {
-    const meaning = meaningOfLaunch(launch);
+    const meaning = meaningOfPoint(config, launch);
     return concs.map((conc) => `${conc} ${meaning}`);
   });
-  return [dockerImage(config.image), config.checkpoint, config.hardware, ...launches.sort()].join("\n");
+  return launches.sort().join("\n");
 }
 
 async function configAt({ reader }: LaneSource, commit: string, key: string): Promise<Result<LaneConfig> | undefined> {

@@ -1,5 +1,6 @@
 import { unique } from "../model/collections.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
+import type { MasterConfig } from "../upstream/master-config.ts";
 import { isSameLane } from "./compare.ts";
 import type { Upstream } from "./pin.ts";
 
@@ -15,6 +16,9 @@ interface ThreeWay {
   alreadyOnMain: string[];
 }
 
+/** Whether to look at a key of this master config. */
+export type KeyFilter = (key: string, master: MasterConfig) => boolean;
+
 const MAX_NEW_LANES = 200;
 
 type LaneVerdict = Exclude<keyof ThreeWay, "base">;
@@ -27,7 +31,11 @@ async function branchPointAfterPin({ repository, pin }: Upstream, head: string):
 }
 
 /** Throws a LaneError where the commit has no merge base or no readable master config. */
-export async function compareThreeWay(upstream: Upstream, head: string, only?: string[]): Promise<ThreeWay> {
+export async function compareThreeWay(
+  upstream: Upstream,
+  head: string,
+  isWanted: KeyFilter = () => true,
+): Promise<ThreeWay> {
   const { repository, reader, pin } = upstream;
   const base = await repository.mergeBase(pin, head);
   if (!base) throw new LaneError("it shares no history with the pin (a shallow clone needs `git fetch --unshallow`)");
@@ -54,7 +62,7 @@ export async function compareThreeWay(upstream: Upstream, head: string, only?: s
     return [(await isSameLane(upstream, key, head, pin)) ? "alreadyOnMain" : "stale"];
   };
 
-  const keys = (only ?? unique([...atBase.keys, ...atHead.keys])).toSorted();
+  const keys = unique([atBase, atHead].flatMap((master) => master.keys.filter((key) => isWanted(key, master)))).sort();
   const verdicts = await Promise.all(keys.map(judge));
   const having = (verdict: LaneVerdict): string[] => keys.filter((_, index) => verdicts[index]?.includes(verdict));
   return {

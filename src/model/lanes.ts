@@ -15,3 +15,11 @@ export function heldLanes(output: Pick<Output, "pages">): { lane: string; reason
 export function lowestConc({ concs }: Pick<Point, "concs">): number {
   return Math.min(...concs);
 }
+
+/** The output without the other lanes, and without the pages that this leaves empty. */
+export function keepLanes(output: Output, isKept: (lane: Lane) => boolean): Output {
+  const pages = output.pages.map((page) => ({ ...page, lanes: page.lanes.filter(isKept) }));
+  return { ...output, pages: pages.filter((page) => page.lanes.length > 0) };
+}
+
+export const SUPERSEDED = "The dashboard no longer plots this point: a later run of a sibling lane replaced its curve.";

@@ -19,6 +19,19 @@ export type Skipped = z.infer<typeof skippedSchema>;
 export const unmeasuredPointsSchema = z.object({ lane: z.string(), row: z.int(), concs: z.array(z.int()) });
 export type UnmeasuredPoints = z.infer<typeof unmeasuredPointsSchema>;
 
+export const departureSchema = z.object({
+  lane: z.string(),
+  cause: z
+    .enum(["deleted", "retired", "overlay-ended", "withdrawn", "skipped", "other"])
+    .describe("deleted: by main. retired: by an overlay. withdrawn: the dashboard purged the run."),
+  reason: z.string().describe("A clause, such as `main deleted the key in PR 2703`."),
+  pr: z.int().nullable().describe("The pull request behind it."),
+  run: z.string().nullable().describe("The withdrawn run."),
+  points: z.int().describe("How many concurrencies left."),
+});
+/** Why a lane left its page. A withdrawn run is one too where the lane stays, at an older run. */
+export type Departure = z.infer<typeof departureSchema>;
+
 export const newSettingSchema = z.object({
   name: z.string(),
   values: z.array(z.string()).describe("A few of the values seen."),
@@ -55,6 +68,9 @@ export const overlayOutcomeSchema = z.object({
     .enum(["open", "merged", "closed", "dropped", "unknown"])
     .describe("unknown: GitHub was not asked. dropped: taken off with --drop-overlay, or no longer discovered."),
   applied: z.boolean(),
+  discovered: z.boolean().optional().describe("Only --discover asked for it."),
+  pinned: z.boolean().optional().describe("`head` is the commit that it was pinned to with --overlay N@SHA."),
+  lostTo: z.int().optional().describe("The overlay that took its lanes, if it is refused for a conflict."),
   unread: z.boolean().optional().describe("It could not be read this time, so its lanes are held."),
   ended: z.boolean().optional().describe("The overlay is no longer remembered."),
   added: z.array(z.string()),
@@ -81,6 +97,8 @@ export interface SyncOutcome {
   overlays: OverlayOutcome[];
   skipped: Skipped[];
   unmeasuredPoints: UnmeasuredPoints[];
+  held: { lane: string; reason: string }[];
+  departures: Departure[];
   newSettings: NewSetting[];
   /** Those of the sync itself; the checks carry their own. */
   findings: Finding[];

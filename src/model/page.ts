@@ -12,7 +12,14 @@ export const originSchema = z.object({
   date: z.string().nullable().describe("The UTC day of publication, or of the /use run."),
   job: z.string().optional(),
   comment: z.string().optional().describe("The id of the /use comment."),
-  approximate: z.boolean().optional().describe("The run's own commit could not be had; this is its merge into main."),
+  approximate: z
+    .boolean()
+    .optional()
+    .describe("The run's own commit is no longer served; this is its merge into main."),
+  superseded: z
+    .boolean()
+    .optional()
+    .describe("A sibling lane's later run has replaced this point's curve on the dashboard."),
   reason: z.string().optional().describe("Why the point is not verified."),
 });
 export type Origin = z.infer<typeof originSchema>;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   checkResultSchema,
+  departureSchema,
   findingSchema,
   newSettingSchema,
   overlayOutcomeSchema,
@@ -120,6 +121,7 @@ export const reportSchema = z.object({
   held: z.array(z.object({ lane: z.string(), reason: z.string() })),
   frozen: z.array(z.object({ page: z.string(), reason: z.string() })),
   unmeasuredPoints: z.array(unmeasuredPointsSchema),
+  departures: z.array(departureSchema).optional().describe("Since the base."),
   newSettings: z.array(newSettingSchema),
   findings: z.array(reportedFindingSchema).describe("Those of the stages, then those of the checks."),
   checks: z.array(checkResultSchema),

@@ -1,5 +1,11 @@
 import * as z from "zod";
-import { findingSchema, overlayOutcomeSchema, skippedSchema, unmeasuredPointsSchema } from "./outcome.ts";
+import {
+  departureSchema,
+  findingSchema,
+  overlayOutcomeSchema,
+  skippedSchema,
+  unmeasuredPointsSchema,
+} from "./outcome.ts";
 import { imageVerdictSchema, laneSchema, measurementSchema, originSchema, statusSchema } from "./page.ts";
 
 export const SNAPSHOT_FORMAT = 1;
@@ -32,6 +38,7 @@ const rememberedOverlaySchema = z.object({
   head: z.string(),
   applied: z.boolean(),
   discovered: z.boolean().optional(),
+  pinned: z.boolean().optional().describe("It stays at `head`."),
   lanes: z.array(z.string()).describe("The lanes that it takes."),
   retired: z.array(z.string()),
 });
@@ -51,6 +58,8 @@ export const snapshotSchema = z.object({
   skipped: z.array(skippedSchema).optional(),
   unmeasuredPoints: z.array(unmeasuredPointsSchema).optional(),
   findings: z.array(findingSchema).optional().describe("Those of the sync itself, without the checks'."),
+  departures: z.array(departureSchema).optional().describe("Since the base."),
+  dropped: z.array(z.int()).optional().describe("Dropped overlays that --discover would otherwise take again."),
   overlayOutcomes: z.array(overlayOutcomeSchema).optional().describe("With the overlays that ended since the base."),
   lanes: z.array(laneRecordSchema),
 });

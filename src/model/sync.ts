@@ -2,12 +2,19 @@
 import type { Report } from "./report.ts";
 import type { Progress } from "./workspace.ts";
 
-export interface SyncChoices {
-  overlays?: number[];
-  dropOverlays?: number[];
-  discover?: boolean;
+/** Narrows a command to some lanes. Each list holds patterns, in which `*` is any text. */
+export interface ScopeChoices {
+  engines?: string[];
+  vendors?: string[];
   /** Limits the output that changes to these lanes. */
   lanes?: string[];
+}
+
+export interface SyncChoices extends ScopeChoices {
+  /** Each is a pull request's number or URL. `@SHA` after it pins the overlay to that commit. */
+  overlays?: (number | string)[];
+  dropOverlays?: (number | string)[];
+  discover?: boolean;
   /** False asks no registry, and keeps the last verdicts. */
   images?: boolean;
   force?: boolean;

@@ -1,5 +1,4 @@
 import { unique } from "../model/collections.ts";
-import { heldLanes } from "../model/lanes.ts";
 import type { CheckResult, Finding, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/report.ts";
@@ -23,9 +22,10 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     ...(outcome.example && { example: true }),
     overlays: outcome.overlays,
     skipped: outcome.skipped,
-    held: heldLanes(output),
+    held: outcome.held,
     frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
     unmeasuredPoints: outcome.unmeasuredPoints,
+    departures: outcome.departures,
     newSettings: outcome.newSettings,
     findings: outcome.findings.map((finding) => reported(finding, known)),
     checks: [],

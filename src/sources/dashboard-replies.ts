@@ -60,6 +60,7 @@ export const workflowInfoSchema = z.object({
       head_ref: z.string(),
       config_keys: z.array(z.string()),
       pr_link: z.string().nullable(),
+      append_only: z.boolean().nullish(),
     }),
   ),
   runConfigs: z.array(z.object({ github_run_id: id, head_sha: z.string().nullable() })),

@@ -66,7 +66,9 @@ export function registryClient(http: Http, settings: RegistrySettings, name: str
     const url = new URL(`${settings.url}/v2/${name}/${path}`);
     const [known] = tokens.values();
     let reply = await send(method, url, await known);
-    if (reply.status === 401 && !known) {
+    if (reply.status === 401) {
+      // A token expires within minutes. Of the requests that find that out together, only the first renews it.
+      if (tokens.get(name) === known) tokens.delete(name);
       const challenge = reply.headers.get("www-authenticate") ?? "";
       reply = await send(method, url, await remember(tokens, name, () => tokenFor(challenge)));
     }

@@ -23,6 +23,8 @@ export interface Repository extends Refs {
   isAncestor(ancestor: string, descendant: string): Promise<boolean>;
   /** How many commits `to` has that `from` lacks. */
   commitsBetween(from: string, to: string): Promise<number>;
+  /** The commits of `to` since `from`, along first parents, oldest first. */
+  mainlineSince(from: string, to: string): Promise<{ commit: string; subject: string }[]>;
   close(): void;
 }
 
@@ -82,6 +84,13 @@ function createRepository(store: Store, branch: string): Repository {
     mergeBase: (a, b) => askAbout([a, b], ["merge-base", a, b]),
     isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", a, b])) === a,
     commitsBetween: async (a, b) => Number((await askAbout([a, b], ["rev-list", "--count", `${a}..${b}`])) ?? 0),
+    async mainlineSince(from, to) {
+      const log = await askAbout(
+        [from, to],
+        ["log", "--first-parent", "--reverse", "--format=%H %s", `${from}..${to}`],
+      );
+      return [...(log ?? "").matchAll(/^(\w+) (.*)/gm)].map(([, commit = "", subject = ""]) => ({ commit, subject }));
+    },
     close: () => store.objects.stop(),
   };
 }

@@ -1,7 +1,8 @@
 import type { LaneReader } from "../lanes/reader.ts";
 import { compareText, groupBy, unique } from "../model/collections.ts";
-import type { Finding, UnmeasuredPoints } from "../model/outcome.ts";
+import type { Departure, Finding, UnmeasuredPoints } from "../model/outcome.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import { counted } from "../model/plain-text.ts";
 import { withProgress } from "../model/progress.ts";
 import type { Result } from "../model/result.ts";
 import { failure, success, valueIfOk } from "../model/result.ts";
@@ -10,16 +11,15 @@ import type { Progress } from "../model/workspace.ts";
 import type { Dashboard } from "../sources/dashboard.ts";
 import type { GitHub } from "../sources/github.ts";
 import type { Repository } from "../sources/repository.ts";
-import type { RowMatch } from "./attribute/assign.ts";
 import { type Family, readFamily } from "./attribute/family.ts";
 import { rowFindings, rowRemarks, unreadableFindings } from "./attribute/findings.ts";
-import { reasonToHold } from "./attribute/hold.ts";
+import type { LaneRows } from "./attribute/lane.ts";
+import { rowsOfLane } from "./attribute/lane.ts";
 import { askDashboard, readModels } from "./attribute/models.ts";
 import type { LaneOnCurve } from "./attribute/names.ts";
 import { curveOf, familyOf } from "./attribute/names.ts";
-import { pinsOf, unmeasuredPointsOf, withoutRemeasured } from "./attribute/pins.ts";
+import { pinsOf, unmeasuredPointsOf } from "./attribute/pins.ts";
 import { findRunsOf } from "./attribute/runs.ts";
-import { whyUnmeasured } from "./attribute/unmeasured.ts";
 
 export interface AttributeInputs {
   /** Readable keys of the master config at the pin. */
@@ -39,6 +39,7 @@ export interface Attribution {
   /** Each key's measured points. A key is `unavailable` where the dashboard gave no answer that can be trusted. */
   lanes: Map<string, Result<PointPin[]>>;
   unmeasuredPoints: UnmeasuredPoints[];
+  withdrawals: Departure[];
   findings: Finding[];
   remarks: string[];
 }
@@ -55,10 +56,7 @@ export async function attribute(inputs: AttributeInputs): Promise<Attribution> {
   const readings = await readFamilies(inputs);
   const attributed = await Promise.all(
     readings.flatMap(({ members, family }) =>
-      members.map(async (lane) => ({
-        lane,
-        matches: family.ok ? await matchesOf(lane, family.value, inputs) : family,
-      })),
+      members.map(async (lane) => ({ lane, ...(await readLane(lane, family, inputs)) })),
     ),
   );
   attributed.sort((a, b) => compareText(a.lane.key, b.lane.key));
@@ -70,6 +68,7 @@ export async function attribute(inputs: AttributeInputs): Promise<Attribution> {
     unmeasuredPoints: attributed.flatMap(({ lane, matches }) =>
       matches.ok ? unmeasuredPointsOf(lane, matches.value) : [],
     ),
+    withdrawals: attributed.flatMap(({ lane, ...rows }) => withdrawalsOf(lane.key, rows)),
     findings: [
       ...unreadableFindings(unique(read.flatMap(({ family }) => family.unreadable))),
       ...read.flatMap(({ family, members }) => rowFindings(family, members)),
@@ -103,13 +102,20 @@ async function readFamilies(inputs: AttributeInputs): Promise<FamilyReading[]> {
   return Promise.all(withProgress(readings, "Attributing runs", progress));
 }
 
-async function matchesOf(lane: LaneOnCurve, family: Family, inputs: AttributeInputs): Promise<Result<RowMatch[]>> {
-  const before = inputs.previous
-    .filter(({ key }) => key === lane.key)
-    .flatMap(({ points }) => points.filter(({ status }) => status === "verified"));
-  const doubt = await askDashboard(() => reasonToHold(lane, before, family));
-  if (!doubt.ok) return doubt;
-  if (doubt.value) return failure(doubt.value, "unavailable");
-  const matches = withoutRemeasured(family.matches.filter(({ key }) => key === lane.key));
-  return matches.length > 0 ? success(matches) : failure(await whyUnmeasured(lane, family), "unmeasured");
+async function readLane(lane: LaneOnCurve, family: Result<Family>, inputs: AttributeInputs): Promise<LaneRows> {
+  const rows = family.ok ? await askDashboard(() => rowsOfLane(lane, family.value, inputs)) : family;
+  return rows.ok ? rows.value : { matches: rows, withdrawn: [] };
+}
+
+function withdrawalsOf(lane: string, { matches, withdrawn }: LaneRows): Departure[] {
+  const fallback = valueIfOk(matches)?.filter(
+    ({ origin }) => !withdrawn.some((point) => point.origin.run === origin.run),
+  );
+  const runs = unique(fallback?.map(({ origin }) => origin.run) ?? []);
+  const rest = runs.length > 0 ? `; the lane now rests on run ${runs.join(", ")}` : "";
+  return [...groupBy(withdrawn, ({ origin }) => origin.run).values()].map((points) => {
+    const { run, pr } = points[0].origin;
+    const reason = `the dashboard has withdrawn ${counted(points.length, "point")} of run ${run}${rest}`;
+    return { lane, cause: "withdrawn", reason, pr, run, points: points.length };
+  });
 }

@@ -1,6 +1,7 @@
 import { offlineChecks } from "../checks/index.ts";
 import { rulesUsedIn, summarizeSanitizing } from "../lanes/sanitize/summary.ts";
 import { canonicalJson, compareText, groupBy, unique, uniqueBy } from "../model/collections.ts";
+import { heldLanes, keepLanes } from "../model/lanes.ts";
 import type { SyncOutcome } from "../model/outcome.ts";
 import type { ImageVerdict, Lane, Output, Page } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -19,15 +20,17 @@ import { isOnPage } from "./previous.ts";
 export interface Synced {
   output: Output;
   snapshot: Snapshot;
+  /** For the report, so only about the lanes in its scope. */
   outcome: SyncOutcome;
+  needsAttention: boolean;
 }
 
 const FROZEN = "main has deleted its last key";
 
 /** Derives the variants, lays out the pages and runs the checks that need no service. */
 export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pipeline): Synced {
-  const { lanes, isWhole, remarks, ...decided } = decisions;
-  const { pin, parent, gitOnly, skipped, unmeasuredPoints, missingDonors, overlayOutcomes } = decided;
+  const { lanes, scope, remarks, ...decided } = decisions;
+  const { pin, parent, gitOnly, missingDonors } = decided;
   const onPages = lanes.filter(({ record }) => isOnPage(record));
   const used = (use: LaneRecord["use"]): Lane[] => lanes.filter(({ record }) => record.use === use).map(submittedLane);
   const donors = { donors: used("donor"), lastResort: used("last-resort"), missingDonors };
@@ -40,18 +43,41 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   }));
   const output = outputOf(shown, pin, images, pipeline);
 
-  const sanitizing = summarizeSanitizing(onPages.flatMap(({ version }) => version ?? []));
+  const reported = onPages.filter(({ record }) => scope.isReported(record.key));
+  const sanitizing = summarizeSanitizing(reported.flatMap(({ version }) => version ?? []));
   const findings = uniqueBy([...decided.findings, ...sanitizing.findings], canonicalJson);
-  const rulesUsed = isWhole ? rulesUsedIn(lanes.flatMap(({ version }) => version ?? [])) : undefined;
-  const checks = offlineChecks({ output, pipeline, rulesUsed });
+  const rulesUsed = scope.isWhole ? rulesUsedIn(lanes.flatMap(({ version }) => version ?? [])) : undefined;
+  const checks = offlineChecks({ output: keepLanes(output, ({ key }) => scope.isReported(key)), pipeline, rulesUsed });
   const versions = { format: SNAPSHOT_FORMAT, tool: toolVersion(), rules: digestOf(pipeline) } as const;
   const records = lanes.map((lane) => storedRecord(lane, derived.get(lane.record.key)));
-  const { newSettings } = sanitizing;
-  return {
-    output,
-    snapshot: { ...versions, sequence: (parent ?? 0) + 1, ...decided, findings, images, lanes: records },
-    outcome: { gitOnly, overlays: overlayOutcomes, skipped, unmeasuredPoints, newSettings, findings, checks, remarks },
+  const inReport = <Item extends { lane: string }>(items: Item[]): Item[] =>
+    items.filter(({ lane }) => !lane || scope.isReported(lane));
+  const outcome = {
+    ...{ gitOnly, checks, remarks, newSettings: sanitizing.newSettings, departures: decided.departures },
+    overlays: decided.overlayOutcomes,
+    skipped: inReport(decided.skipped),
+    held: inReport(heldLanes(output)),
+    unmeasuredPoints: inReport(decided.unmeasuredPoints),
+    findings: inReport(findings),
   };
+  const snapshot = { ...versions, sequence: (parent ?? 0) + 1, ...decided, findings, images, lanes: records };
+  return { output, snapshot, outcome, needsAttention: needsAttention(outcome, scope.has) };
+}
+
+function needsAttention(outcome: SyncOutcome, inScope: (lane: string) => boolean): boolean {
+  const refusals = outcome.overlays
+    .filter(({ refusal }) => refusal !== undefined)
+    .map(({ added, changed, retired, stale }) => [added, changed, retired, stale].flat());
+  const concerns = [
+    ...outcome.held,
+    ...outcome.skipped.filter(({ kind }) => kind === "unavailable"),
+    ...outcome.departures.filter(({ cause }) => cause === "withdrawn"),
+    ...[outcome, ...outcome.checks].flatMap(({ findings }) => findings),
+  ];
+  return (
+    refusals.some((lanes) => lanes.length === 0 || lanes.some(inScope)) ||
+    concerns.some(({ lane }) => !lane || inScope(lane))
+  );
 }
 
 /** The lane without derived variants. */

@@ -3,10 +3,12 @@ import { compareText } from "../model/collections.ts";
 import type { Failure, Result } from "../model/result.ts";
 import { failure } from "../model/result.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
+import { departuresOf } from "./departures.ts";
 import type { Gathered, LaneVersions, RecordedLane } from "./gather.ts";
 import { memoryOf, resolveConflicts } from "./overlay/conflicts.ts";
 import type { RenderedOverlay } from "./overlay.ts";
 import { isOnPage } from "./previous.ts";
+import type { SyncScope } from "./scope.ts";
 
 /** What becomes of a lane. An absent one has no version that this sync has a use for. */
 export type Fate =
@@ -21,37 +23,35 @@ export interface Circumstances {
   isRetired?: boolean;
   /** Main has deleted the last key of its page. */
   isFrozen?: boolean;
-  /** The last sync showed an overlay's version, and that pull request has been merged. */
-  wasMerged?: boolean;
+  /** The last sync showed the version of an overlay that has since been dropped, closed or refused. */
+  hasLostOverlay?: boolean;
 }
 
 /** The snapshot that this sync will write, less what `build` adds. */
 export interface Decisions
   extends Required<Omit<Snapshot, "format" | "sequence" | "tool" | "rules" | "images" | "lanes">> {
   lanes: RecordedLane[];
-  /** Every lane was read, so a rule that matched nothing is unused. */
-  isWhole: boolean;
+  scope: Omit<SyncScope, "mainKeys">;
   remarks: string[];
 }
 
 const ABSENT: Fate = { fate: "absent" };
 
 /** The table of a lane's fates. The first line that fits decides. */
-export function fateOf(lane: LaneVersions, { taken, isRetired, isFrozen, wasMerged }: Circumstances): Fate {
+export function fateOf(lane: LaneVersions, { taken, isRetired, isFrozen, hasLostOverlay }: Circumstances): Fate {
   const { inScope, main } = lane;
   if (!inScope) return unchanged(lane) ?? (main?.ok && !isCovered(lane) ? from("donor", main.value) : ABSENT);
   if (taken?.version.ok) return from("overlaid", taken.version.value, { overlay: taken.pr });
   if (taken?.version.ok === false) {
     const reason = `its version in overlay ${taken.pr} cannot be mirrored: ${taken.version.reason}`;
-    return heldAsShown(lane, reason) ?? heldAtMain(lane, reason) ?? { fate: "skipped", failure: failure(reason) };
+    const wasShown = lane.shownBefore?.record.overlay === taken.pr;
+    return held(lane, failure(reason), wasShown || (!main?.ok && !hasLostOverlay));
   }
   if (isRetired) return ABSENT;
   if (!main) return isFrozen ? frozen(lane) : ABSENT;
   if (main.ok) return from("shown", main.value);
   if (main.kind === "unmeasured") return { fate: "skipped", failure: main };
-  const wasOverlaid = lane.shownBefore?.record.overlay !== undefined;
-  const coveredVersion = (wasOverlaid && !wasMerged) || !lane.shownBefore ? heldAtMain(lane, main.reason) : undefined;
-  return coveredVersion ?? heldAsShown(lane, main.reason) ?? { fate: "skipped", failure: main };
+  return held(lane, main, !hasLostOverlay);
 }
 
 const USES = { shown: "shown", overlaid: "shown", held: "shown", frozen: "frozen", donor: "donor" } as const;
@@ -71,16 +71,16 @@ function unchanged({ shownBefore: lane }: LaneVersions): Extract<Fate, { lane: R
   return { fate: lane.record.use === "frozen" ? "frozen" : "shown", lane };
 }
 
-function heldAsShown(versions: LaneVersions, held: string): Fate | undefined {
-  const lane = unchanged(versions)?.lane;
-  if (!lane) return undefined;
-  const { kept } = lane.record;
-  return { fate: "held", lane: { ...lane, record: { ...lane.record, held, kept: kept && { ...kept, held } } } };
-}
-
-function heldAtMain(lane: LaneVersions, held: string): Fate | undefined {
-  const version = lastGoodOfMain(lane);
-  return version && from("held", version, { held });
+/** The last good data: what was shown if that may stay, else main's version. With neither, the lane is skipped. */
+function held(versions: LaneVersions, cause: Failure, mayStay: boolean): Fate {
+  const mark = { held: cause.reason };
+  const lane = mayStay ? unchanged(versions)?.lane : undefined;
+  if (lane) {
+    const kept = lane.record.kept && { ...lane.record.kept, ...mark };
+    return { fate: "held", lane: { ...lane, record: { ...lane.record, ...mark, kept } } };
+  }
+  const version = lastGoodOfMain(versions);
+  return version ? from("held", version, mark) : { fate: "skipped", failure: cause };
 }
 
 /** Where this sync cannot tell what main's version is, the last sync's stands. */
@@ -104,7 +104,7 @@ function isCovered({ shownBefore, mainBefore }: LaneVersions): boolean {
 
 /** Gives each lane its fate, and lists what the report must say about them. */
 export function decide(gathered: Gathered): Decisions {
-  const { pin, gitOnly, scope, previous, remarks } = gathered;
+  const { pin, gitOnly, scope, previous, dropped, remarks } = gathered;
   const overlays = resolveConflicts(gathered.overlays);
   const circumstancesOf = circumstances(gathered, overlays);
   const parts = gathered.lanes.map((lane) => decideLane(lane, circumstancesOf(lane)));
@@ -112,8 +112,8 @@ export function decide(gathered: Gathered): Decisions {
   // What the last sync said about a lane stands while this one leaves the lane alone.
   const outOfScope = <Item extends { lane: string }>(items: Item[] = []): Item[] =>
     items.filter(({ lane }) => lane && !scope.has(lane));
-  return {
-    ...{ pin, gitOnly, remarks, isWhole: scope.isWhole, parent: previous.snapshot?.sequence ?? null },
+  const decided = {
+    ...{ pin, gitOnly, remarks, scope, dropped, parent: previous.snapshot?.sequence ?? null },
     overlays: overlays.filter(({ outcome }) => !outcome.ended).map(memoryOf),
     overlayOutcomes: overlays.map(({ outcome }) => outcome),
     lanes: parts
@@ -133,6 +133,7 @@ export function decide(gathered: Gathered): Decisions {
       ...outOfScope(previous.snapshot?.findings),
     ],
   };
+  return { ...decided, departures: departuresOf(gathered, decided, overlays) };
 }
 
 function circumstances(
@@ -147,15 +148,15 @@ function circumstances(
   return ({ key, config, mainBefore, shownBefore }) => {
     const taker = overlays.find(({ lanes }) => lanes.has(key));
     const version = taker?.lanes.get(key);
+    const shownFrom = shownBefore?.record.overlay;
+    const isMerged = overlays.some(({ outcome }) => outcome.pr === shownFrom && outcome.state === "merged");
     const last = config ? undefined : mainBefore?.record;
     return {
       taken: taker && version && { pr: taker.outcome.pr, version },
       isRetired: overlays.some(({ retires }) => retires.includes(key)),
       // Going back in history deletes nothing: the model just did not exist yet.
       isFrozen: last && !pagesOnMain.has(last.page) && (last.use === "frozen" || !wentBack),
-      wasMerged: overlays.some(
-        ({ outcome }) => outcome.pr === shownBefore?.record.overlay && outcome.state === "merged",
-      ),
+      hasLostOverlay: shownFrom !== undefined && shownFrom !== taker?.outcome.pr && !isMerged,
     };
   };
 }

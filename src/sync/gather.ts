@@ -3,22 +3,25 @@ import type { Upstream } from "../lanes/pin.ts";
 import type { LaneVersion } from "../lanes/version.ts";
 import { renderVersion, renderWholeLane } from "../lanes/version.ts";
 import { engineFor } from "../launch/engines/index.ts";
-import { lookUp, unique } from "../model/collections.ts";
+import { lookUp, remember, unique } from "../model/collections.ts";
 import type { ImageVerdict } from "../model/page.ts";
 import type { PinnedLane } from "../model/pipeline/upstream.ts";
 import { withProgress } from "../model/progress.ts";
 import type { Failure, Result } from "../model/result.ts";
 import { attempt, valueIfOk } from "../model/result.ts";
 import type { LaneRecord } from "../model/snapshot.ts";
-import type { SyncChoices } from "../model/sync.ts";
+import type { SyncChoices, SyncOptions } from "../model/sync.ts";
 import type { LaneConfig } from "../model/upstream.ts";
 import type { MasterConfig } from "../upstream/master-config.ts";
 import { withoutAttribution } from "./attribute/git-only.ts";
 import type { Attribution } from "./attribute.ts";
 import { attribute } from "./attribute.ts";
 import { submittedLane } from "./build.ts";
+import type { Deletion } from "./departures.ts";
+import { deletionOf } from "./departures.ts";
+import { refuseToLoseAttribution } from "./guards.ts";
 import { readClaims } from "./overlay/claims.ts";
-import type { RenderedOverlay } from "./overlay.ts";
+import type { OverlayInput, RenderedOverlay } from "./overlay.ts";
 import { renderOverlays } from "./overlay.ts";
 import type { Previous } from "./previous.ts";
 import { isOfMain, isOnPage } from "./previous.ts";
@@ -44,34 +47,38 @@ export interface LaneVersions {
   shownBefore?: RecordedLane;
   /** Main's version at the last sync, which an overlay may have covered. */
   mainBefore?: RecordedLane;
+  /** Where main has deleted the key since the last sync. */
+  deletion?: Deletion;
   /** The version that `pipeline/` pins by commit and run. */
   pinned?: { use: PinnedLane["use"]; version: Result<LaneVersion> };
 }
 
 /** All that a sync reads from the world. */
-export interface Gathered extends Pick<Attribution, "unmeasuredPoints" | "findings" | "remarks"> {
+export interface Gathered extends Pick<Attribution, "unmeasuredPoints" | "withdrawals" | "findings" | "remarks"> {
   pin: string;
   gitOnly: boolean;
   /** The pin is older than the last sync's. */
   wentBack: boolean;
   scope: SyncScope;
   lanes: LaneVersions[];
-  /** In order of precedence. */
   overlays: RenderedOverlay[];
+  /** Pull requests that `--discover` leaves alone, because they were dropped. */
+  dropped: number[];
   previous: Previous;
 }
 
 export async function gather(
   upstream: Upstream,
   { services, pipeline }: SyncContext,
-  choices: SyncChoices,
+  choices: SyncOptions,
   previous: Previous,
 ): Promise<Gathered> {
   const { repository, reader, pin } = upstream;
   const { progress } = choices;
   const master = await reader.masterAt(pin);
-  const claims = await readClaims(upstream, services?.github, pipeline, choices, previous.snapshot?.overlays ?? []);
-  const scope = await scopeOf(upstream, choices.lanes ?? [], claims, previous);
+  const { claims, dropped } = await readClaims(upstream, services?.github, pipeline, choices, previous.snapshot);
+  const scope = await scopeOf(upstream, pipeline, choices, claims, previous);
+  if (!services && !choices.force && !choices.dryRun) refuseToLoseAttribution(previous, scope);
 
   const { keys, unreadable } = await sortByReadability(master, scope.mainKeys);
   const attribution = services
@@ -79,7 +86,14 @@ export async function gather(
     : await withoutAttribution(upstream, keys, previous);
   const onMain = new Map([...attribution.lanes, ...unreadable]);
 
-  const overlays = await renderOverlays(claims, { upstream, github: services?.github, onMain, previous });
+  const mainVersions = new Map<string, Promise<Result<LaneVersion> | undefined>>();
+  const renderMain: OverlayInput["renderMain"] = (key) =>
+    remember(mainVersions, key, async () => {
+      const pins = onMain.get(key);
+      return pins?.ok ? renderVersion(upstream, key, pins.value) : pins;
+    });
+  const overlays = await renderOverlays(claims, { upstream, github: services?.github, onMain, renderMain, previous });
+  const lastPin = previous.snapshot?.pin ?? pin;
   const { pinnedLanes } = pipeline.upstream;
   const all = unique([
     ...master.keys,
@@ -89,24 +103,23 @@ export async function gather(
   ]);
 
   async function versionsOf(key: string): Promise<LaneVersions> {
-    const [pins, pinned] = [onMain.get(key), lookUp(pinnedLanes, key)];
-    const main = pins?.ok ? await renderVersion(upstream, key, pins.value) : pins;
+    const [main, pinned] = [await renderMain(key), lookUp(pinnedLanes, key)];
+    const isOnMain = master.keys.includes(key);
     const mayBeHeld = !main?.ok || !scope.has(key) || overlays.some(({ lanes }) => lanes.get(key)?.ok === false);
     return {
       key,
       inScope: scope.has(key),
-      config: master.keys.includes(key) ? await attempt(() => master.lane(key)) : undefined,
+      config: isOnMain ? await attempt(() => master.lane(key)) : undefined,
       main,
+      deletion: !isOnMain && previous.shown.has(key) ? await deletionOf(upstream, key, lastPin) : undefined,
       ...(mayBeHeld && (await versionsBefore(upstream, key, previous))),
       pinned: pinned && { use: pinned.use, version: await renderPinned(upstream, key, pinned) },
     };
   }
 
   const lanes = await Promise.all(withProgress(all.map(versionsOf), "Rendering lanes", progress));
-  const lastPin = previous.snapshot?.pin ?? pin;
   const wentBack = lastPin !== pin && (await repository.isAncestor(pin, lastPin));
-  const { unmeasuredPoints, findings, remarks } = attribution;
-  return { pin, gitOnly: !services, wentBack, scope, lanes, overlays, previous, unmeasuredPoints, findings, remarks };
+  return { ...attribution, pin, gitOnly: !services, wentBack, scope, lanes, overlays, dropped, previous };
 }
 
 /** The dashboard is not asked about a key that could not be mirrored anyway. */

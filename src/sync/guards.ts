@@ -1,16 +1,14 @@
 import { StoppedError, UsageError } from "../model/errors.ts";
 import { atMost } from "../model/plain-text.ts";
 import type { Decisions } from "./decide.ts";
+import { pointCount } from "./departures.ts";
 import type { Gathered } from "./gather.ts";
 import { isOnPage, type Previous } from "./previous.ts";
+import type { SyncScope } from "./scope.ts";
 
 const LANES_NAMED = 5;
 
-function pointCount(rows: { concs: number[] }[]): number {
-  return rows.reduce((sum, { concs }) => sum + concs.length, 0);
-}
-
-export function refuseToLoseAttribution(previous: Previous, lanes: string[]): void {
+export function refuseToLoseAttribution(previous: Previous, scope: SyncScope): void {
   // Either the snapshot or the output may have been deleted.
   const recorded = previous.records.filter(
     ({ use, points }) => use === "shown" && points.some(({ origin }) => origin.run),
@@ -18,7 +16,7 @@ export function refuseToLoseAttribution(previous: Previous, lanes: string[]): vo
   const written = (previous.snapshot ? [] : (previous.output?.pages ?? []))
     .flatMap((page) => (page.frozen ? [] : page.lanes))
     .filter(({ points }) => points.some(({ provenance }) => provenance.run));
-  const attributed = [...recorded, ...written].filter(({ key }) => lanes.length === 0 || lanes.includes(key));
+  const attributed = [...recorded, ...written].filter(({ key }) => scope.has(key));
   if (attributed.length === 0) return;
   throw new UsageError(
     `--git-only would replace ${attributed.length} verified lanes with unattributed ones. ` +
@@ -29,7 +27,9 @@ export function refuseToLoseAttribution(previous: Previous, lanes: string[]): vo
 /** Stops a sync that loses many of main's verified points although upstream still lists them. */
 export function refuseMassDrop({ previous, lanes }: Gathered, decisions: Decisions, share: number): void {
   const overlaid = decisions.overlays.flatMap(({ lanes, retired }) => [...lanes, ...retired]);
-  const verified = previous.records.filter(({ use, points }) => use === "shown" && points[0]?.status === "verified");
+  const verified = previous.records.filter(
+    ({ use, overlay, points }) => use === "shown" && !overlay && points[0]?.status === "verified",
+  );
   const losses = verified.map(({ key, points }) => {
     const config = lanes.find((lane) => lane.key === key)?.config;
     if (!config?.ok || overlaid.includes(key)) return { key, lost: 0 };

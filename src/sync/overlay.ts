@@ -4,10 +4,11 @@ import { renderVersion } from "../lanes/version.ts";
 import { ascending, groupBy } from "../model/collections.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
 import type { Result } from "../model/result.ts";
-import { attempt, failure, valueIfOk } from "../model/result.ts";
+import { attempt, valueIfOk } from "../model/result.ts";
 import type { PointPin } from "../model/snapshot.ts";
 import type { GitHub } from "../sources/github.ts";
 import type { Claim } from "./overlay/claims.ts";
+import type { Evidence } from "./overlay/evidence.ts";
 import { evidenceFor } from "./overlay/evidence.ts";
 import { awaitingDashboard } from "./overlay/merged.ts";
 import { pinOverlaidLane } from "./overlay/points.ts";
@@ -16,8 +17,8 @@ import type { Previous } from "./previous.ts";
 /** An overlay with its version of each lane that it takes. A lane whose version failed is held. */
 export interface RenderedOverlay {
   outcome: OverlayOutcome;
-  /** Only `--discover` ever asked for it. */
-  isDiscovered: boolean;
+  /** It names a `/use` run. While GitHub does not answer, it is taken to, so that an outage takes no lane from it. */
+  hasRun: boolean;
   /** The pin contains it. */
   isMerged: boolean;
   lanes: Map<string, Result<LaneVersion>>;
@@ -29,6 +30,7 @@ export interface OverlayInput {
   github?: GitHub;
   /** Main's lanes, as the dashboard attributes them. */
   onMain: Map<string, Result<PointPin[]>>;
+  renderMain(key: string): Promise<Result<LaneVersion> | undefined>;
   previous: Previous;
 }
 
@@ -37,8 +39,11 @@ export function renderOverlays(claims: Claim[], input: OverlayInput): Promise<Re
   return Promise.all(
     claims.map(async (claim) => {
       const { outcome, takes, retires } = await demandOf(claim, input);
-      const lanes = await renderLanes(claim, takes, input);
-      const marks = { isDiscovered: claim.request.discovered, isMerged: claim.merge !== undefined };
+      const github = takes.length > 0 ? input.github : undefined;
+      const use = claim.failure ?? (await evidenceFor(claim.details, github, input.previous.records));
+      const versions = takes.map(async (key) => [key, await renderLane(claim, key, use, input)] as const);
+      const lanes = new Map(await Promise.all(versions));
+      const marks = { hasRun: use.ok || use.kind === "unavailable", isMerged: claim.merge !== undefined };
       return { outcome: withEvidence(outcome, lanes, input), ...marks, lanes, retires };
     }),
   );
@@ -58,19 +63,16 @@ async function demandOf(
   return { outcome: { ...outcome, remarks: [...outcome.remarks, remark] }, takes, retires: [] };
 }
 
-async function renderLanes(
-  { outcome: { pr, head, unread, refusal }, details, merge }: Claim,
-  keys: string[],
-  { upstream, github, previous }: OverlayInput,
-): Promise<RenderedOverlay["lanes"]> {
-  if (unread || keys.length === 0) return new Map(keys.map((key) => [key, failure(refusal ?? "", "unavailable")]));
-  const use = await evidenceFor(details, github, previous.records);
-  if (!use.ok && use.kind === "unavailable") return new Map(keys.map((key) => [key, use]));
-  const versions = keys.map(async (key) => {
-    const pins = await attempt(() => pinOverlaidLane(upstream, { key, pr, head, merge, use }));
-    return [key, pins.ok ? await renderVersion(upstream, key, pins.value) : pins] as const;
-  });
-  return new Map(await Promise.all(versions));
+async function renderLane(
+  { outcome: { pr, head, pinned }, merge }: Claim,
+  key: string,
+  use: Result<Evidence>,
+  { upstream, renderMain }: OverlayInput,
+): Promise<Result<LaneVersion>> {
+  if (!use.ok && use.kind !== "unmeasured") return use;
+  const main = valueIfOk(await renderMain(key));
+  const pins = await attempt(() => pinOverlaidLane(upstream, { key, pr, head, pinned, merge, use, main }));
+  return pins.ok ? renderVersion(upstream, key, pins.value) : pins;
 }
 
 /** Adds the `/use` run that verifies some of its points, and main's points that it hides. */

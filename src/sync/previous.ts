@@ -4,7 +4,8 @@ import type { Report } from "../model/report.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type DamagedError, unlessDamaged } from "../workspace/format/json-file.ts";
-import { readOutput, readReport } from "../workspace/read-output.ts";
+import { outputFiles } from "../workspace/output-files.ts";
+import { readReport, storedOutputIn } from "../workspace/read-output.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 
 /** What the last sync left. Everything is empty in a new workspace. */
@@ -28,9 +29,10 @@ export function isOfMain({ use, overlay }: LaneRecord): boolean {
   return use !== "donor" && overlay === undefined;
 }
 
-export function previousOf(snapshot?: Snapshot, output?: Output): Previous {
+/** `edited` are the pages that no longer match their hash. Their lanes are rebuilt, so that no edit passes as measured. */
+export function previousOf(snapshot?: Snapshot, output?: Output, edited: string[] = []): Previous {
   const records = snapshot?.lanes ?? [];
-  const lanes = lanesByKey(output);
+  const lanes = lanesByKey(output && { ...output, pages: output.pages.filter(({ id }) => !edited.includes(id)) });
   const shown = new Map(
     records.filter(isOnPage).map((record) => [record.key, { ...record, kept: lanes.get(record.key) ?? record.kept }]),
   );
@@ -42,12 +44,14 @@ export function readPrevious(workspace: Workspace): Previous {
   const snapshot = latestSnapshot(workspace);
   const warnings: string[] = [];
   const warn = ({ problem }: DamagedError): unknown => warnings.push(`${problem}. This sync does without it.`);
-  const output = snapshot ? unlessDamaged(() => readOutput(workspace), warn) : readOutput(workspace);
+  const read = (): ReturnType<typeof storedOutputIn> => storedOutputIn(outputFiles(workspace));
+  const { output, edited = [] } = (snapshot ? unlessDamaged(read, warn) : read()) ?? {};
+  warnings.push(...edited.map((id) => `The data file of ${id} was edited. This sync does not keep the edits.`));
   const report = unlessDamaged(() => readReport(workspace), warn);
   if (output && !snapshot) {
     warnings.push(`${workspace.snapshotsDir} has no snapshot, so earlier overlays and frozen pages are forgotten.`);
   }
-  return { ...previousOf(snapshot && completed(snapshot, report), output), report, warnings };
+  return { ...previousOf(snapshot && completed(snapshot, report), output, edited), report, warnings };
 }
 
 /** Release 0.1.0 stored these fields only in the report. */

@@ -16,6 +16,7 @@ import type { RecordedLane } from "./gather.ts";
 import { emptyOutcome } from "./overlay/claims.ts";
 import type { Previous } from "./previous.ts";
 import { readPrevious } from "./previous.ts";
+import { WHOLE_SCOPE } from "./scope.ts";
 import type { SyncContext } from "./sync.ts";
 import { emit } from "./write.ts";
 
@@ -61,7 +62,9 @@ function decisionsOf(from: Snapshot, lanes: RecordedLane[], { snapshot: last }: 
     skipped: skipped ?? [],
     overlayOutcomes: stored.overlayOutcomes ?? overlays.map(outcomeOf),
     parent: last?.sequence ?? null,
-    isWhole: true,
+    scope: WHOLE_SCOPE,
+    dropped: from.dropped ?? [],
+    departures: [],
     remarks: [`This is a replay of snapshot ${from.sequence}${skipped ? "" : ", which does not list skipped lanes"}.`],
   };
 }

@@ -1,56 +1,103 @@
 import type { Upstream } from "../lanes/pin.ts";
-import { unique } from "../model/collections.ts";
+import { ENGINES, engineFor } from "../launch/engines/index.ts";
 import { UsageError } from "../model/errors.ts";
-import type { Result } from "../model/result.ts";
-import { attempt } from "../model/result.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
+import { factsOfLane, matchesByField } from "../model/pipeline/lane-filter.ts";
+import { attemptSync, valueIfOk } from "../model/result.ts";
 import { nearestWord } from "../model/suggest.ts";
-import type { LaneConfig } from "../model/upstream.ts";
+import type { ScopeChoices } from "../model/sync.ts";
+import type { MasterConfig } from "../upstream/master-config.ts";
 import type { Claim } from "./overlay/claims.ts";
 import type { Previous } from "./previous.ts";
 
-/** The lanes that a sync may change. */
+/** The lanes that a command is about. The others keep their data, and may still be read as donors. */
 export interface SyncScope {
   isWhole: boolean;
+  /** Whether this command may change the lane. */
   has(key: string): boolean;
+  /** `--lane` is for one step of a longer change, so it does not narrow the report. */
+  isReported(key: string): boolean;
   /** Main's keys to read: those in scope, and those that may be their donors. */
   mainKeys: string[];
 }
 
+export const WHOLE_SCOPE = { isWhole: true, has: () => true, isReported: () => true };
+
+/** The pipeline's scope, in which an option replaces the field of its name. */
+export function filterOf({ upstream: { scope } }: Pipeline, { engines, vendors }: ScopeChoices): LaneFilter {
+  const filter = { ...scope, ...(engines?.length && { engine: engines }), ...(vendors?.length && { vendor: vendors }) };
+  const known = ENGINES.map(({ id }) => id);
+  const unknown = filter.engine?.find((engine) => !known.some((id) => fits({ engine: [engine] }, { engine: id })));
+  if (unknown === undefined) return filter;
+  const source = engines?.length ? "--engine" : "scope.engine in pipeline/upstream.yaml";
+  throw new UsageError(`${source}: there is no engine ${unknown}. The engines are ${known.join(", ")}.`);
+}
+
+/** A lane that cannot be read is in every scope that it may be in, so that its failure is not hidden. */
+export function fits(filter: LaneFilter, facts: LaneFacts): boolean {
+  return matchesByField(filter, facts).every(Boolean);
+}
+
+export function factsAt(master: MasterConfig, key: string): LaneFacts {
+  const config = valueIfOk(attemptSync(() => master.lane(key)));
+  const engine = config && valueIfOk(attemptSync(() => engineFor(config.framework)));
+  return {
+    lane: key,
+    engine: engine?.id,
+    vendor: config?.vendor,
+    hardware: config?.hardware,
+    page: config?.modelPrefix,
+  };
+}
+
 export async function scopeOf(
-  upstream: Upstream,
-  named: string[],
+  { reader, pin }: Upstream,
+  pipeline: Pipeline,
+  choices: ScopeChoices,
   claims: Claim[],
   previous: Previous,
 ): Promise<SyncScope> {
-  const { reader, pin } = upstream;
-  const { keys } = await reader.masterAt(pin);
-  if (named.length === 0) return { isWhole: true, has: () => true, mainKeys: keys };
-
-  const known = unique([
-    ...keys,
-    ...previous.shown.keys(),
-    ...claims.flatMap(({ outcome }) => [...outcome.added, ...outcome.stale]),
-  ]);
-  const unknown = named.find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    const nearest = nearestWord(unknown, known);
-    const fix = nearest ? `Did you mean ${nearest}?` : "Check the key, or add the --overlay that brings it.";
-    throw new UsageError(`--lane ${unknown}: no such AgentX key at ${pin.slice(0, 12)} or in an overlay. ${fix}`);
+  const master = await reader.masterAt(pin);
+  const filter = filterOf(pipeline, choices);
+  const { lanes: patterns = [] } = choices;
+  if ([patterns, ...Object.values(filter)].every((each) => !each?.length)) {
+    return { ...WHOLE_SCOPE, mainKeys: master.keys };
   }
 
-  const configAt = async (key: string): Promise<Result<LaneConfig>> => {
-    const commit = claims.find(({ outcome }) => outcome.added.includes(key))?.outcome.head ?? pin;
-    return attempt(async () => (await reader.masterAt(commit)).lane(key));
+  const facts = new Map<string, LaneFacts>([
+    ...[...previous.shown].map(([lane, { page, kept }]) => [lane, kept ? factsOfLane(kept) : { lane, page }] as const),
+    ...claims.flatMap((claim) => claim.facts.map((each) => [each.lane ?? "", each] as const)),
+    ...master.keys.map((key) => [key, factsAt(master, key)] as const),
+  ]);
+  const isReported = (lane: string): boolean => fits(filter, facts.get(lane) ?? { lane });
+  const has = (lane: string): boolean => isReported(lane) && fits({ lane: patterns }, { lane });
+  refuseEmptyScope([...facts.keys()], patterns, isReported, pin);
+
+  const familyOf = (key: string): string => {
+    const { page, hardware, engine } = facts.get(key) ?? {};
+    return page ? `${page} ${hardware} ${engine}` : key;
   };
-  const familyOf = async (key: string): Promise<string> => {
-    const config = await configAt(key);
-    return config.ok ? `${config.value.modelPrefix} ${config.value.hardware}` : key;
-  };
-  const wanted = await Promise.all(named.map(familyOf));
-  const families = await Promise.all(keys.map(familyOf));
-  return {
-    isWhole: false,
-    has: (key) => named.includes(key),
-    mainKeys: keys.filter((key, index) => named.includes(key) || wanted.includes(families[index] ?? "")),
-  };
+  const families = new Set([...facts.keys()].filter(has).map(familyOf));
+  return { isWhole: false, has, isReported, mainKeys: master.keys.filter((key) => families.has(familyOf(key))) };
+}
+
+function refuseEmptyScope(
+  known: string[],
+  patterns: string[],
+  isReported: (key: string) => boolean,
+  pin: string,
+): void {
+  const advice = "Check --engine, --vendor and `scope` in pipeline/upstream.yaml.";
+  for (const pattern of patterns) {
+    const matching = known.filter((lane) => fits({ lane: [pattern] }, { lane }));
+    if (matching.some(isReported)) continue;
+    if (matching.length > 0) throw new UsageError(`--lane ${pattern} is outside the scope. ${advice}`);
+    const nearest = nearestWord(pattern, known);
+    const fix = nearest ? `Did you mean ${nearest}?` : "Check the key, or add the --overlay that brings it.";
+    throw new UsageError(`--lane ${pattern}: no such AgentX key at ${pin.slice(0, 12)} or in an overlay. ${fix}`);
+  }
+  if (known.length > 0 && !known.some(isReported)) {
+    throw new UsageError(`No AgentX lane at ${pin.slice(0, 12)} is in the scope. ${advice}`);
+  }
 }

@@ -10,7 +10,7 @@ import type { Synced } from "./build.ts";
 import { build } from "./build.ts";
 import { decide } from "./decide.ts";
 import { gather, gatherImages } from "./gather.ts";
-import { refuseMassDrop, refuseToLoseAttribution } from "./guards.ts";
+import { refuseMassDrop } from "./guards.ts";
 import type { Previous } from "./previous.ts";
 import { readPrevious } from "./previous.ts";
 import { emit } from "./write.ts";
@@ -29,7 +29,6 @@ export function sync(workspace: Workspace, options: SyncOptions, context: SyncCo
   return withWorkspaceLock(workspace, async () => {
     const previous = readPrevious(workspace);
     const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
-    if (options.gitOnly && !options.force && !options.dryRun) refuseToLoseAttribution(previous, options.lanes ?? []);
     const synced = await computeSync(options, context, previous);
     return emit(workspace, synced, previous, { base, dryRun: options.dryRun });
   });

@@ -1,8 +1,8 @@
 import { join, relative } from "node:path";
-import { canonicalJson } from "../model/collections.ts";
+import { canonicalJson, uniqueBy } from "../model/collections.ts";
 import { DATA_FOLDER, REPORT_PATH } from "../model/data-file-format.ts";
-import { allLanes } from "../model/lanes.ts";
-import type { OverlayOutcome } from "../model/outcome.ts";
+import { lanesByKey } from "../model/lanes.ts";
+import type { SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
@@ -62,18 +62,22 @@ export function writeFiles(
   { dryRun }: { dryRun?: boolean },
 ): SyncResult {
   const written = dryRun ? [] : commitFiles(workspace, files).map((path) => relative(workspace.root, path));
-  return { report: files.report, written, needsAttention: needsAttention(synced), warnings: files.warnings };
+  return { report: files.report, written, needsAttention: synced.needsAttention, warnings: files.warnings };
 }
 
 /** The data files, the report, and the snapshot unless the last one says the same. */
 export function filesFor(workspace: Workspace, synced: Synced, previous: Previous, base: Base): SyncFiles {
   const { output, outcome } = synced;
-  const overlays = withEndedSince(base, outcome.overlays, previous.snapshot);
-  const report = buildReport({ base, output, outcome: { ...outcome, overlays, example: workspace.example } });
+  const { overlays, departures } = sinceBase(base, outcome, previous.snapshot);
+  const report = buildReport({
+    base,
+    output,
+    outcome: { ...outcome, overlays, departures, example: workspace.example },
+  });
   const data = dataFiles(workspace, output);
   const write = new Map([...data, ...reportFiles(workspace, report, output)]);
   if (synced.snapshot.pin !== previous.snapshot?.pin || !saysTheSame(synced.snapshot, previous.snapshot)) {
-    const { name, text } = snapshotFile({ ...synced.snapshot, overlayOutcomes: overlays });
+    const { name, text } = snapshotFile({ ...synced.snapshot, overlayOutcomes: overlays, departures });
     write.set(join(workspace.snapshotsDir, name), text);
   }
   const remove = storedPages(workspace).filter((path) => !data.has(path));
@@ -102,17 +106,29 @@ function saysTheSame(snapshot: Snapshot, last: Snapshot): boolean {
 
 /** A snapshot without what only dates it. Its lists count in any order, and an overlay's title may change freely. */
 function substanceOf({ pin, sequence, parent, tool, ...snapshot }: Snapshot): unknown {
-  const { skipped, unmeasuredPoints, findings, overlayOutcomes, ...rest } = snapshot;
+  const { skipped, unmeasuredPoints, findings, overlayOutcomes, departures: _, dropped = [], ...rest } = snapshot;
   const states = overlayOutcomes
     ?.filter(({ ended }) => !ended)
     .map(({ pr, state, refusal }) => ({ pr, state, refusal }));
-  return [rest, [skipped, unmeasuredPoints, findings, states].map((list) => list?.map(canonicalJson).sort())];
+  return [rest, dropped, [skipped, unmeasuredPoints, findings, states].map((list) => list?.map(canonicalJson).sort())];
 }
 
-/** A report covers every sync since its base, so it keeps the overlays that ended in an earlier one. */
-function withEndedSince({ report }: Base, overlays: OverlayOutcome[], last: Snapshot | undefined): OverlayOutcome[] {
+/** A report covers every sync since its base, so it keeps the overlays that ended and the lanes that left in those. */
+function sinceBase(
+  { report, output }: Base,
+  { overlays, departures }: SyncOutcome,
+  last: Snapshot | undefined,
+): Pick<SyncOutcome, "overlays" | "departures"> {
   const told = [...overlays, ...(report?.overlays.filter(({ ended }) => ended) ?? [])].map(({ pr }) => pr);
-  return [...overlays, ...(last?.overlayOutcomes?.filter(({ pr, ended }) => ended && !told.includes(pr)) ?? [])];
+  const ended = last?.overlayOutcomes?.filter(({ pr, ended }) => ended && !told.includes(pr)) ?? [];
+  const atBase = lanesByKey(output);
+  const earlier = (last?.departures ?? []).filter(({ lane, run }) =>
+    atBase.get(lane)?.points.some(({ provenance }) => run === null || provenance.run === run),
+  );
+  return {
+    overlays: [...overlays, ...ended],
+    departures: uniqueBy([...departures, ...earlier], ({ lane, run }) => `${lane} ${run}`),
+  };
 }
 
 function dataFiles({ outputDir }: Workspace, output: Output): Map<string, string> {
@@ -137,13 +153,4 @@ function readableForms({ outputDir }: Workspace, report: Report, output: Output)
     [join(outputDir, MARKDOWN_PATH), reportMarkdown(report)],
     [join(outputDir, HTML_PATH), reportHtml(report, output)],
   ]);
-}
-
-function needsAttention({ output, outcome }: Synced): boolean {
-  return (
-    outcome.overlays.some(({ refusal }) => refusal !== undefined) ||
-    allLanes(output).some(({ held }) => held !== undefined) ||
-    outcome.skipped.some(({ kind }) => kind === "unavailable") ||
-    [outcome, ...outcome.checks].some(({ findings }) => findings.length > 0)
-  );
 }

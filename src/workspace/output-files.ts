@@ -34,8 +34,9 @@ export function refuseNewerFolder(names: readonly string[], nameOf: (name: strin
   if (newer) throw tooNew(nameOf(newer), Number(newer.slice(1)), DATA_FORMAT);
 }
 
+/** Git may check files out with CRLF line ends, which is no edit. */
 export function readIfPresent(path: string): string | undefined {
-  return ifPresent(path, () => readFileSync(path, "utf8"));
+  return ifPresent(path, () => readFileSync(path, "utf8").replaceAll("\r\n", "\n"));
 }
 
 export function listIfPresent(folder: string): string[] {

@@ -23,9 +23,14 @@ export function readReport(source: Workspace | string): Report | undefined {
 }
 
 export function outputIn(files: OutputFiles): Output | undefined {
+  return storedOutputIn(files)?.output;
+}
+
+/** Also gives the ids of the pages whose bytes are not those that a sync wrote. */
+export function storedOutputIn(files: OutputFiles): { output: Output; edited: string[] } | undefined {
   const stored = readPages(files);
   stored?.edited.forEach(validateEditedPage);
-  return stored?.decode();
+  return stored && { output: stored.decode(), edited: stored.edited.map(({ id }) => id) };
 }
 
 export function reportIn(files: OutputFiles): Report | undefined {

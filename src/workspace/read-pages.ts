@@ -11,6 +11,7 @@ import type { OutputFiles } from "./output-files.ts";
 
 /** A page whose bytes are not those that a sync wrote. */
 export interface EditedPage {
+  id: string;
   file: string;
   json: unknown;
   decode(): Page;
@@ -44,6 +45,7 @@ export function noOutput({ outputDir, example }: Workspace): UsageError {
 }
 
 interface PageText {
+  id: string;
   path: string;
   file: string;
   text: string | undefined;
@@ -53,7 +55,13 @@ interface PageText {
 function readPageFile(files: OutputFiles, entry: IndexFile["pages"][number]): PageText {
   const path = `${DATA_FOLDER}/${entry.file}`;
   const text = files.read(path);
-  return { path, file: files.nameOf(path), text, intact: text !== undefined && digestOf(text) === entry.sha256 };
+  return {
+    id: entry.id,
+    path,
+    file: files.nameOf(path),
+    text,
+    intact: text !== undefined && digestOf(text) === entry.sha256,
+  };
 }
 
 /** Whether a sync replaced the files while they were being read. */
@@ -63,10 +71,10 @@ function wasRewritten(files: OutputFiles, indexText: string, pages: PageText[]):
 }
 
 function storedOutput(index: IndexFile, texts: PageText[], lanes?: readonly string[]): StoredOutput {
-  const pages = texts.map(({ file, text, intact }) => {
+  const pages = texts.map(({ id, file, text, intact }) => {
     if (text === undefined) throw new DamagedError(`${file} is missing, though the index lists it`);
     const json = parseVersioned(text, file, DATA_FORMAT);
-    return { file, json, intact, decode: () => decodePage(json as PageFile, lanes) };
+    return { id, file, json, intact, decode: () => decodePage(json as PageFile, lanes) };
   });
   const { repoUrl, pin, hardware, images } = index;
   return {

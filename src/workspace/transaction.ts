@@ -74,7 +74,7 @@ export function commitFiles({ root }: Root, changes: { write: Map<string, string
 }
 
 function holds(path: string, text: string): boolean {
-  return fs.existsSync(path) && fs.readFileSync(path, "utf8") === text;
+  return fs.existsSync(path) && [text, text.replaceAll("\n", "\r\n")].includes(fs.readFileSync(path, "utf8"));
 }
 
 /** Makes sure before the commit point that a rename into the folder will work. Gives the topmost folder created. */

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { positiveInteger, pullNumber, workspaceOf } from "../options.ts";
+import { positiveInteger, workspaceOf } from "../options.ts";
 
 export function registerExplain(program: Command): void {
   program
@@ -11,11 +11,7 @@ export function registerExplain(program: Command): void {
     .option("--kv <tier>", "a derived KV tier (default: the submitted one)")
     .option("--router <name>", "a derived router (default: the submitted one)")
     .option("--flag <name>", "only this flag or variable")
-    .addOption(
-      new Option("--overlay <pr>", "every point of a pull request")
-        .argParser(pullNumber)
-        .conflicts(["kv", "router", "deployment"]),
-    )
+    .addOption(new Option("--overlay <pr>", "every point of a pull request").conflicts(["kv", "router", "deployment"]))
     .option("--markdown", "print the commands and exclusions, as evidence for InferenceX's sign-off")
     .addOption(new Option("--json", "print the same as JSON").conflicts("markdown"))
     .option("--repo <url|dir>", "InferenceX, as a URL or a local clone")

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
-import { pullNumber, workspaceOf } from "../options.ts";
+import { upstreamPull } from "../../model/pull-number.ts";
+import { workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
 export function registerLint(program: Command): void {
   program
     .command("lint")
     .description("find the changelog, topology and recipe faults of an InferenceX pull request")
-    .argument("<pr>", "its number or URL", pullNumber)
+    .argument("<pr>", "its number or URL")
     .option("--repo <url|dir>", "InferenceX, as a URL or a local clone")
     .option("--ref <rev>", "the commit of main to compare with (default: its tip)")
     .option("--git-only", "accepted for symmetry with sync: lint never asks a service")
@@ -15,7 +16,7 @@ export function registerLint(program: Command): void {
 }
 
 async function run(
-  pr: number,
+  typed: string,
   flags: { repo?: string; ref?: string; json?: boolean },
   command: Command,
 ): Promise<void> {
@@ -26,6 +27,7 @@ async function run(
     import("../../lint/text.ts"),
   ]);
   const { pipeline, repo } = await openContext(workspaceOf(command), flags);
+  const pr = upstreamPull(typed, pipeline.upstream.repository);
   const pin = { repo, ref: flags.ref, progress: showProgress };
   const lint = await withPin(pin, pipeline, (upstream) => lintPull(upstream, pipeline, pr));
   clearProgress();

@@ -1,26 +1,24 @@
 import { type Command, Option } from "commander";
-import type { SyncOptions } from "../../model/sync.ts";
-import { pullNumber, repeated, webAddress, workspaceOf } from "../options.ts";
+import type { ScopeChoices, SyncOptions } from "../../model/sync.ts";
+import type { ScopeFlags } from "../options.ts";
+import { commaList, scopeChoices, webAddress, withScopeOptions, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
-interface SyncFlags extends Omit<SyncOptions, "overlays" | "dropOverlays" | "lanes"> {
-  overlay?: number[];
-  dropOverlay?: number[];
-  lane?: string[];
+interface SyncFlags extends Omit<SyncOptions, "overlays" | "dropOverlays" | keyof ScopeChoices>, ScopeFlags {
+  overlay?: string[];
+  dropOverlay?: string[];
 }
 
-const FIXED_BY_A_SNAPSHOT = ["ref", "keepPin", "overlay", "dropOverlay", "discover", "lane"];
+const FIXED_BY_A_SNAPSHOT = ["ref", "keepPin", "overlay", "dropOverlay", "discover", "lane", "engine", "vendor"];
 
 export function registerSync(program: Command): void {
-  program
-    .command("sync")
+  withScopeOptions(program.command("sync"))
     .description("read InferenceX, and write the data files, a snapshot and the report")
     .option("--ref <rev>", "the commit to pin (default: the tip of main)")
     .addOption(new Option("--keep-pin", "reuse the last sync's pin").conflicts("ref"))
-    .option("--overlay <pr>", "overlay a pull request, now and in later syncs (repeatable)", repeated(pullNumber))
-    .option("--drop-overlay <pr>", "stop overlaying a pull request (repeatable)", repeated(pullNumber))
+    .option("--overlay <pr>", "overlay a pull request, now and in later syncs; N@SHA pins it (repeatable)", commaList)
+    .option("--drop-overlay <pr>", "stop overlaying a pull request (repeatable)", commaList)
     .option("--discover", "also overlay the open pull requests that carry a sweep label")
-    .option("--lane <key>", "change only this lane (repeatable)", repeated(String))
     .option("--base <from>", "the folder or git revision that the report compares with")
     .option("--dry-run", "print the report, and write nothing")
     .option("--force", "overwrite attributed data with --git-only, or accept a mass drop of points")
@@ -34,9 +32,15 @@ export function registerSync(program: Command): void {
     .action(run);
 }
 
-async function run({ overlay, dropOverlay, lane, ...flags }: SyncFlags, command: Command): Promise<void> {
+async function run({ overlay, dropOverlay, ...flags }: SyncFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
-  const options = { ...flags, overlays: overlay, dropOverlays: dropOverlay, lanes: lane, progress: showProgress };
+  const options = {
+    ...flags,
+    overlays: overlay,
+    dropOverlays: dropOverlay,
+    ...scopeChoices(flags),
+    progress: showProgress,
+  };
   const [{ syncWorkspace }, { syncSummary }] = await Promise.all([
     import("../../job/sync-workspace.ts"),
     import("../sync-summary.ts"),

@@ -1,6 +1,7 @@
 import { processTitle } from "../../model/args.ts";
 import { groupBy, unique } from "../../model/collections.ts";
 import { type CommandSet, STATUS_LABELS } from "../../model/command-set.ts";
+import { SUPERSEDED } from "../../model/lanes.ts";
 import type { Donor, Launch } from "../../model/launch.ts";
 import { provenanceLinks } from "../../model/links.ts";
 import { counted } from "../../model/plain-text.ts";
@@ -18,6 +19,7 @@ export function identityLines(set: CommandSet, repoUrl: string): string[] {
     ...comment(`Concurrency ${set.concs.join(", ")} · router ${set.router} · KV tier ${set.kv}`),
     "#",
     ...field("Status", statusOf(set)),
+    ...field("Superseded", provenance.superseded ? SUPERSEDED : ""),
     ...field("Held", set.held && `This is the lane's last good data. ${set.held}`),
     ...field("Donor", set.donor && donorText(set.donor)),
     ...field("Checkpoint", set.checkpoint),

@@ -1,15 +1,5 @@
 import * as z from "zod";
-
-const patternsSchema = z.array(z.string(), "expected a list, such as [sglang]").optional();
-
-const laneFilterSchema = z.strictObject({
-  engine: patternsSchema,
-  vendor: patternsSchema,
-  hardware: patternsSchema,
-  page: patternsSchema,
-  lane: patternsSchema,
-});
-export type LaneFilter = z.infer<typeof laneFilterSchema>;
+import { laneFilterSchema } from "./lane-filter.ts";
 
 const gpuProfileSchema = z.strictObject({
   brand: z.string(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { COMMIT_ID } from "../commit-id.ts";
 import { parsePullNumber } from "../pull-number.ts";
+import { laneFilterSchema } from "./lane-filter.ts";
 
 const PULL_HINT = 'expected a pull request: 4673, "#4673" (in quotes, or YAML reads a comment) or its URL';
 
@@ -25,6 +26,8 @@ export const upstreamSchema = z.strictObject({
   branch: z.string().regex(/^\w[\w./-]*$/, "expected a branch name"),
   dashboardUrl: z.url(),
   massDropShare: z.number().min(0).max(1),
+  scope: laneFilterSchema,
+  superseded: z.enum(["keep", "drop"]),
   discover: z.strictObject({
     labels: z.array(z.string()),
     include: z.array(pullSchema),

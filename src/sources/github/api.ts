@@ -25,6 +25,10 @@ export class GitHubError extends UnreachableError {
   }
 }
 
+const RESOURCE_LIMITS = "RESOURCE_LIMITS_EXCEEDED";
+/** The status of a GitHubError for a query that asks for too much at once. */
+export const TOO_COSTLY = 413;
+
 export interface GitHubApi {
   repository: string;
   /** A path below the repository. Undefined where GitHub has no such thing, or has it no longer. */
@@ -112,8 +116,10 @@ export function createGitHubApi(http: Http, repository: string, env: Environment
     const data = await send<{ repository?: unknown } | undefined>(text, { ...variables, owner, name }).catch(
       (error) => {
         // `graphqlFault` lets only expected errors through. Octokit wraps what our fetch throws, as its cause.
-        if (error instanceof GraphqlResponseError) return error.data;
-        throw error.cause ?? error;
+        if (!(error instanceof GraphqlResponseError)) throw error.cause ?? error;
+        const limit = error.errors?.find(({ type }) => type === RESOURCE_LIMITS);
+        if (limit) throw new GitHubError(excerpt(limit.message), TOO_COSTLY);
+        return error.data;
       },
     );
     if (data?.repository === null) {
@@ -155,9 +161,9 @@ function restFault(reply: HttpReply, attempt: number): ReplyFault | undefined {
   return isLimited ? { reason: describeReply(reply), waitMs: rateLimitPause(reply, attempt) } : jsonFault(reply);
 }
 
-/** Errors that a retry would repeat: a missing repository or pull request, or a diff too large to list. Each gives a null. */
+/** Errors that a retry would repeat: a missing repository or pull request, which gives a null, or a costly query. */
 function isExpected({ type, path }: GraphqlError): boolean {
-  return (type === "NOT_FOUND" && (path ?? []).length <= 2) || (path ?? []).includes("files");
+  return (type === "NOT_FOUND" && (path ?? []).length <= 2) || type === RESOURCE_LIMITS;
 }
 
 /** GraphQL reports its failures with status 200, perhaps beside part of the data. A part is never used. */

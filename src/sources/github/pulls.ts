@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { COMMIT_ID } from "../../model/commit-id.ts";
 import { UsageError } from "../../model/errors.ts";
-import { type GitHubApi, GitHubError } from "./api.ts";
+import { type GitHubApi, GitHubError, TOO_COSTLY } from "./api.ts";
 
 export interface Comment {
   id: string;
@@ -27,6 +27,8 @@ export interface PullRequest {
 export class NoSuchPullError extends UsageError {}
 
 const MAX_PAGES = 200;
+const PAGE_SIZE = 100;
+const SMALL_PAGE_SIZE = 10;
 
 const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
@@ -57,12 +59,27 @@ async function allNodes<T>(
   return pages.flatMap((page) => page.nodes);
 }
 
-const QUERY = `query PullRequest($owner: String!, $name: String!, $number: Int!, $after: String) {
+/** Asks with `$size`, and for smaller pages from the moment that GitHub finds one too costly. */
+function pagedQuery<T>(api: GitHubApi, text: string, schema: z.ZodType<T>): (variables: object) => Promise<T> {
+  let size = PAGE_SIZE;
+  return async function query(variables) {
+    try {
+      return await api.query(text, { ...variables, size }, schema);
+    } catch (error) {
+      const isTooCostly = error instanceof GitHubError && [502, 504, TOO_COSTLY].includes(error.status ?? 0);
+      if (!isTooCostly || size === SMALL_PAGE_SIZE) throw error;
+      size = SMALL_PAGE_SIZE;
+      return query(variables);
+    }
+  };
+}
+
+const QUERY = `query PullRequest($owner: String!, $name: String!, $number: Int!, $size: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
     pullRequest(number: $number) {
       title state headRefOid headRefName mergeCommit { oid }
       labels(first: 100) { nodes { name } }
-      comments(first: 100, after: $after) {
+      comments(first: $size, after: $after) {
         ${PAGE_INFO}
         nodes {
           url body createdAt authorAssociation
@@ -115,8 +132,9 @@ function commentOf(node: z.infer<typeof commentSchema>): Comment {
 }
 
 export async function readPullRequest(api: GitHubApi, number: number): Promise<PullRequest> {
+  const query = pagedQuery(api, QUERY, z.object({ pullRequest: pullSchema.nullable() }));
   async function readPage(after: string | null): Promise<z.infer<typeof pullSchema>> {
-    const { pullRequest } = await api.query(QUERY, { number, after }, z.object({ pullRequest: pullSchema.nullable() }));
+    const { pullRequest } = await query({ number, after });
     if (!pullRequest) throw new NoSuchPullError(`${api.repository} has no pull request ${number}. Check the number.`);
     return pullRequest;
   }
@@ -135,9 +153,6 @@ export async function readPullRequest(api: GitHubApi, number: number): Promise<P
   };
 }
 
-const PAGE_SIZE = 40;
-const SMALL_PAGE_SIZE = 10;
-
 export interface OpenPullRequest {
   number: number;
   title: string;
@@ -145,8 +160,6 @@ export interface OpenPullRequest {
   baseBranch: string;
   head: string;
   labels: string[];
-  /** Absent where GitHub does not list them all. */
-  files?: string[];
 }
 
 const OPEN_QUERY = `query OpenPullRequests($owner: String!, $name: String!, $size: Int!, $after: String) {
@@ -154,23 +167,12 @@ const OPEN_QUERY = `query OpenPullRequests($owner: String!, $name: String!, $siz
     pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC}) {
       ${PAGE_INFO}
       nodes {
-        number title isDraft baseRefName headRefOid changedFiles
+        number title isDraft baseRefName headRefOid
         labels(first: 100) { nodes { name } }
-        files(first: 100) { ${PAGE_INFO} nodes { path } }
       }
     }
   }
 }`;
-
-const FILES_QUERY = `query ChangedFiles($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    pullRequest(number: $number) { files(first: 100, after: $after) { ${PAGE_INFO} nodes { path } } }
-  }
-}`;
-
-const filesSchema = connectionOf(z.object({ path: z.string() }))
-  .nullable()
-  .transform((files) => files ?? { pageInfo: { hasNextPage: false, endCursor: null }, nodes: [] });
 
 const nodeSchema = z.object({
   number: z.int(),
@@ -178,48 +180,20 @@ const nodeSchema = z.object({
   isDraft: z.boolean(),
   baseRefName: z.string(),
   headRefOid: commitIdSchema,
-  changedFiles: z.int(),
   labels: labelsSchema,
-  files: filesSchema,
 });
-type OpenPullNode = z.infer<typeof nodeSchema>;
-
-async function withAllFiles(api: GitHubApi, node: OpenPullNode): Promise<OpenPullRequest> {
-  const { number, title, labels } = node;
-  const schema = z.object({ pullRequest: z.object({ files: filesSchema }) });
-  const files = await allNodes(
-    node.files,
-    async (after) => (await api.query(FILES_QUERY, { number, after }, schema)).pullRequest.files,
-  );
-  const paths = files.length < node.changedFiles ? undefined : files.map(({ path }) => path);
-  return {
-    number,
-    title,
-    draft: node.isDraft,
-    baseBranch: node.baseRefName,
-    head: node.headRefOid,
-    labels,
-    files: paths,
-  };
-}
 
 /** Oldest first. */
 export async function readOpenPullRequests(api: GitHubApi): Promise<OpenPullRequest[]> {
   const schema = z.object({ pullRequests: connectionOf(nodeSchema) });
-  let size = PAGE_SIZE;
-
-  async function readPage(after: string | null): Promise<Connection<OpenPullNode>> {
-    try {
-      return (await api.query(OPEN_QUERY, { size, after }, schema)).pullRequests;
-    } catch (error) {
-      // This is how GitHub ends a query that takes it too long.
-      const wasTooSlow = error instanceof GitHubError && (error.status === 502 || error.status === 504);
-      if (!wasTooSlow || size === SMALL_PAGE_SIZE) throw error;
-      size = SMALL_PAGE_SIZE;
-      return readPage(after);
-    }
-  }
-
+  const query = pagedQuery(api, OPEN_QUERY, schema);
+  const readPage = async (after: string | null): Promise<z.infer<typeof schema>["pullRequests"]> =>
+    (await query({ after })).pullRequests;
   const nodes = await allNodes(await readPage(null), readPage);
-  return Promise.all(nodes.map((node) => withAllFiles(api, node)));
+  return nodes.map(({ isDraft: draft, baseRefName: baseBranch, headRefOid: head, ...rest }) => ({
+    ...rest,
+    draft,
+    baseBranch,
+    head,
+  }));
 }

@@ -5,8 +5,8 @@ import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
 import type { AttributeInputs } from "../attribute.ts";
-import { deduce, eachRow, isAmbiguous, type RowOptions, soleCandidate } from "./disambiguate.ts";
-import { type CandidateRow, candidatesFor, narrow } from "./match.ts";
+import { deduce, eachRow, pairRows, type RowOptions } from "./disambiguate.ts";
+import { type CandidateRow, narrow, narrowByLabels, possibleFor } from "./match.ts";
 import { curveOf, familyOf, namesKey } from "./names.ts";
 import { commitsOf, type RunCommit } from "./run-commit.ts";
 import type { PublishedRun } from "./runs.ts";
@@ -17,6 +17,10 @@ export interface RowMatch {
   key: string;
   row: number;
   origin: Origin;
+  /** The row proves the point, but its metrics may be those of a twin. */
+  isTwin: boolean;
+  /** Its run was append-only. */
+  isAppended: boolean;
 }
 
 /** A dashboard row that verifies nothing. `unresolved` may pass by the next sync; the others will not. */
@@ -43,7 +47,12 @@ export async function assignRows(
     if (open.length === 0) break;
     const options = await optionsAt(at.commit, open, run, inputs);
     const isFound = (row: DashboardRow): boolean => options.get(row)?.length !== 0;
-    assignments.push(...(await Promise.all(open.filter(isFound).map((row) => assign(row, options, run, at, inputs)))));
+    const pairs = pairRows(options);
+    for (const row of open.filter(isFound)) {
+      const pair = pairs.get(row);
+      if (!pair) assignments.push(ambiguous(row, options.get(row) ?? [], run));
+      else assignments.push(await matchOf(row, pair, run, at, inputs));
+    }
     open = open.filter((row) => !isFound(row));
   }
   const reason = `no key at ${commits[0]?.commit.slice(0, 9)}, the commit of run ${run.id}, has such a point and image`;
@@ -58,12 +67,34 @@ async function optionsAt(
 ): Promise<RowOptions> {
   const families = new Set(rows.map(familyOf));
   const all = (await candidatesAt(commit, inputs)).filter(({ curve }) => families.has(familyOf(curve)));
-  const options = deduce(new Map(rows.map((row) => [row, candidatesFor(row, all)])));
-  if (!isAmbiguous(options)) return options;
+  const possible: RowOptions = new Map(rows.map((row) => [row, possibleFor(row, all)]));
+  const isNamedIn =
+    (keys: string[]) =>
+    ({ lane }: CandidateRow): boolean =>
+      namesKey(keys, lane.key, inputs.pipeline.dashboard);
+  const labelled = deduce(eachRow(possible, narrowByLabels));
+  const isListed = isNamedIn(run.merges.flatMap(({ keys }) => keys));
+  const isSettled = (row: DashboardRow): boolean => {
+    const [first, ...rest] = labelled.get(row) ?? [];
+    return !first || (rest.length === 0 && (isListed(first) || possible.get(row)?.length === 1));
+  };
+  const found = rows.filter((row) => possible.get(row)?.length);
+  if (rows.every(isSettled) && pairRows(labelled).size === found.length) return labelled;
+
   const merges = await Promise.all(run.merges.map((merge) => merge.complete()));
-  const swept = merges.flatMap((merge) => merge.keys);
-  const wasSwept = ({ lane }: CandidateRow): boolean => namesKey(swept, lane.key, inputs.pipeline.dashboard);
-  return deduce(eachRow(options, (_, candidates) => narrow(candidates, wasSwept)));
+  const wasSwept = isNamedIn(merges.flatMap(({ keys }) => keys));
+  const swept = deduce(eachRow(labelled, (_, candidates) => narrow(candidates, wasSwept)));
+  // A corrected label can point at the wrong place: a key that did not run, or the point of another row.
+  const pairs = pairRows(swept);
+  const isCertain = (row: DashboardRow): boolean => pairs.has(row) && (swept.get(row) ?? []).some(wasSwept);
+  return eachRow(swept, (row, candidates) => {
+    if (isCertain(row)) return candidates;
+    const isTaken = (candidate: CandidateRow): boolean =>
+      rows.some((other) => other.conc === row.conc && isCertain(other) && pairs.get(other)?.point === candidate);
+    const free = (possible.get(row) ?? []).filter((candidate) => !isTaken(candidate));
+    if (!pairs.has(row)) return candidates.length === 1 && free.length > 1 ? narrow(free, wasSwept) : candidates;
+    return free.some(wasSwept) ? narrowByLabels(row, free.filter(wasSwept)) : candidates;
+  });
 }
 
 async function candidatesAt(commit: string, { reader, pipeline }: AttributeInputs): Promise<CandidateRow[]> {
@@ -83,19 +114,17 @@ async function candidatesAt(commit: string, { reader, pipeline }: AttributeInput
   });
 }
 
-async function assign(
+async function matchOf(
   measured: DashboardRow,
-  options: RowOptions,
+  { point, isTwin }: { point: CandidateRow; isTwin: boolean },
   run: PublishedRun,
   { commit, approximate }: RunCommit,
   inputs: AttributeInputs,
-): Promise<Assignment> {
-  const point = soleCandidate(measured, options);
-  if (!point) return ambiguous(measured, options.get(measured) ?? [], run);
+): Promise<RowMatch> {
   const { key } = point.lane;
   const pr = await pullOf(key, run, inputs);
   const origin = { commit, run: run.id, attempt: run.attempt, pr, date: run.date, ...(approximate && { approximate }) };
-  return { measured, key, row: point.row.index, origin };
+  return { measured, key, row: point.row.index, origin, isTwin, isAppended: run.isAppended };
 }
 
 function ambiguous(measured: DashboardRow, candidates: CandidateRow[], run: PublishedRun): SetAside {

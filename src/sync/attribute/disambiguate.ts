@@ -4,10 +4,6 @@ import { type CandidateRow, narrow } from "./match.ts";
 /** The dashboard rows of one run, each with the search-space rows that it may have come from. */
 export type RowOptions = Map<DashboardRow, CandidateRow[]>;
 
-export function isAmbiguous(options: RowOptions): boolean {
-  return [...options.values()].some((candidates) => candidates.length > 1);
-}
-
 /** Settles what the run's other rows prove. */
 export function deduce(options: RowOptions): RowOptions {
   const next = eachRow(options, (row, candidates) => {
@@ -32,13 +28,26 @@ export function eachRow(
   return new Map([...options].map(([row, candidates]) => [row, revise(row, candidates)]));
 }
 
-/** The row's one candidate, unless another row of the run claims the same point. */
-export function soleCandidate(row: DashboardRow, options: RowOptions): CandidateRow | undefined {
-  const [only, ...rest] = options.get(row) ?? [];
-  const isContested = [...options].some(
-    ([other, candidates]) => other !== row && other.conc === row.conc && only && candidates.includes(only),
-  );
-  return rest.length > 0 || isContested ? undefined : only;
+/**
+ * The point of each row that has one. Where n rows fit exactly n points, they prove them all, whichever row is whose:
+ * such twins are paired in order.
+ */
+export function pairRows(options: RowOptions): Map<DashboardRow, { point: CandidateRow; isTwin: boolean }> {
+  const pairs = new Map<DashboardRow, { point: CandidateRow; isTwin: boolean }>();
+  for (const [row, candidates] of options) {
+    const rivals = [...options].filter(
+      ([other, theirs]) => other.conc === row.conc && theirs.some((each) => candidates.includes(each)),
+    );
+    const fitAlike = rivals.every(
+      ([, theirs]) => theirs.length === candidates.length && theirs.every((each) => candidates.includes(each)),
+    );
+    // Rows with one fingerprint are one configuration, measured twice.
+    const configurations = new Set(rivals.map(([other]) => other.recipe_fingerprint ?? other.id));
+    if (!fitAlike || rivals.length !== candidates.length || configurations.size < rivals.length) continue;
+    const point = candidates[rivals.findIndex(([other]) => other === row)];
+    if (point) pairs.set(row, { point, isTwin: candidates.length > 1 });
+  }
+  return pairs;
 }
 
 function count(options: RowOptions): number {

@@ -1,11 +1,11 @@
-import { groupBy } from "../../model/collections.ts";
+import { groupBy, remember } from "../../model/collections.ts";
 import { DashboardError, type Rows, type UnreadableRow } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import type { AttributeInputs } from "../attribute.ts";
 import { type Assignment, assignRows, type RowMatch, type SetAside } from "./assign.ts";
+import { hasRunAfterPin, rowsAtPin, statesOf } from "./curves.ts";
 import { type Curve, familyOf } from "./names.ts";
 import { parseRunUrl, type RunFinder } from "./runs.ts";
-import { rowsAtPin } from "./snapshots.ts";
 
 /** What the dashboard says about one model, hardware, precision and engine, as of the pin. */
 export interface Family {
@@ -15,8 +15,12 @@ export interface Family {
   /** Rows of runs merged after the pin. */
   later: DashboardRow[];
   unreadable: UnreadableRow[];
+  /** The replies for its whole model. */
+  model: ModelRows;
   /** Every row that it ever showed. Throws a DashboardError. */
   history(): Promise<DashboardRow[]>;
+  /** What its curves showed at other times before the pin, newest first. Throws a DashboardError. */
+  otherStates(): Promise<[DashboardRow, ...DashboardRow[]][]>;
   assign(rows: DashboardRow[]): Promise<Assignment[]>;
 }
 
@@ -35,7 +39,9 @@ export async function readFamily(
   const mayBeOurs = ({ model = curve.model, hardware = curve.hardware }: UnreadableRow): boolean =>
     model === curve.model && hardware === curve.hardware;
   const history = async (): Promise<DashboardRow[]> => (await model.history()).rows.filter(isOurs);
-  const assign = (rows: DashboardRow[]): Promise<Assignment[]> => assignAll(rows, findRun, inputs);
+  const assigned = new Map<string, Promise<Assignment[]>>();
+  const assign = (rows: DashboardRow[]): Promise<Assignment[]> =>
+    remember(assigned, rows.map(({ id }) => id).join(), () => assignAll(rows, findRun, inputs));
 
   const curves = await Promise.all(
     [...groupBy(model.current.rows.filter(isOurs), (row) => row.framework)].map(([framework, current]) =>
@@ -49,7 +55,14 @@ export async function readFamily(
   const assignments = await assign(rows);
   const matches = assignments.filter((each) => "key" in each);
   const setAside = assignments.filter((each) => "kind" in each);
-  return { rows, matches, setAside, later, unreadable, history, assign };
+
+  async function otherStates(): ReturnType<Family["otherStates"]> {
+    const shown = new Set(rows.map(({ id }) => id));
+    const states = statesOf(await history()).filter((state) => state.some(({ id }) => !shown.has(id)));
+    const isLater = await Promise.all(states.map((state) => hasRunAfterPin(state, findRun)));
+    return states.filter((_, index) => !isLater[index]);
+  }
+  return { rows, matches, setAside, later, unreadable, model, history, otherStates, assign };
 }
 
 async function assignAll(rows: DashboardRow[], findRun: RunFinder, inputs: AttributeInputs): Promise<Assignment[]> {

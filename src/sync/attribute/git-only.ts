@@ -16,7 +16,7 @@ export async function withoutAttribution(upstream: Upstream, keys: string[], pre
       return [key, success(pinWholeLane(config, "unattributed", originAt(commit)))];
     }),
   );
-  return { lanes: new Map(lanes), unmeasuredPoints: [], findings: [], remarks: [] };
+  return { lanes: new Map(lanes), unmeasuredPoints: [], withdrawals: [], findings: [], remarks: [] };
 }
 
 /** A lane that the pin renders as before keeps its commit, so that moving the pin alone rewrites no page. */

@@ -13,10 +13,9 @@ export interface CandidateRow {
 
 type DashboardSide = "prefill" | "decode";
 
-/** Same concurrency, offload mode and topology. GPU counts are left out, because older rows have them wrong. */
+/** Same concurrency and topology. GPU counts are left out, because older rows have them wrong. */
 export function hasShapeOf(measured: DashboardRow, row: Row): boolean {
   if (!row.concs.includes(measured.conc)) return false;
-  if (isOffloading(measured.offload_mode) !== isOffloading(row.kvOffloading)) return false;
   const { agg, prefill, decode } = row.declared;
   if (!agg) return hasWorker(measured, "prefill", prefill) && hasWorker(measured, "decode", decode);
   // Some frameworks are always marked disaggregated, even with no decode workers.
@@ -27,11 +26,20 @@ export function hasShapeIn(measured: DashboardRow, lane: LaneConfig): boolean {
   return lane.rows.some((row) => hasShapeOf(measured, row));
 }
 
-/** The candidates with the dashboard row's shape and image, narrowed by its labels while any remain. */
-export function candidatesFor(measured: DashboardRow, all: CandidateRow[]): CandidateRow[] {
-  const possible = all.filter(({ lane, row }) => hasShapeOf(measured, row) && hasImage(measured, lane.image));
+export function hasOffloadOf(measured: DashboardRow, row: Row): boolean {
+  return isOffloading(measured.offload_mode) === isOffloading(row.kvOffloading);
+}
+
+/** The candidates with the dashboard row's shape and image. */
+export function possibleFor(measured: DashboardRow, all: CandidateRow[]): CandidateRow[] {
+  return all.filter(({ lane, row }) => hasShapeOf(measured, row) && hasImage(measured, lane.image));
+}
+
+/** The dashboard's owners correct labels after a run, so a label that fits no candidate rules out none. */
+export function narrowByLabels(measured: DashboardRow, possible: CandidateRow[]): CandidateRow[] {
   const { kv_offload_backend: backend, router_name: router } = measured.metrics;
   const labels: ((candidate: CandidateRow) => boolean)[] = [
+    ({ row }) => hasOffloadOf(measured, row),
     ({ curve }) => curve.framework === measured.framework,
     ({ lane }) => lane.multinode === measured.is_multinode,
     ({ lane }) => dockerImage(lane.image) === dockerImage(measured.image ?? ""),

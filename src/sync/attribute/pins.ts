@@ -2,10 +2,10 @@ import { compareText, groupBy } from "../../model/collections.ts";
 import type { UnmeasuredPoints } from "../../model/outcome.ts";
 import type { Measurement } from "../../model/page.ts";
 import type { PointPin } from "../../model/snapshot.ts";
-import type { LaneConfig } from "../../model/upstream.ts";
+import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import type { RowMatch } from "./assign.ts";
-import { describeShape, hasShapeOf, narrow } from "./match.ts";
+import { hasOffloadOf, hasShapeOf, narrow } from "./match.ts";
 
 const SIGNIFICANT_DIGITS = 6;
 
@@ -20,25 +20,22 @@ export function pinsOf(matches: RowMatch[], metrics: string[]): PointPin[] {
     concs: group.map(({ measured }) => measured.conc),
     status: "verified",
     origin: group[0].origin,
-    measurements: group.map(({ measured }) => measurementOf(measured, metrics)),
+    measurements: group.filter(({ isTwin }) => !isTwin).map(({ measured }) => measurementOf(measured, metrics)),
   }));
-}
-
-/** An append-only run that repeats a point with another recipe leaves both rows on the curve. */
-export function withoutRemeasured(matches: RowMatch[]): RowMatch[] {
-  const byPoint = groupBy(matches, ({ row, measured }) => `${row} ${describeShape(measured)}`);
-  const startOf = ({ measured }: RowMatch): string => `${measured.date} ${measured.run_started_at}`;
-  return [...byPoint.values()].map((twins) => twins.reduce((a, b) => (startOf(b) > startOf(a) ? b : a)));
 }
 
 /** The points that the lane has at the pin, and that no row measured. */
 export function unmeasuredPointsOf(lane: LaneConfig, matches: RowMatch[]): UnmeasuredPoints[] {
   const open = lane.rows.map((row) => ({ ...row }));
-  for (const { measured, row: index } of matches) {
-    const fitting = open.filter((row) => hasShapeOf(measured, row));
+  function strike({ measured, row: index }: RowMatch, fits: (row: Row) => boolean): boolean {
+    const fitting = narrow(open.filter(fits), (row) => hasOffloadOf(measured, row));
     const [row] = narrow(fitting, (each) => each.index === index);
     if (row) row.concs = row.concs.filter((conc) => conc !== measured.conc);
+    return row !== undefined;
   }
+  const relabelled = matches.filter((match) => !strike(match, (row) => hasShapeOf(match.measured, row)));
+  // Main corrects a row's labels, its topology included, without a new run.
+  for (const match of relabelled) strike(match, (row) => row.index === match.row);
   return open
     .filter(({ concs }) => concs.length > 0)
     .map(({ index, concs }) => ({ lane: lane.key, row: index, concs }));

@@ -17,6 +17,8 @@ export interface PublishedRun {
   /** Those in the pin, latest first. */
   merges: PublishingMerge[];
   afterPin: boolean;
+  /** It measured only the points that its pull request added. */
+  isAppended: boolean;
   /** What an earlier sync resolved, which outlives GitHub's record of the run. */
   known?: Origin;
 }
@@ -78,14 +80,12 @@ async function runFrom(ref: RunRef, info: WorkflowInfo, { repository, pin }: Att
     .filter((config) => config.github_run_id === ref.id)
     .map((config) => config.head_sha ?? "")
     .find(isCommitId);
-  const published = mergesOf(
-    info.changelogs.filter((entry) => entry.workflow_run_id === ref.id),
-    repository,
-  );
+  const changelogs = info.changelogs.filter((entry) => entry.workflow_run_id === ref.id);
+  const published = mergesOf(changelogs, repository);
   const [merges] = await Promise.all([mergesInPin(published, repository, pin), head && repository.hasCommit(head)]);
   const afterPin =
     published.length > 0
       ? merges.length === 0
       : head !== undefined && head !== pin && !ref.known && (await contains(repository, head, pin));
-  return { ...ref, title, head, merges, afterPin };
+  return { ...ref, title, head, merges, afterPin, isAppended: changelogs.some((entry) => entry.append_only) };
 }

@@ -1,17 +1,21 @@
 import type { Upstream } from "../../lanes/pin.ts";
+import type { KeyFilter } from "../../lanes/three-way.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
 import { originAt, renderWholeLane } from "../../lanes/version.ts";
-import { unique } from "../../model/collections.ts";
+import { ascending, unique } from "../../model/collections.ts";
 import type { OverlayOutcome } from "../../model/outcome.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
+import type { LaneFacts, LaneFilter } from "../../model/pipeline/lane-filter.ts";
 import { withProgress } from "../../model/progress.ts";
+import { namedOverlay, upstreamPull } from "../../model/pull-number.ts";
 import type { Failure, Result } from "../../model/result.ts";
-import { attempt, valueIfOk } from "../../model/result.ts";
-import type { RememberedOverlay } from "../../model/snapshot.ts";
-import type { SyncChoices } from "../../model/sync.ts";
+import { attempt } from "../../model/result.ts";
+import type { Snapshot } from "../../model/snapshot.ts";
+import type { ScopeChoices, SyncChoices } from "../../model/sync.ts";
 import { describeLaneChanges } from "../../report/diff.ts";
 import type { PullRequest } from "../../sources/github/pulls.ts";
 import type { GitHub } from "../../sources/github.ts";
+import { factsAt, filterOf, fits } from "../scope.ts";
 import { discoverOverlays } from "./discover.ts";
 import { type Merge, mergedLanes, mergeInPin } from "./merged.ts";
 import type { OverlayRequest, PullAtHead } from "./pulls.ts";
@@ -23,6 +27,10 @@ export interface Claim {
   /** Absent if GitHub was not asked, or gave no answer. */
   details?: PullRequest;
   outcome: OverlayOutcome;
+  /** Of each lane that it touches. */
+  facts: LaneFacts[];
+  /** Why it could not be read. */
+  failure?: Failure;
   /** Present once the pin contains the pull request. */
   merge?: Merge;
 }
@@ -32,69 +40,103 @@ export function emptyOutcome(pr: number, head: string, state: OverlayOutcome["st
   return { pr, head, state, applied: false, ...lanes, pages: [], wouldUndo: [], hides: [], remarks: [] };
 }
 
-/** What each overlay of this sync asks for, in order of precedence. Those that it drops come last, as ended. */
+/** What each overlay of this sync asks for, and the pull requests that `--discover` must go on leaving alone. */
 export async function readClaims(
   upstream: Upstream,
   github: GitHub | undefined,
   pipeline: Pipeline,
-  { overlays: named = [], dropOverlays: dropped = [], discover, progress }: SyncChoices,
-  remembered: RememberedOverlay[],
-): Promise<Claim[]> {
-  const discovered = discover && github ? await discoverOverlays(github, pipeline) : undefined;
-  const requests = chooseOverlays({ named, dropped, discovered, remembered });
+  choices: SyncChoices,
+  last: Snapshot | undefined,
+): Promise<{ claims: Claim[]; dropped: number[] }> {
+  const { repository } = pipeline.upstream;
+  const named = (choices.overlays ?? []).map((typed) => namedOverlay(typed, repository));
+  const dropping = (choices.dropOverlays ?? []).map((typed) => upstreamPull(typed, repository));
+  const remembered = last?.overlays ?? [];
+  const found = choices.discover && github ? await discoverOverlays(github, pipeline) : undefined;
+  const droppedBefore = (last?.dropped ?? []).filter((pr) => !named.some((each) => each.pr === pr));
+  const discovered = found?.filter((pr) => dropping.includes(pr) || !droppedBefore.includes(pr));
+  const requests = chooseOverlays({ named, dropped: dropping, discovered, remembered });
+
   const pulls = await readPulls(requests, upstream.repository, github);
-  const claims = pulls.map(({ request, pull }) => claimOf(upstream, request, pull));
-  return [
-    ...(await Promise.all(withProgress(claims, "Reading overlays", progress))).filter(isWorthOverlaying),
-    ...remembered
-      .filter(({ pr }) => dropped.includes(pr))
-      .map(({ pr, head }) => ({
-        request: { pr, named: false, discovered: false, missedByDiscovery: false },
-        outcome: { ...emptyOutcome(pr, head, "dropped"), ended: true },
-      })),
-  ];
+  const isWanted = keysToCompare(pipeline, choices);
+  const reading = pulls.map(({ request, pull }) => claimOf(upstream, request, pull, isWanted));
+  const claims = await Promise.all(withProgress(reading, "Reading overlays", choices.progress));
+  const filters = [filterOf(pipeline, choices), { lane: choices.lanes }];
+  const ended = remembered
+    .filter(({ pr }) => dropping.includes(pr))
+    .map(({ pr, head }) => ({
+      request: { pr, named: false, discovered: false, missedByDiscovery: false },
+      outcome: { ...emptyOutcome(pr, head, "dropped"), ended: true },
+      facts: [],
+    }));
+  return {
+    claims: [...claims.filter((claim) => isWorthOverlaying(claim, filters)), ...ended],
+    dropped: ascending(unique([...droppedBefore.filter((pr) => found?.includes(pr) ?? true), ...dropping])),
+  };
 }
 
-async function claimOf(upstream: Upstream, request: OverlayRequest, pull: Result<PullAtHead>): Promise<Claim> {
+/** An option narrows one sync only, so an overlay keeps the lanes that it has in the pipeline's own scope. */
+export function keysToCompare(pipeline: Pipeline, choices: ScopeChoices): KeyFilter {
+  const filters = [pipeline.upstream.scope, filterOf(pipeline, choices)];
+  if (filters.some((filter) => Object.values(filter).every((patterns) => !patterns?.length))) return () => true;
+  return (key, master) => filters.some((filter) => fits(filter, factsAt(master, key)));
+}
+
+export async function claimOf(
+  upstream: Upstream,
+  request: OverlayRequest,
+  pull: Result<PullAtHead>,
+  isWanted: KeyFilter,
+): Promise<Claim> {
   const { pr, remembered } = request;
+  const marks = { ...(request.discovered && { discovered: true }), ...(request.commit && { pinned: true }) };
   // The lanes of an overlay that cannot be read stay as the last sync left them.
-  const unread = (outcome: OverlayOutcome, { reason }: Failure): Claim => ({
-    request,
-    outcome: { ...outcome, unread: true, refusal: reason },
+  const unread = (outcome: OverlayOutcome, failure: Failure): Claim => ({
+    ...{ request, failure, facts: [] },
+    outcome: { ...outcome, ...marks, unread: true, refusal: failure.reason },
   });
   if (!pull.ok) return unread(emptyOutcome(pr, remembered?.head ?? "", "unknown"), pull);
   const { head, details } = pull.value;
-  const start = { ...emptyOutcome(pr, head, details?.state ?? "unknown"), ...(details && { title: details.title }) };
+  const start = {
+    ...emptyOutcome(pr, head, details?.state ?? "unknown"),
+    ...marks,
+    ...(details && { title: details.title }),
+  };
   if (details?.state === "closed") {
     const refusal = request.named ? { refusal: "it was closed without being merged" } : {};
-    return { request, outcome: { ...start, ended: true, ...refusal } };
+    return { request, facts: [], outcome: { ...start, ended: true, ...refusal } };
   }
   // Discovery also misses a merged pull request, which must stay until main takes over.
   if (request.discovered && request.missedByDiscovery && details?.state === "open") {
-    return { request, outcome: { ...start, state: "dropped", ended: true } };
+    return { request, facts: [], outcome: { ...start, state: "dropped", ended: true } };
   }
-  if (details && details.head !== head) start.remarks.push("Git and GitHub give different heads; git's is used.");
+  if (details && details.head !== head) {
+    const pinned = `It is pinned, and its head has moved on. To follow the head again, run sync --overlay ${pr}.`;
+    start.remarks.push(request.commit ? pinned : "Git and GitHub give different heads; git's is used.");
+  }
   const read = await attempt(async () => {
     const merge = await mergeInPin(upstream, head, details);
-    if (!merge) return { lanes: await openLanes(upstream, head) };
+    if (!merge) return { lanes: await openLanes(upstream, head, isWanted) };
     const alreadyOnMain = await mergedLanes(upstream, head, merge, remembered?.lanes ?? []);
     return { merge, lanes: { applied: true, alreadyOnMain, remarks: [] } };
   });
   if (!read.ok) return unread(start, read);
   const { lanes, merge } = read.value;
   const outcome = { ...start, ...lanes, remarks: [...start.remarks, ...(lanes.remarks ?? [])] };
-  return { request, details, merge, outcome: { ...outcome, pages: await pagesOf(upstream, outcome) } };
+  const facts = await factsOfLanes(upstream, outcome);
+  const pages = unique(facts.flatMap(({ page }) => page ?? [])).sort();
+  return { request, details, merge, facts, outcome: { ...outcome, pages } };
 }
 
 /** Most pull requests with a sweep label are about other benchmarks. As overlays, each push would be a change. */
-function isWorthOverlaying({ request, outcome }: Claim): boolean {
-  const { added, changed, retired, stale, unread } = outcome;
-  const isNewlyDiscovered = request.discovered && !request.remembered;
-  return !isNewlyDiscovered || unread === true || [added, changed, retired, stale].flat().length > 0;
+export function isWorthOverlaying({ request, outcome, facts }: Claim, filters: LaneFilter[]): boolean {
+  if (!request.discovered || request.remembered || outcome.unread) return true;
+  const own = facts.filter(({ lane = "" }) => !outcome.alreadyOnMain.includes(lane));
+  return own.some((lane) => filters.every((filter) => fits(filter, lane)));
 }
 
-async function openLanes(upstream: Upstream, head: string): Promise<Partial<OverlayOutcome>> {
-  const { base, retiredAfterChange, ...lanes } = await compareThreeWay(upstream, head);
+async function openLanes(upstream: Upstream, head: string, isWanted: KeyFilter): Promise<Partial<OverlayOutcome>> {
+  const { base, retiredAfterChange, ...lanes } = await compareThreeWay(upstream, head, isWanted);
   const remarks = retiredAfterChange.map((key) => `It retires ${key}, which main has changed since.`);
   if (lanes.stale.length === 0) return { ...lanes, remarks, applied: true };
   const undone = lanes.stale.map(async (lane) => ({ lane, changes: await wouldUndo(upstream, lane, base, head) }));
@@ -102,13 +144,10 @@ async function openLanes(upstream: Upstream, head: string): Promise<Partial<Over
   return { ...lanes, remarks, refusal, wouldUndo: await Promise.all(undone) };
 }
 
-async function pagesOf({ reader, pin }: Upstream, outcome: OverlayOutcome): Promise<string[]> {
+async function factsOfLanes({ reader, pin }: Upstream, outcome: OverlayOutcome): Promise<LaneFacts[]> {
   const [atHead, atPin] = await Promise.all([reader.masterAt(outcome.head), reader.masterAt(pin)]);
   const keys = [outcome.added, outcome.changed, outcome.retired, outcome.stale, outcome.alreadyOnMain].flat();
-  const lanes = await Promise.all(
-    keys.map((key) => attempt(() => (atHead.keys.includes(key) ? atHead : atPin).lane(key))),
-  );
-  return unique(lanes.flatMap((lane) => valueIfOk(lane)?.modelPrefix ?? [])).sort();
+  return keys.map((key) => factsAt(atHead.keys.includes(key) ? atHead : atPin, key));
 }
 
 /** The work on main that a stale pull request would throw away, as changes from the merge base to the pin. */

@@ -36,7 +36,7 @@ export async function evidenceFor(
   });
 }
 
-/** GitHub forgets runs, so the last snapshot answers for one that has expired. */
+/** GitHub forgets runs, and their jobs. The last snapshot then answers. */
 function recalled(run: string, previous: LaneRecord[]): Evidence | undefined {
   const verified = previous.flatMap(({ key, points }) =>
     points.filter((pin) => pin.status === "verified-pr" && pin.origin.run === run).map((pin) => ({ key, ...pin })),
@@ -47,7 +47,7 @@ function recalled(run: string, previous: LaneRecord[]): Evidence | undefined {
     origin,
     verdict(lane, row, conc) {
       const pin = verified.find((each) => each.key === lane.key && each.row === row.index && each.concs.includes(conc));
-      if (!pin) return unverified(`/use run ${run} has expired, and had not verified this point`);
+      if (!pin) return unverified(`/use run ${run} no longer lists its jobs, and had not verified this point`);
       return success(pin.origin.job ? { job: pin.origin.job } : {});
     },
   };

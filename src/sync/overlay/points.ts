@@ -1,24 +1,29 @@
-import { meaningOfLaunch } from "../../lanes/compare.ts";
+import { meaningOfPoint } from "../../lanes/compare.ts";
 import type { Upstream } from "../../lanes/pin.ts";
 import type { RenderedLane } from "../../lanes/reader.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
+import type { LaneVersion } from "../../lanes/version.ts";
 import { originAt } from "../../lanes/version.ts";
-import { canonicalJson, groupBy } from "../../model/collections.ts";
+import { canonicalJson, groupBy, remember } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Result } from "../../model/result.ts";
-import { attempt } from "../../model/result.ts";
+import { attempt, success } from "../../model/result.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { Row, Tree } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { addedEntries } from "../../upstream/changelog.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Merge } from "./merged.ts";
+import { unverified } from "./use-jobs.ts";
 
 interface OverlaidLane {
   key: string;
   pr: number;
   head: string;
+  /** The head is a commit that the user chose, so no other commit's launch may stand in for it. */
+  pinned?: boolean;
   merge?: Merge;
+  main?: LaneVersion;
   use: Result<Evidence>;
 }
 
@@ -28,42 +33,69 @@ interface SweepPoint {
   conc: number;
   /** Equal for the same point at two commits, whatever its flags. */
   identity: string;
+  /** Equal for the same launch, image and checkpoint. */
   meaning: string;
 }
 
-/** The head's points: each at the commit of the `/use` run where that run measured it, else in progress at the head. */
+/** The head's points: each at the `/use` run that measured it, else at main's run of the same launch, else in progress. */
 export async function pinOverlaidLane(upstream: Upstream, lane: OverlaidLane): Promise<PointPin[]> {
   const atHead = jobsOf(await upstream.reader.renderLane(lane.head, lane.key));
-  const inProgress = ({ row, conc }: SweepPoint, reason: string): PointPin =>
-    pinOf(row, conc, "in-progress", { ...originAt(lane.head), pr: lane.pr, reason });
-
-  const evidence = lane.use;
-  if (!evidence.ok) return mergedByRow(atHead.map((job) => inProgress(job, evidence.reason)));
-  const use = evidence.value;
-  const measured = await attempt(() => laneAtRun(upstream, lane, use.origin.commit));
-  if (!measured.ok) {
-    return mergedByRow(
-      atHead.map((job) => inProgress(job, `/use run ${use.origin.run} does not count: ${measured.reason}`)),
-    );
-  }
-
-  const counterparts = pairJobs(atHead, jobsOf(measured.value));
+  const byUseRun = await useRunPins(upstream, lane, atHead);
+  const onMain = await verifiedOnMain(upstream, lane);
   return mergedByRow(
     atHead.map((job) => {
-      const ran = counterparts.get(job);
-      if (!ran) return inProgress(job, `the point is newer than /use run ${use.origin.run}`);
-      const verdict = use.verdict(measured.value.config, ran.row, ran.conc);
-      if (!verdict.ok) return inProgress(job, verdict.reason);
-      return pinOf(ran.row, ran.conc, "verified-pr", { ...use.origin, ...verdict.value });
+      const measured = byUseRun(job);
+      if (measured.ok) return measured.value;
+      // Each point of main is used once, since rows can repeat a point.
+      const kept = onMain.get(`${job.conc} ${job.meaning}`)?.shift();
+      const origin = { ...originAt(lane.head), pr: lane.pr, reason: measured.reason };
+      return kept ?? pinOf(job.row, job.conc, "in-progress", origin);
     }),
   );
+}
+
+async function useRunPins(
+  upstream: Upstream,
+  lane: OverlaidLane,
+  atHead: SweepPoint[],
+): Promise<(job: SweepPoint) => Result<PointPin>> {
+  const { use } = lane;
+  if (!use.ok) return () => use;
+  const { origin, verdict } = use.value;
+  const measured = await attempt(() => laneAtRun(upstream, lane, origin.commit));
+  if (!measured.ok) return () => unverified(`/use run ${origin.run} does not count: ${measured.reason}`);
+  const counterparts = pairJobs(atHead, jobsOf(measured.value), lane.pinned);
+  return (job) => {
+    const ran = counterparts.get(job);
+    if (!ran)
+      return unverified(
+        lane.pinned
+          ? `/use run ${origin.run} measured another version of it`
+          : `the point is newer than /use run ${origin.run}`,
+      );
+    const proof = verdict(measured.value.config, ran.row, ran.conc);
+    return proof.ok ? success(pinOf(ran.row, ran.conc, "verified-pr", { ...origin, ...proof.value })) : proof;
+  };
+}
+
+/** Main's verified points, one concurrency each, by that concurrency and their meaning. */
+async function verifiedOnMain({ reader }: Upstream, { key, main }: OverlaidLane): Promise<Map<string, PointPin[]>> {
+  const points = new Map<string, PointPin[]>();
+  for (const pin of main?.pins.filter(({ status }) => status === "verified") ?? []) {
+    const jobs = jobsOf(await reader.renderLane(pin.origin.commit, key));
+    for (const { conc, meaning } of jobs.filter(({ row, conc }) => row.index === pin.row && pin.concs.includes(conc))) {
+      const measurements = pin.measurements.filter((each) => each.conc === conc);
+      remember(points, `${conc} ${meaning}`, () => []).push({ ...pin, concs: [conc], measurements });
+    }
+  }
+  return points;
 }
 
 /** A run may belong to another pull request, or predate the change, so its commit must pass the same rule as a head. */
 async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commit: string): Promise<RenderedLane> {
   if (!(await upstream.repository.hasCommit(commit))) throw new LaneError("its commit is no longer served");
   const main = { ...upstream, pin: merge?.before ?? upstream.pin };
-  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, [key]);
+  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, (each) => each === key);
   if (!merge && stale.length > 0) throw new LaneError("main has changed the lane since its commit");
   const touched = merge ? [added, changed, stale, alreadyOnMain] : [added, changed];
   if (touched.flat().length === 0) throw new LaneError("its commit does not change this lane");
@@ -82,17 +114,17 @@ function jobsOf({ config, points }: RenderedLane): SweepPoint[] {
           row,
           conc,
           identity: canonicalJson([conc, row.declared, row.kvOffloading, row.kvBackend?.name, row.specDecoding]),
-          meaning: meaningOfLaunch(launch),
+          meaning: meaningOfPoint(config, launch),
         })),
       ),
   );
 }
 
 /** Rows can repeat a point, so identical launches pair up first and no job is used twice. */
-function pairJobs(atHead: SweepPoint[], atRun: SweepPoint[]): Map<SweepPoint, SweepPoint> {
+function pairJobs(atHead: SweepPoint[], atRun: SweepPoint[], pinned = false): Map<SweepPoint, SweepPoint> {
   const pairs = new Map<SweepPoint, SweepPoint>();
   const free = new Set(atRun);
-  for (const needsSameLaunch of [true, false]) {
+  for (const needsSameLaunch of pinned ? [true] : [true, false]) {
     for (const job of atHead.filter((each) => !pairs.has(each))) {
       const match = [...free].find(
         (each) => each.identity === job.identity && (!needsSameLaunch || each.meaning === job.meaning),
@@ -109,7 +141,11 @@ function pinOf(row: Row, conc: number, status: PointPin["status"], origin: Point
 
 function mergedByRow(pins: PointPin[]): PointPin[] {
   const groups = groupBy(pins, ({ row, origin }) => canonicalJson([row, origin]));
-  return [...groups.values()].map((group) => ({ ...group[0], concs: group.flatMap((pin) => pin.concs) }));
+  return [...groups.values()].map((group) => ({
+    ...group[0],
+    concs: group.flatMap((pin) => pin.concs),
+    measurements: group.flatMap((pin) => pin.measurements),
+  }));
 }
 
 /**

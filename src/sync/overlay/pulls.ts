@@ -1,8 +1,9 @@
 import { noSuchPull } from "../../lanes/pin.ts";
 import { unique } from "../../model/collections.ts";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
+import type { NamedOverlay } from "../../model/pull-number.ts";
 import type { Result } from "../../model/result.ts";
-import { attempt, failure, success } from "../../model/result.ts";
+import { attempt, failure, success, valueIfOk } from "../../model/result.ts";
 import type { RememberedOverlay } from "../../model/snapshot.ts";
 import { NoSuchPullError } from "../../sources/github/pulls.ts";
 import type { GitHub, PullRequest } from "../../sources/github.ts";
@@ -16,6 +17,8 @@ export interface OverlayRequest {
   discovered: boolean;
   /** This sync's `--discover` did not find it. */
   missedByDiscovery: boolean;
+  /** The commit that it is pinned to, perhaps abbreviated. */
+  commit?: string;
   remembered?: RememberedOverlay;
 }
 
@@ -26,7 +29,7 @@ export interface PullAtHead {
 }
 
 interface OverlayChoice {
-  named: number[];
+  named: NamedOverlay[];
   dropped: number[];
   /** Undefined without `--discover`. */
   discovered?: number[];
@@ -34,11 +37,12 @@ interface OverlayChoice {
 }
 
 /** The overlays of this sync in order of precedence. */
-export function chooseOverlays({ named, dropped, discovered, remembered }: OverlayChoice): OverlayRequest[] {
+export function chooseOverlays({ dropped, discovered, remembered, ...choice }: OverlayChoice): OverlayRequest[] {
+  const named = choice.named.map(({ pr }) => pr);
   const memory = new Map(remembered.map((each) => [each.pr, each]));
   for (const pr of dropped) {
     if (named.includes(pr)) throw new UsageError(`Pull request ${pr} is both overlaid and dropped. Give one option.`);
-    if (memory.has(pr)) continue;
+    if (memory.has(pr) || discovered?.includes(pr)) continue;
     const current = [...memory.keys()].join(", ") || "none";
     throw new UsageError(`--drop-overlay ${pr}: that is not an overlay of the last sync. Its overlays: ${current}.`);
   }
@@ -52,8 +56,13 @@ export function chooseOverlays({ named, dropped, discovered, remembered }: Overl
       named: named.includes(pr),
       discovered: !named.includes(pr) && (!memory.has(pr) || memory.get(pr)?.discovered === true),
       missedByDiscovery: discovered !== undefined && !discovered.includes(pr),
+      commit: named.includes(pr) ? choice.named.findLast((each) => each.pr === pr)?.commit : pinOf(memory.get(pr)),
       remembered: memory.get(pr),
     }));
+}
+
+function pinOf(overlay: RememberedOverlay | undefined): string | undefined {
+  return overlay?.pinned ? overlay.head : undefined;
 }
 
 /** GitHub is asked before git, so that a head which moves in between is read at its newer commit. */
@@ -67,13 +76,27 @@ export async function readPulls(
   const outages = replies.flatMap((reply) => (reply?.ok === false && reply.kind === "unavailable" ? reply : []));
   if (outages[0] && outages.length === requests.length) throw new UnreachableError(outages[0].reason);
   const heads = await repository.pullHeads(requests.map(({ pr }) => pr));
-  return requests.map((request, index) => {
+  const pulls = requests.map(async (request, index) => {
     const [details, head] = [replies[index], heads.get(request.pr)];
     if (details?.ok === false) return { request, pull: details };
-    if (head) return { request, pull: success({ head, details: details?.value }) };
+    const commit = head && (await commitOf(request, head, repository));
+    if (commit) return { request, pull: success({ head: commit, details: details?.value }) };
+    if (head) return { request, pull: failure(`upstream no longer serves ${request.commit}, which it is pinned to`) };
     if (request.named) throw noSuchPull(request.pr);
     return { request, pull: failure(`upstream has no refs/pull/${request.pr}/head`) };
   });
+  return Promise.all(pulls);
+}
+
+async function commitOf(
+  { pr, commit, named }: OverlayRequest,
+  head: string,
+  repository: Repository,
+): Promise<string | undefined> {
+  if (!commit || head.startsWith(commit)) return head;
+  const found = await attempt(() => repository.resolve(commit), UsageError);
+  if (!found.ok && named) throw new UsageError(`--overlay ${pr}@${commit}: ${found.reason}`);
+  return valueIfOk(found);
 }
 
 /** A pull request that GitHub deletes after it was overlaid must not stop every later sync. */

@@ -17,12 +17,16 @@ const FRAMEWORKS = new Map([
 /** Ends at the concurrencies, so an accuracy job, which goes on with `| eval`, never matches. */
 const POINT = /(?:^| )(\S+ \S+ \S+) (\S+) ((?:\d+P \(|\(?TP\d).*) (?:conc=|c=|c)(\d+(?:x\d+)*)$/;
 
+const CUT_POINT = /(?:^| )(\S+ \S+ \S+) (\S+) ((?:\d+P \(|\(?TP\d).*)\.\.\.$/;
+
 export interface BenchmarkJob extends WorkflowJob {
   /** A sweep's first job is its canary, which may be of either scenario. */
   scenario: "agentic" | "canary" | "other";
   lane: string;
   deployment: string;
   concs: number[];
+  /** GitHub cut its name, so `deployment` is only the start of the deployment and concurrencies. */
+  isCut?: boolean;
 }
 
 function scenarioOf({ name }: WorkflowJob): BenchmarkJob["scenario"] {
@@ -43,14 +47,16 @@ function modernised(deployment: string): string {
 /** Undefined for a job that measures no throughput, or whose name has an unknown form. */
 export function benchmarkJobOf(job: WorkflowJob): BenchmarkJob | undefined {
   const ownName = job.name.replace(/\s+/g, " ").trim().split(" /").at(-1) ?? "";
-  const [, setting, framework = "", deployment, concs] = POINT.exec(ownName) ?? [];
-  if (!deployment || !concs) return undefined;
+  const isCut = ownName.endsWith("...");
+  const [, setting, framework = "", deployment, concs] = (isCut ? CUT_POINT : POINT).exec(ownName) ?? [];
+  if (!deployment) return undefined;
   return {
     ...job,
     scenario: scenarioOf(job),
     lane: `${setting} ${FRAMEWORKS.get(framework) ?? framework}`,
     deployment: modernised(deployment),
-    concs: concs.split("x").map(Number),
+    concs: concs?.split("x").map(Number) ?? [],
+    isCut,
   };
 }
 
@@ -89,8 +95,7 @@ function deploymentInJobNames(lane: LaneConfig, row: Row): string {
 
 interface Sweep {
   id: string;
-  succeeded: boolean;
-  jobs?: BenchmarkJob[];
+  jobs: BenchmarkJob[];
 }
 
 /** A canary's name does not give its scenario, so it counts only where nothing suggests another than AgentX. */
@@ -105,22 +110,37 @@ function agenticJobsOf(jobs: BenchmarkJob[], lane: LaneConfig): BenchmarkJob[] {
   );
 }
 
+function mayHaveRun(job: BenchmarkJob, lane: LaneConfig, row: Row, conc: number): boolean {
+  const deployment = deploymentInJobNames(lane, row);
+  if (!job.isCut) return job.deployment === deployment && job.concs.includes(conc);
+  const names = [
+    `${deployment} c${conc}`,
+    ...(row.concs.includes(conc) ? [`${deployment} c${row.concs.join("x")}`] : []),
+  ];
+  return names.some((name) => name.startsWith(job.deployment));
+}
+
+/** A name that shows the start of a list of concurrencies is that of a job for the whole row. */
+function isCutBeforeList({ isCut = false, deployment }: BenchmarkJob): boolean {
+  return isCut && !/ c\d+x[\dx]*$/.test(deployment);
+}
+
 /**
  * Whether the run measured a point, given by the lane at the run's commit. The point's own job decides, since a
- * sweep can succeed after running other lanes, or some concurrencies only. Without jobs, the run's conclusion does.
+ * sweep can succeed after running other lanes, or some concurrencies only.
  */
 export function useRunVerdict(run: Sweep, lane: LaneConfig, row: Row, conc: number): Result<{ job?: string }> {
-  if (!run.jobs)
-    return run.succeeded ? success({}) : unverified(`/use run ${run.id} failed, and its jobs do not say where`);
   const ofLane = agenticJobsOf(run.jobs, lane);
   if (ofLane.length === 0) return unverified(`/use run ${run.id} has no job that is named after this lane`);
-  const deployment = deploymentInJobNames(lane, row);
-  const jobs = ofLane.filter((job) => job.deployment === deployment && job.concs.includes(conc));
+  const jobs = ofLane.filter((job) => mayHaveRun(job, lane, row, conc));
   if (jobs.length === 0) return unverified(`/use run ${run.id} did not run this point`);
 
-  // Rows that differ only in their recipe give their jobs one name. Then all of them must have succeeded.
-  const twins = lane.rows.filter(
-    (each) => each.concs.includes(conc) && deploymentInJobNames(lane, each) === deployment,
+  // Rows that differ only in their recipe give their jobs one name, and so may points whose names were cut.
+  // Then there must be a job for each, and all must have succeeded.
+  const twins = lane.rows.flatMap((each) =>
+    each.concs.filter((other) =>
+      jobs.some((job) => (other === conc || isCutBeforeList(job)) && mayHaveRun(job, lane, each, other)),
+    ),
   );
   const failed = jobs.filter((job) => job.conclusion !== "success");
   if (failed.length === jobs.length) {

@@ -22,8 +22,7 @@ interface UseRun {
   comment: string;
   date: string;
   succeeded: boolean;
-  /** Undefined where GitHub lists none, or upstream names them in a new way. */
-  jobs?: BenchmarkJob[];
+  jobs: BenchmarkJob[];
 }
 
 /** `forgottenRun` is a run of which GitHub can no longer say what it measured. */
@@ -54,9 +53,11 @@ async function useRunOf(run: WorkflowRun, comment: string, pull: PullRequest, gi
   if (!commit.ok) return commit;
   const succeeded = conclusion === "success";
   const listed = await github.jobs(id, attempt);
-  if (!listed && !succeeded)
-    return { ...unverified(`/use run ${id} failed, and GitHub no longer lists its jobs`), forgottenRun: id };
-  const jobs = !listed || tellNothing(listed) ? undefined : listed.flatMap((job) => benchmarkJobOf(job) ?? []);
+  if (!listed || tellNothing(listed)) {
+    const cause = listed ? "none of its jobs is named like a benchmark" : "GitHub does not list its jobs";
+    return { ...unverified(`/use run ${id} does not say what it measured: ${cause}`), forgottenRun: id };
+  }
+  const jobs = listed.flatMap((job) => benchmarkJobOf(job) ?? []);
   const date = run.createdAt.slice(0, "YYYY-MM-DD".length);
   return success({ id, attempt, commit: commit.value, comment, date, succeeded, jobs });
 }
@@ -65,7 +66,7 @@ async function useRunOf(run: WorkflowRun, comment: string, pull: PullRequest, gi
 async function latestSweep(comment: string, pull: PullRequest, github: GitHub): Promise<UseRunSearch> {
   for (const run of await github.successfulSweeps(pull)) {
     const found = await useRunOf(run, comment, pull, github);
-    if (found.ok && found.value.jobs?.length !== 0) return found;
+    if (found.ok ? found.value.jobs.length > 0 : found.forgottenRun) return found;
   }
   return unverified("/reuse-sweep-run names no run, and none of the pull request's commits has a successful sweep");
 }

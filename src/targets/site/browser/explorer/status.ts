@@ -1,4 +1,5 @@
 import { type CommandSet, STATUS_LABELS } from "../../../../model/command-set.ts";
+import { SUPERSEDED } from "../../../../model/lanes.ts";
 import { provenanceLinks } from "../../../../model/links.ts";
 import { type Child, html, link } from "../dom.ts";
 import { badge, callout, commitLink, muted, prose, type Tone } from "../widgets.ts";
@@ -76,6 +77,7 @@ export function warnings({ set, page }: Choice, imageProblem: string | undefined
   return [
     set.held !== undefined && callout("warn", "Held at its last good data:", prose(set.held)),
     page.frozen !== undefined && callout("info", "This page is frozen:", prose(page.frozen)),
+    set.provenance.superseded && callout("warn", "Superseded.", SUPERSEDED),
     set.provenance.approximate && callout("warn", "Approximate.", "The run's own commit is gone; this is its merge."),
     imageProblem && callout("warn", "Check the image.", imageProblem),
   ];
