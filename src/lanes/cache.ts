@@ -1,6 +1,6 @@
 import { LaneError, TransientLaneError } from "../model/errors.ts";
 import type { Result } from "../model/result.ts";
-import { failure, success } from "../model/result.ts";
+import { errorOf, failureOf, success } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
@@ -31,7 +31,7 @@ export function openRenderCache<Point>(name: string): RenderCache<Point> {
       turn.catch(() => undefined),
     );
     const result = await turn;
-    if (!result.ok) throw new LaneError(result.reason);
+    if (!result.ok) throw errorOf(result);
     return result.value;
   };
 }
@@ -44,7 +44,7 @@ async function resultFor<Point>(name: string, id: string, tree: Tree, render: Re
   const watch = watched(tree);
   const result: Result<Point[]> = await render(watch.tree).then(success, (error) => {
     if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
-    return failure(error.message);
+    return failureOf(error);
   });
   cache.set(id, [{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
   // Through JSON, so that a cold result has exactly the form of a warm one.

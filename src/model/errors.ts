@@ -21,6 +21,9 @@ export class StoppedError extends CommandError {
 /** Upstream input that cannot be mirrored. It costs one lane, and its message is the reason in the report. */
 export class LaneError extends Error {}
 
+/** Input that upstream itself would refuse. Only this is a finding of `lint`: any other LaneError may be our limit. */
+export class SubmissionError extends LaneError {}
+
 /** A lane's failure that another try might not repeat, such as a time limit. It is never cached. */
 export class TransientLaneError extends LaneError {}
 

@@ -1,4 +1,4 @@
-import { LaneError } from "./errors.ts";
+import { LaneError, SubmissionError } from "./errors.ts";
 
 /** Why a lane is not mirrored: it has no run, we cannot read it, or a service or a commit failed. */
 export const SKIP_KINDS = ["unmeasured", "unrenderable", "unavailable"] as const;
@@ -8,6 +8,8 @@ export interface Failure {
   ok: false;
   kind: SkipKind;
   reason: string;
+  /** It was a SubmissionError. */
+  submittersFault?: true;
 }
 
 export type Result<T> = { ok: true; value: T } | Failure;
@@ -18,6 +20,15 @@ export function success<T>(value: T): Result<T> {
 
 export function failure(reason: string, kind: SkipKind = "unrenderable"): Failure {
   return { ok: false, kind, reason };
+}
+
+/** Keeps whose fault it is, which `errorOf` gives back. */
+export function failureOf(error: Error, kind?: SkipKind): Failure {
+  return { ...failure(error.message, kind), ...(error instanceof SubmissionError && { submittersFault: true }) };
+}
+
+export function errorOf({ reason, submittersFault }: Failure): LaneError {
+  return submittersFault ? new SubmissionError(reason) : new LaneError(reason);
 }
 
 export function valueIfOk<T>(result: Result<T> | undefined): T | undefined {
@@ -33,7 +44,7 @@ export async function attempt<T>(
   try {
     return success(await work());
   } catch (error) {
-    if (error instanceof expected) return failure(error.message, kind);
+    if (error instanceof expected) return failureOf(error, kind);
     throw error;
   }
 }
@@ -42,7 +53,7 @@ export function attemptSync<T>(work: () => T): Result<T> {
   try {
     return success(work());
   } catch (error) {
-    if (error instanceof LaneError) return failure(error.message);
+    if (error instanceof LaneError) return failureOf(error);
     throw error;
   }
 }

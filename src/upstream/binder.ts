@@ -1,4 +1,4 @@
-import { LaneError } from "../model/errors.ts";
+import { LaneError, SubmissionError } from "../model/errors.ts";
 import { roleSchema } from "../model/launch.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
 import type { Recipe } from "./recipe/schema.ts";
@@ -65,7 +65,7 @@ function resolved(text: string, workload: Workload): string {
 function fabricValue(name: string, { id, fabric }: Cluster): string {
   const placeholder = FABRIC_PLACEHOLDERS.find(([pattern]) => pattern.test(name))?.[1];
   const value = placeholder ?? (Object.hasOwn(fabric, name) ? fabric[name] : undefined);
-  if (value === undefined) throw new LaneError(`runners.yaml gives no @fabric.${name} for ${id}`);
+  if (value === undefined) throw new SubmissionError(`runners.yaml gives no @fabric.${name} for ${id}`);
   return value;
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { unique } from "../model/collections.ts";
-import { LaneError } from "../model/errors.ts";
+import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
 import { WholeFloat } from "./python/scalars.ts";
@@ -132,14 +132,15 @@ function validated<T>(schema: z.ZodType<T>, value: unknown, { masterConfig }: La
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
   const [issue] = error.issues;
-  throw new LaneError(`${masterConfig}: ${[...path, ...(issue?.path ?? [])].join(".")}: ${issue?.message}`);
+  throw new SubmissionError(`${masterConfig}: ${[...path, ...(issue?.path ?? [])].join(".")}: ${issue?.message}`);
 }
 
 type RowEntry = z.infer<typeof rowSchema>;
 
 function concsOf({ "conc-list": list, "conc-start": start, "conc-end": end }: RowEntry, index: number): number[] {
   if (list) return unique(list);
-  if (!start || !end || start > end) throw new LaneError(`row ${index} needs conc-list, or conc-start and conc-end`);
+  if (!start || !end || start > end)
+    throw new SubmissionError(`row ${index} needs conc-list, or conc-start and conc-end`);
   const concs = [];
   for (let each = start; each < end; each *= 2) concs.push(each);
   return [...concs, end];
@@ -151,7 +152,7 @@ function declaredOf(row: RowEntry, index: number): Declared {
   // Before `worker` existed, an aggregated row was a prefill role beside no decode workers.
   if (prefill && (!decode || decode["num-worker"] === 0)) return { agg: declaredWorker(prefill) };
   if (prefill && decode) return { prefill: declaredWorker(prefill), decode: declaredWorker(decode) };
-  if (!tp) throw new LaneError(`row ${index} needs tp, worker, or prefill and decode`);
+  if (!tp) throw new SubmissionError(`row ${index} needs tp, worker, or prefill and decode`);
   return { agg: declaredWorker({ ...row, tp }) };
 }
 

@@ -1,5 +1,5 @@
 import { remember, unique } from "../model/collections.ts";
-import { LaneError } from "../model/errors.ts";
+import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
@@ -56,7 +56,7 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
 function laneOf(entries: MasterConfigEntry[], key: string, scenario: Scenario): LaneConfig {
   const [entry, twin] = entries.filter((each) => each.key === key);
   if (!entry) throw new LaneError(`the master configs have no ${scenario} key ${key}`);
-  if (twin) throw new LaneError(`the key is in both ${entry.path} and ${twin.path}`);
+  if (twin) throw new SubmissionError(`the key is in both ${entry.path} and ${twin.path}`);
   return parseLaneConfig(entry.value(), { key, masterConfig: entry.path, vendor: entry.vendor }, scenario);
 }
 
@@ -88,7 +88,7 @@ function slicedEntries(text: string, path: string, scenario: Scenario): FileEntr
 
 function wholeEntries(text: string, path: string, scenario: Scenario): FileEntry[] {
   const all = parsePythonYaml(text, path) ?? {};
-  if (!isMap(all)) throw new LaneError(`${path} is not a map of keys`);
+  if (!isMap(all)) throw new SubmissionError(`${path} is not a map of keys`);
   return Object.entries(all).map(([key, value]) => ({
     key,
     value: () => value,

@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import type * as z from "zod";
-import { LaneError } from "../model/errors.ts";
+import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import { isMap, readYaml } from "./python/yaml.ts";
 import { type RecipeReference, sharedBlockPath } from "./recipe/files.ts";
@@ -20,14 +21,17 @@ export async function readVariants(
   { path, selector }: RecipeReference,
 ): Promise<Variant[]> {
   if (!tree.blobId(path)) {
-    const older = row.recipe === undefined ? "; a recipe that only srt-slurm's repository holds cannot be read" : "";
-    throw new LaneError(`the recipe ${path} does not exist${older}`);
+    const missing = `the recipe ${path} does not exist`;
+    if (row.recipe !== undefined) throw new SubmissionError(missing);
+    // A CONFIG_FILE may name a recipe of srt-slurm's own, but hardly in a folder that InferenceX keeps.
+    const Refusal = tree.list(posix.dirname(path)).length > 0 ? SubmissionError : LaneError;
+    throw new Refusal(`${missing}; a recipe that only srt-slurm's repository holds cannot be read`);
   }
   const sharedPath = sharedBlockPath(tree, lane, row);
   const [file, shared] = await Promise.all([readYaml(tree, path), sharedPath && readYaml(tree, sharedPath)]);
   const resolver = lane.recipeDir === undefined ? "launcher" : "binder";
   return blaming(path, () => {
-    if (!isMap(file)) throw new LaneError("it is not a map");
+    if (!isMap(file)) throw new SubmissionError("it is not a map");
     if (weightOf([file, shared]) > MAX_FILE_VALUES) throw new LaneError(`it holds more than ${MAX_FILE_VALUES} values`);
     const variants = selectVariants(file, { selector, shared: mapAt(shared), resolver });
     const points = lane.rows.reduce((sum, { concs }) => sum + concs.length, 0);
@@ -55,7 +59,8 @@ export async function blaming<T>(recipe: string, work: () => T | Promise<T>): Pr
   try {
     return await work();
   } catch (error) {
-    // Subclasses pass unchanged, since their type matters: it may mark the failure as transient.
+    if (error instanceof SubmissionError) throw new SubmissionError(`${recipe}: ${error.message}`);
+    // Other subclasses pass unchanged, since their type matters: it may mark the failure as transient.
     throw error instanceof LaneError && error.constructor === LaneError
       ? new LaneError(`${recipe}: ${error.message}`)
       : error;

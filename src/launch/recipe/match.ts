@@ -1,4 +1,4 @@
-import { LaneError } from "../../model/errors.ts";
+import { SubmissionError } from "../../model/errors.ts";
 import { shortImage } from "../../model/image-name.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import { atMost } from "../../model/plain-text.ts";
@@ -18,13 +18,13 @@ interface VariantCandidate {
 export function onlyVariant(variants: Variant[]): Variant {
   const [variant, ...others] = variants;
   if (variant && others.length === 0) return variant;
-  throw new LaneError(`a multi-node row must select one variant, and this one selects ${namesOf(variants)}`);
+  throw new SubmissionError(`a multi-node row must select one variant, and this one selects ${namesOf(variants)}`);
 }
 
 /** The one variant that states what a single-node point declares. Names carry no meaning. */
 export function matchVariant(variants: Variant[], conc: number, workload: Workload, engine: Engine): Variant {
   const declared = workload.row.declared.agg;
-  if (!declared) throw new LaneError("a single-node row cannot have prefill and decode workers");
+  if (!declared) throw new SubmissionError("a single-node row cannot have prefill and decode workers");
   const forConc = variants.filter(({ recipe }) => pythonStr(clientEnv(recipe).CONC ?? conc) === String(conc));
   const candidates = forConc.map((variant): VariantCandidate => {
     const constraints = Object.entries(constraintsOf(variant.recipe, declared, workload, engine));
@@ -37,8 +37,8 @@ export function matchVariant(variants: Variant[], conc: number, workload: Worklo
   if (match && others.length === 0) return match;
 
   const point = `row ${workload.row.index} at concurrency ${conc}`;
-  if (match) throw new LaneError(`${point} matches several variants: ${namesOf([match, ...others])}`);
-  throw new LaneError(`no variant matches ${point}${nearestMiss(candidates)}`);
+  if (match) throw new SubmissionError(`${point} matches several variants: ${namesOf([match, ...others])}`);
+  throw new SubmissionError(`no variant matches ${point}${nearestMiss(candidates)}`);
 }
 
 function clientEnv(recipe: Variant["recipe"]): Record<string, unknown> {

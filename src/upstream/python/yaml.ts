@@ -12,7 +12,7 @@ import {
   YAMLException,
 } from "js-yaml";
 import { remember } from "../../model/collections.ts";
-import { LaneError, messageOf } from "../../model/errors.ts";
+import { LaneError, messageOf, SubmissionError } from "../../model/errors.ts";
 import type { Tree } from "../../model/upstream.ts";
 import { resolvePlainScalar, WholeFloat } from "./scalars.ts";
 
@@ -35,7 +35,8 @@ export function parsePythonYaml(text: string, path: string): unknown {
     // The library only parses: no schema of its own types scalars as PyYAML does.
     return new Converter().convert(parseNodes(text), 0);
   } catch (error) {
-    throw new LaneError(`${path} cannot be read as YAML: ${messageOf(error)}`);
+    const Refusal = error instanceof SyntaxError ? SubmissionError : LaneError;
+    throw new Refusal(`${path} cannot be read as YAML: ${messageOf(error)}`);
   }
 }
 
@@ -77,7 +78,7 @@ class Converter {
   }
 
   private expand(anchor: string, depth: number): unknown {
-    if (!this.anchors.has(anchor)) throw new Error(`the alias *${anchor} has no anchor`);
+    if (!this.anchors.has(anchor)) throw new SyntaxError(`the alias *${anchor} has no anchor`);
     this.openAliases++;
     const value = this.convert(this.anchors.get(anchor), depth + 1);
     this.openAliases--;
@@ -120,7 +121,7 @@ function parseNodes(text: string): Node | undefined {
   const { source, events } = eventsOf(text);
   keepMissingLineEnd(source, events);
   const [document, another] = eventsToAst(events, { source, schema: FAILSAFE_SCHEMA });
-  if (another) throw new Error("it holds more than one document");
+  if (another) throw new SyntaxError("it holds more than one document");
   return document?.contents ?? undefined;
 }
 
@@ -134,7 +135,7 @@ function eventsOf(text: string): { source: string; events: Event[] } {
       const isUnclosed = reason === TOO_SHALLOW && mark.position >= source.length;
       const spaced = isUnclosed || read > MAX_CHARACTERS_READ ? undefined : withSpace(source, reason, mark);
       if (!spaced)
-        throw new Error(`${isUnclosed ? "a bracket or quote is still open" : reason} at line ${mark.line + 1}`);
+        throw new SyntaxError(`${isUnclosed ? "a bracket or quote is still open" : reason} at line ${mark.line + 1}`);
       source = spaced;
     }
   }

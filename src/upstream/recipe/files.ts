@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { LaneError } from "../../model/errors.ts";
+import { SubmissionError } from "../../model/errors.ts";
 import type { LaneConfig, Row, Tree } from "../../model/upstream.ts";
 import { layoutOf } from "../layout.ts";
 
@@ -20,7 +20,7 @@ export function recipeReference(tree: Tree, lane: LaneConfig, row: Row): RecipeR
   const written = row.recipe ?? row.settings.CONFIG_FILE ?? "";
   const [file = "", ...selector] = written.split(":");
   const path = insideTree(tree, pathBelowRoot(lane, row, file));
-  if (!path || posix.isAbsolute(file)) throw new LaneError(`the recipe path ${written} leaves the repository`);
+  if (!path || posix.isAbsolute(file)) throw new SubmissionError(`the recipe path ${written} leaves the repository`);
   return { path, selector: selector.join(":") || undefined };
 }
 

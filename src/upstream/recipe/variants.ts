@@ -1,5 +1,5 @@
 import { compareText } from "../../model/collections.ts";
-import { LaneError } from "../../model/errors.ts";
+import { LaneError, SubmissionError } from "../../model/errors.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { isMap } from "../python/yaml.ts";
 
@@ -24,7 +24,7 @@ interface Expansion {
 /** The recipes that a selector picks from a file. */
 export function selectVariants(file: VariantBlock, { selector, shared = {}, resolver }: Expansion): Variant[] {
   if (!("base" in file)) {
-    if (selector) throw new LaneError(`it has no base, so there is no ${selector} to select`);
+    if (selector) throw new SubmissionError(`it has no base, so there is no ${selector} to select`);
     return [{ recipe: underlaid(shared, file) }];
   }
   const base = underlaid({ ...shared, ...(file.schema !== undefined && { schema: file.schema }) }, block(file, "base"));
@@ -37,7 +37,7 @@ export function selectVariants(file: VariantBlock, { selector, shared = {}, reso
     if (patches.length > MAX_VARIANTS) throw new LaneError(`it has more than ${MAX_VARIANTS} variants`);
   }
   const chosen = patches.filter(([name]) => index === undefined || name.endsWith(`[${Number(index)}]`));
-  if (chosen.length === 0) throw new LaneError(`it has no variant ${selector ?? "besides base"}`);
+  if (chosen.length === 0) throw new SubmissionError(`it has no variant ${selector ?? "besides base"}`);
   return chosen.map(([name, patch]) => {
     const recipe = merged(base, patch());
     if (!name.startsWith("zip_")) return { name, recipe };
@@ -54,7 +54,7 @@ function variantKeys(file: VariantBlock): string[] {
 function block(file: VariantBlock, key: string): VariantBlock {
   const value = file[key] ?? {};
   if (isMap(value)) return value;
-  throw new LaneError(`its ${key} is not a map`);
+  throw new SubmissionError(`its ${key} is not a map`);
 }
 
 function plainItem(key: string, file: VariantBlock): [string, () => VariantBlock] {
@@ -66,7 +66,9 @@ function zipItems(key: string, zip: VariantBlock): [string, () => VariantBlock][
   if (lengths.size > 1) lengths.delete(1);
   const [length = 0, ...others] = lengths;
   if (length === 0 || others.length > 0) {
-    throw new LaneError(`the lists of ${key} must have one length, and have ${[...lengths].join(", ") || "none"}`);
+    throw new SubmissionError(
+      `the lists of ${key} must have one length, and have ${[...lengths].join(", ") || "none"}`,
+    );
   }
   const count = Math.min(length, MAX_VARIANTS + 1);
   return Array.from({ length: count }, (_, index) => [`${key}[${index}]`, () => slice(zip, index)]);
