@@ -8,7 +8,7 @@ interface TreeLayout {
   configDir: string;
 }
 
-export const VENDORS = ["nvidia", "amd"];
+const MASTER_CONFIG = /^([\w.-]+)-master\.yaml$/;
 
 const LAYOUTS: TreeLayout[] = [
   { root: "inferencex-e2e/", configDir: "inferencex-e2e/configs" },
@@ -16,13 +16,21 @@ const LAYOUTS: TreeLayout[] = [
   { root: "", configDir: ".github/configs" },
 ];
 
-export function masterConfigPath({ configDir }: TreeLayout, vendor: string): string {
-  return `${configDir}/${vendor}-master.yaml`;
+const layouts = new WeakMap<Tree, TreeLayout>();
+
+/** One file per vendor. The folder's other YAML files are no master configs. */
+export function masterConfigsIn(tree: Tree, { configDir }: TreeLayout): { path: string; vendor: string }[] {
+  return tree.list(configDir).flatMap((path) => {
+    const vendor = MASTER_CONFIG.exec(path.slice(configDir.length + 1))?.[1];
+    return vendor ? [{ path, vendor }] : [];
+  });
 }
 
 export function layoutOf(tree: Tree): TreeLayout {
-  const layout = LAYOUTS.find((each) => VENDORS.some((vendor) => tree.blobId(masterConfigPath(each, vendor))));
-  if (layout) return layout;
-  const folders = LAYOUTS.map(({ configDir }) => configDir).join(", ");
-  throw new LaneError(`there is no nvidia-master.yaml or amd-master.yaml in ${folders}`);
+  const layout = layouts.get(tree) ?? LAYOUTS.find((each) => masterConfigsIn(tree, each).length > 0);
+  if (!layout) {
+    throw new LaneError(`there is no *-master.yaml in ${LAYOUTS.map(({ configDir }) => configDir).join(", ")}`);
+  }
+  layouts.set(tree, layout);
+  return layout;
 }

@@ -2,7 +2,7 @@ import { remember, unique } from "../model/collections.ts";
 import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
-import { layoutOf, masterConfigPath, VENDORS } from "./layout.ts";
+import { layoutOf, masterConfigsIn } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python/yaml.ts";
 
 export interface MasterConfig {
@@ -32,17 +32,13 @@ const parsedSlices = new Map<string, unknown>();
 
 /** A sync reads the master configs at dozens of commits, so a key is parsed only when asked for, and only once. */
 export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic-coding"): Promise<MasterConfig> {
-  const layout = layoutOf(tree);
-  const files = VENDORS.map((vendor) => ({ vendor, path: masterConfigPath(layout, vendor) }));
   const perFile = await Promise.all(
-    files
-      .filter(({ path }) => tree.blobId(path))
-      .map(async (file) => {
-        const text = await tree.read(file.path);
-        const entries = slicedEntries(text, file.path, scenario) ?? wholeEntries(text, file.path, scenario);
-        // Of a key that a file repeats, PyYAML keeps the last.
-        return [...new Map(entries.map((entry) => [entry.key, { ...entry, ...file }])).values()];
-      }),
+    masterConfigsIn(tree, layoutOf(tree)).map(async (file) => {
+      const text = await tree.read(file.path);
+      const entries = slicedEntries(text, file.path, scenario) ?? wholeEntries(text, file.path, scenario);
+      // Of a key that a file repeats, PyYAML keeps the last.
+      return [...new Map(entries.map((entry) => [entry.key, { ...entry, ...file }])).values()];
+    }),
   );
   const entries: MasterConfigEntry[] = perFile.flat().filter((entry) => entry.isLane);
   const lanes = new Map<string, LaneConfig>();

@@ -35,7 +35,7 @@ test("--json gives each pull request's state and the pin's distance, and writes 
     { pr: 2, state: "ready", discoverable: true, use: { reason: expect.stringContaining("no /use") } },
     { pr: 3, state: "stale", lanes: { stale: [keyOf("stork")] } },
     { pr: 4, state: "merged" },
-    { pr: 6, state: "unreadable", reason: expect.stringContaining("nvidia-master.yaml") },
+    { pr: 6, state: "unreadable", reason: expect.stringContaining("-master.yaml") },
   ]);
   expect([code, readFiles(cwd)]).toEqual([0, before]);
 });

@@ -243,7 +243,7 @@ describe("bad input", () => {
     upstream.repo.commit({ [MASTER]: null });
     await expect(upstream.sync()).rejects.toMatchObject({
       exitCode: 2,
-      message: expect.stringContaining("nvidia-master.yaml"),
+      message: expect.stringContaining("-master.yaml"),
     });
   });
 });

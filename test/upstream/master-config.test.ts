@@ -25,6 +25,14 @@ describe("the master config", () => {
     expect((await master(key("a"), folder)).lane("a")).toMatchObject({ hardware: "gb300", vendor: "nvidia" });
   });
 
+  it("is every *-master.yaml of its folder, and no other YAML there", async () => {
+    const names = ["pear-master", "amd-master", "pear-candidate", "old/nvidia-master"];
+    const config = await readMasterConfig(
+      memoryTree(Object.fromEntries(names.map((name, index) => [`configs/${name}.yaml`, key(`k${index}`)]))),
+    );
+    expect(config.keys.map((each) => config.lane(each).vendor)).toEqual(["amd", "pear"]);
+  });
+
   it("counts a key as a lane by its rows, not by its name or comments", async () => {
     const fixed = `${key("agentic-by-name", undefined, { scenario: "fixed-seq-len" })}    # agentic-coding:\n`;
     const empty = "empty:\n  scenarios:\n    agentic-coding: []\n";
