@@ -35,7 +35,9 @@ async function onlyEmulatedCommands() {
         const command = /^\.\/chunks\/(.+?)2?-\w+\.js$/.exec(path)?.[1];
         return kind === "dynamic-import" && !EMULATED.includes(command) ? { path, namespace: "left-out" } : undefined;
       });
-      bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "export {}" }));
+      // The shell counts its steps through just-bash's coverage hook, and has no use for that hook's table of flags.
+      const contents = "export function emitFlagCoverage() {}";
+      bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents }));
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Budget, Cost } from "../model/budget.ts";
 import { LaneError, TransientLaneError } from "../model/errors.ts";
 import type { Result } from "../model/result.ts";
 import { errorOf, failureOf, success } from "../model/result.ts";
@@ -11,21 +12,21 @@ interface Questions {
   folders: [folder: string, listing: string][];
 }
 
-type RenderEntry<Point> = Questions & { result: Result<Point[]> };
+type RenderEntry<Point> = Questions & { result: Result<Point[]>; cost: Cost };
 type Render<Point> = (tree: Tree) => Promise<Point[]>;
 
 /** A lane is seen at the pin, at its runs' commits and in overlays. */
 const ENTRIES_PER_KEY = 6;
 
-type RenderCache<Point> = (tree: Tree, key: unknown, render: Render<Point>) => Promise<Point[]>;
+type RenderCache<Point> = (tree: Tree, key: unknown, budget: Budget, render: Render<Point>) => Promise<Point[]>;
 
-/** Keeps lanes on disk, each with what it read. */
+/** Keeps lanes on disk, each with what it read and what it cost. `render` spends from the same budget. */
 export function openRenderCache<Point>(name: string): RenderCache<Point> {
   const running = new Map<string, Promise<unknown>>();
-  return async (tree, key, render) => {
+  return async (tree, key, budget, render) => {
     const id = digestOf(key);
     // One lane at two commits often reads the same blobs: the second waits for the first's entry.
-    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(name, id, tree, render));
+    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(name, id, tree, budget, render));
     running.set(
       id,
       turn.catch(() => undefined),
@@ -36,17 +37,26 @@ export function openRenderCache<Point>(name: string): RenderCache<Point> {
   };
 }
 
-async function resultFor<Point>(name: string, id: string, tree: Tree, render: Render<Point>): Promise<Result<Point[]>> {
+async function resultFor<Point>(
+  name: string,
+  id: string,
+  tree: Tree,
+  budget: Budget,
+  render: Render<Point>,
+): Promise<Result<Point[]>> {
   const cache = buildCache<RenderEntry<Point>[]>(name);
   const entries = cache.get(id) ?? [];
   const known = entries.find((entry) => givesSameAnswers(tree, entry));
-  if (known) return known.result;
+  if (known) {
+    budget.record(known.cost);
+    return known.result;
+  }
   const watch = watched(tree);
   const result: Result<Point[]> = await render(watch.tree).then(success, (error) => {
     if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
     return failureOf(error);
   });
-  cache.set(id, [{ ...watch.questions(), result }, ...entries].slice(0, ENTRIES_PER_KEY));
+  cache.set(id, [{ ...watch.questions(), result, cost: budget.spent }, ...entries].slice(0, ENTRIES_PER_KEY));
   // Through JSON, so that a cold result has exactly the form of a warm one.
   return JSON.parse(JSON.stringify(result));
 }

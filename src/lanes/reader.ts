@@ -3,9 +3,11 @@ import type { Engine } from "../launch/engine.ts";
 import { engineFor } from "../launch/engines/index.ts";
 import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
 import { renderScriptLane, scriptInputs } from "../launch/script/render.ts";
+import { Budget, type Cost } from "../model/budget.ts";
 import { remember } from "../model/collections.ts";
 import { CommandError, LaneError, messageOf } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import { attempt } from "../model/result.ts";
 import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import type { Repository } from "../sources/repository.ts";
@@ -26,6 +28,8 @@ export interface RenderedLane {
 export interface LaneReader {
   masterAt(commit: string): Promise<MasterConfig>;
   renderLane(commit: string, key: string): Promise<RenderedLane>;
+  /** What rendering it takes with an empty cache, whether or not that succeeds. */
+  costOf(commit: string, key: string): Promise<Cost>;
 }
 
 export function createLaneReader(
@@ -34,7 +38,7 @@ export function createLaneReader(
   scenario?: Scenario,
 ): LaneReader {
   const masters = new Map<string, Promise<MasterConfig>>();
-  const lanes = new Map<string, Promise<RenderedLane>>();
+  const lanes = new Map<string, { lane: Promise<RenderedLane>; budget: Budget }>();
   // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
   const [cachedRaw, cachedSanitized] = [openRenderCache<RawPoint>("raw"), openRenderCache<RenderedPoint>("sanitized")];
   const readingRules = digestOf([pipeline.acceptance, pipeline.scripts]);
@@ -44,19 +48,32 @@ export function createLaneReader(
     return remember(masters, commit, async () => readMasterConfig(await repository.tree(commit), scenario));
   }
 
-  async function render(commit: string, key: string): Promise<RenderedLane> {
+  async function render(commit: string, key: string, budget: Budget): Promise<RenderedLane> {
     const config = (await masterAt(commit)).lane(key);
     const engine = engineFor(config.framework);
-    const points = await cachedSanitized(await repository.tree(commit), [config, allRules], async (tree) => {
-      const raw = await cachedRaw(tree, [config, readingRules], (watched) => renderRawLane(watched, config, pipeline));
+    const points = await cachedSanitized(await repository.tree(commit), [config, allRules], budget, async (tree) => {
+      const raw = await cachedRaw(tree, [config, readingRules], budget, (watched) =>
+        renderRawLane(watched, config, pipeline, budget),
+      );
       return raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) }));
     });
     return { config, engine, points };
   }
 
+  const renderOnce = (commit: string, key: string) =>
+    remember(lanes, `${commit} ${key}`, () => {
+      const budget = new Budget();
+      return { lane: render(commit, key, budget).catch(blameLane), budget };
+    });
+
   return {
     masterAt,
-    renderLane: (commit, key) => remember(lanes, `${commit} ${key}`, () => render(commit, key).catch(blameLane)),
+    renderLane: (commit, key) => renderOnce(commit, key).lane,
+    async costOf(commit, key) {
+      const { lane, budget } = renderOnce(commit, key);
+      await attempt(() => lane);
+      return budget.spent;
+    },
   };
 }
 
@@ -78,11 +95,11 @@ function splitByLauncher(lane: LaneConfig): { recipes?: LaneConfig; scripts?: La
 // All at once, recipes would keep this thread from handing files to the shell's threads, which then stand idle.
 const inRecipeTurn = pLimit(1);
 
-async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline): Promise<RawPoint[]> {
+async function renderRawLane(tree: Tree, lane: LaneConfig, pipeline: Pipeline, budget: Budget): Promise<RawPoint[]> {
   const engine = engineFor(lane.framework);
   const { recipes, scripts } = splitByLauncher(lane);
-  const fromRecipes = recipes ? await inRecipeTurn(renderRecipeLane, tree, recipes, engine, pipeline) : [];
-  const fromScripts = scripts ? await renderScriptLane(tree, scripts, engine, pipeline) : [];
+  const fromRecipes = recipes ? await inRecipeTurn(renderRecipeLane, tree, recipes, engine, pipeline, budget) : [];
+  const fromScripts = scripts ? await renderScriptLane(tree, scripts, engine, pipeline, budget) : [];
   return [...fromRecipes, ...fromScripts].sort((a, b) => a.row - b.row);
 }
 

@@ -3,6 +3,7 @@ import { LaneError, UsageError } from "../model/errors.ts";
 import type { MasterConfig } from "../upstream/master-config.ts";
 import { isSameLane } from "./compare.ts";
 import type { Upstream } from "./pin.ts";
+import { requireWithinBudget } from "./pull-budget.ts";
 
 /** What a pull request's commit does to each lane, judged at its merge base, itself and the pin. */
 interface ThreeWay {
@@ -19,8 +20,6 @@ interface ThreeWay {
 /** Whether to look at a key of this master config. */
 export type KeyFilter = (key: string, master: MasterConfig) => boolean;
 
-const MAX_NEW_LANES = 200;
-
 type LaneVerdict = Exclude<keyof ThreeWay, "base">;
 
 /** A pull request that is newer than the pin also holds what main has done since, and that is not its own work. */
@@ -30,7 +29,7 @@ async function branchPointAfterPin({ repository, pin }: Upstream, head: string):
   return point && point !== head && (await repository.isAncestor(pin, point)) ? point : undefined;
 }
 
-/** Throws a LaneError where the commit has no merge base or no readable master config. */
+/** Throws a LaneError where the commit has no merge base or no readable master config, or is over budget. */
 export async function compareThreeWay(
   upstream: Upstream,
   head: string,
@@ -44,9 +43,6 @@ export async function compareThreeWay(
     reader.masterAt(head),
     reader.masterAt(pin),
   ]);
-
-  if (atHead.keys.length - atBase.keys.length > MAX_NEW_LANES)
-    throw new LaneError(`it adds over ${MAX_NEW_LANES} lanes`);
 
   const branchedAt = (base === pin && (await branchPointAfterPin(upstream, head))) || base;
 
@@ -63,6 +59,7 @@ export async function compareThreeWay(
   };
 
   const keys = unique([atBase, atHead].flatMap((master) => master.keys.filter((key) => isWanted(key, master)))).sort();
+  await requireWithinBudget(upstream, branchedAt, head, keys);
   const verdicts = await Promise.all(keys.map(judge));
   const having = (verdict: LaneVerdict): string[] => keys.filter((_, index) => verdicts[index]?.includes(verdict));
   return {

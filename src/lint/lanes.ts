@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { topologyFindings } from "../checks/topology.ts";
 import { hasSameInputs, isSameLane } from "../lanes/compare.ts";
 import type { Upstream } from "../lanes/pin.ts";
+import { requireWithinBudget } from "../lanes/pull-budget.ts";
 import { laneInputs } from "../lanes/reader.ts";
 import { unique, uniqueBy } from "../model/collections.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
@@ -22,12 +23,22 @@ interface LintedChange {
 }
 
 /** A render fails for upstream's fault or for a limit of this tool, and only the first is the submitter's to fix. */
-const OWN_LIMIT = /not (?:modelled|supported)|internal error/;
+const OWN_LIMIT = /not (?:modelled|supported)|internal error|over the budget/;
 
 /** Lints the lanes of the reader's scenario whose key or own files the pull request edits, and those that it names. */
 export async function lintLanes(upstream: Upstream, change: LintedChange): Promise<LaneLint> {
   const { keys } = await upstream.reader.masterAt(change.head);
-  const results = await Promise.all(keys.map((key) => lintLane(upstream, key, change)));
+  const isEdited = async (key: string) => !(await hasSameInputs(upstream, key, change.base, change.head, "own"));
+  const isLinted = await Promise.all(keys.map((key) => change.patterns.includes(key) || isEdited(key)));
+  const linted = keys.filter((_, index) => isLinted[index]);
+  const affordable = await attempt(() => requireWithinBudget(upstream, change.base, change.head, linted));
+  if (!affordable.ok) {
+    const { reason } = affordable;
+    const fix = "Split the pull request, or shrink what its lanes launch.";
+    const finding = { code: "over-budget", lane: "", message: `No lane was checked: ${reason}.`, fix };
+    return { lanes: [], findings: [finding], unchecked: [{ subject: "every lane", reason }] };
+  }
+  const results = await Promise.all(linted.map((key) => lintLane(upstream, key, change)));
   return joinLints(results);
 }
 
@@ -41,8 +52,6 @@ export function joinLints(lints: LaneLint[]): LaneLint {
 }
 
 async function lintLane(upstream: Upstream, key: string, { base, head, patterns }: LintedChange): Promise<LaneLint> {
-  const isEdited = !(await hasSameInputs(upstream, key, base, head, "own"));
-  if (!isEdited && !patterns.includes(key)) return joinLints([]);
   const launches = await lintLaunches(upstream, key, head);
   const isNamed = patterns.some((pattern) => matchesWildcard(pattern, key));
   if (isNamed || (await isSameLane(upstream, key, base, head))) return launches;

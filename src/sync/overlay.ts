@@ -1,4 +1,5 @@
 import type { Upstream } from "../lanes/pin.ts";
+import { requireWithinBudget } from "../lanes/pull-budget.ts";
 import type { LaneVersion } from "../lanes/version.ts";
 import { renderVersion } from "../lanes/version.ts";
 import { ascending, groupBy } from "../model/collections.ts";
@@ -12,6 +13,7 @@ import type { Evidence } from "./overlay/evidence.ts";
 import { evidenceFor } from "./overlay/evidence.ts";
 import { awaitingDashboard } from "./overlay/merged.ts";
 import { pinOverlaidLane } from "./overlay/points.ts";
+import { unverified } from "./overlay/use-jobs.ts";
 import type { Previous } from "./previous.ts";
 
 /** An overlay with its version of each lane that it takes. A lane whose version failed is held. */
@@ -40,13 +42,23 @@ export function renderOverlays(claims: Claim[], input: OverlayInput): Promise<Re
     claims.map(async (claim) => {
       const { outcome, takes, retires } = await demandOf(claim, input);
       const github = takes.length > 0 ? input.github : undefined;
-      const use = claim.failure ?? (await evidenceFor(claim.details, github, input.previous.records));
+      const use =
+        claim.failure ??
+        (await withinBudget(await evidenceFor(claim.details, github, input.previous.records), takes, input.upstream));
       const versions = takes.map(async (key) => [key, await renderLane(claim, key, use, input)] as const);
       const lanes = new Map(await Promise.all(versions));
       const marks = { hasRun: use.ok || use.kind === "unavailable", isMerged: claim.merge !== undefined };
       return { outcome: withEvidence(outcome, lanes, input), ...marks, lanes, retires };
     }),
   );
+}
+
+/** The commit of a `/use` run is as untrusted as the head, and may be far larger. */
+async function withinBudget(use: Result<Evidence>, keys: string[], upstream: Upstream): Promise<Result<Evidence>> {
+  if (!use.ok || !(await upstream.repository.hasCommit(use.value.origin.commit))) return use;
+  const { commit, run } = use.value.origin;
+  const checked = await attempt(() => requireWithinBudget(upstream, upstream.pin, commit, keys));
+  return checked.ok ? use : unverified(`/use run ${run} does not count: ${checked.reason}`);
 }
 
 async function demandOf(

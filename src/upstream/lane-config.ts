@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { Budget } from "../model/budget.ts";
 import { unique } from "../model/collections.ts";
-import { LaneError, SubmissionError } from "../model/errors.ts";
+import { SubmissionError } from "../model/errors.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
 import { WholeFloat } from "./python/scalars.ts";
@@ -8,7 +9,6 @@ import { mapAt } from "./recipe/values.ts";
 
 export type Scenario = "agentic-coding" | "fixed-seq-len";
 
-const MAX_POINTS = 1000;
 /** Keys and model prefixes become file names and link targets. */
 const NAME = /^[A-Za-z0-9][\w.+-]{0,199}$/;
 
@@ -108,7 +108,7 @@ export function parseLaneConfig(value: unknown, place: LaneLocation, scenario: S
         sequence: block.isl && block.osl ? { isl: block.isl, osl: block.osl } : undefined,
       }),
     );
-  if (rows.flatMap((row) => row.concs).length > MAX_POINTS) throw new LaneError(`it has over ${MAX_POINTS} points`);
+  new Budget().spend({ points: rows.flatMap((row) => row.concs).length });
   return {
     ...place,
     image: entry.image,

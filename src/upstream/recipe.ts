@@ -10,8 +10,6 @@ import { mapAt, weightOf } from "./recipe/values.ts";
 import { selectVariants, type Variant } from "./recipe/variants.ts";
 
 const MAX_FILE_VALUES = 50_000;
-/** For every point of a lane, every variant may have to be looked at. */
-const MAX_LANE_VALUES = 10_000_000;
 
 /** The variants of its recipe file that a row may run. */
 export async function readVariants(
@@ -33,10 +31,7 @@ export async function readVariants(
   return blaming(path, () => {
     if (!isMap(file)) throw new SubmissionError("it is not a map");
     if (weightOf([file, shared]) > MAX_FILE_VALUES) throw new LaneError(`it holds more than ${MAX_FILE_VALUES} values`);
-    const variants = selectVariants(file, { selector, shared: mapAt(shared), resolver });
-    const points = lane.rows.reduce((sum, { concs }) => sum + concs.length, 0);
-    if (weightOf(variants) * points <= MAX_LANE_VALUES) return variants;
-    throw new LaneError(`its ${variants.length} variants are too large to match against ${points} points`);
+    return selectVariants(file, { selector, shared: mapAt(shared), resolver });
   });
 }
 

@@ -1,9 +1,11 @@
+import { Budget, charactersOf } from "../../model/budget.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig, RawPoint, Tree } from "../../model/upstream.ts";
 import { bindRecipe } from "../../upstream/binder.ts";
 import { readYaml } from "../../upstream/python/yaml.ts";
 import { recipeReference } from "../../upstream/recipe/files.ts";
+import { weightOf } from "../../upstream/recipe/values.ts";
 import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
 import { readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
@@ -29,6 +31,7 @@ export async function renderRecipeLane(
   lane: LaneConfig,
   engine: Engine,
   pipeline: Pipeline,
+  budget = new Budget(),
 ): Promise<RawPoint[]> {
   // Asked for together, so that git reads them in one batch. What cannot be read is refused with its row.
   const recipes = Promise.allSettled(
@@ -38,23 +41,27 @@ export async function renderRecipeLane(
   const points: RawPoint[] = [];
   for (const row of lane.rows) {
     const cluster = { ...facts, env: jobEnv(runtime, facts, row, engine) };
-    points.push(...(await renderRow({ tree, lane, row, cluster, engine, pipeline })));
+    points.push(...(await renderRow({ tree, lane, row, cluster, engine, pipeline }, budget)));
   }
   return points;
 }
 
-async function renderRow(context: Omit<RecipeJob, "recipe" | "router">): Promise<RawPoint[]> {
+async function renderRow(context: Omit<RecipeJob, "recipe" | "router">, budget: Budget): Promise<RawPoint[]> {
   const { tree, lane, row, engine } = context;
   const { path, selector } = recipeReference(tree, lane, row);
   const variants = await readVariants(tree, lane, row, { path, selector });
   const points: RawPoint[] = [];
-  for (const concs of lane.multinode ? [row.concs] : row.concs.map((conc) => [conc])) {
+  const sweeps = lane.multinode ? [row.concs] : row.concs.map((conc) => [conc]);
+  // For every launch, every variant may have to be looked at.
+  budget.spend({ values: weightOf(variants) * sweeps.length });
+  for (const concs of sweeps) {
     const { name, recipe } = await blaming(path, () =>
       lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine),
     );
     const launch = await blaming(name ? `${path}:${name}` : path, () =>
       buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(recipe), context) }),
     );
+    budget.spend({ characters: charactersOf(launch) * concs.length });
     points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });
   }
   return points;

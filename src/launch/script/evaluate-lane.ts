@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { type Budget, charactersOf } from "../../model/budget.ts";
 import { groupBy, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
@@ -25,17 +26,18 @@ interface LaunchedPoint {
 export async function evaluateLane(
   job: LaneJob,
   readEntry: ReadEntry,
+  budget: Budget,
   onPoint: (label: string) => void,
 ): Promise<ScriptLaunch[]> {
   const read = readingOnce(readEntry);
-  const launcher = createLauncher(job, read);
+  const launcher = createLauncher({ job, read, budget });
   const points: LaunchedPoint[] = [];
   for (const { label, env } of job.points) {
     onPoint(label);
     points.push({ label, inputs: env, start: await launcher(env) });
   }
 
-  const setup: RunSetup = { job, read, phase: "script", needed: new Set() };
+  const setup: RunSetup = { job, read, budget, phase: "script", needed: new Set() };
   const sources = new Map<string, string>();
   const launches = new Map<LaunchedPoint, ScriptLaunch>();
   const rows = groupBy(points, ({ start }) => JSON.stringify({ ...start, env: { ...start.env, [CONCURRENCY]: "" } }));
@@ -58,6 +60,7 @@ export async function evaluateLane(
           throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
         },
       );
+      budget.spend({ characters: charactersOf(launch) });
       launches.set(point, { script: start.script, launch });
     }
   }

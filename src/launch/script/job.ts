@@ -1,3 +1,4 @@
+import type { Cost } from "../../model/budget.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { ScriptRules } from "../../model/pipeline/scripts.ts";
 import type { Result } from "../../model/result.ts";
@@ -31,4 +32,5 @@ export type ReadEntry = (path: string) => Promise<TreeEntry>;
 
 export type ToWorker = { job: LaneJob } | { entry: TreeEntry };
 
-export type FromWorker = { wants: string } | { begins: string } | Result<ScriptLaunch[]> | { crashed: string };
+export type FromWorker =
+  { wants: string } | { begins: string } | (Result<ScriptLaunch[]> & { cost: Cost }) | { crashed: string };

@@ -2,15 +2,17 @@ import { LaneError } from "../../model/errors.ts";
 import { attempt } from "../../model/result.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { findRun } from "./explore.ts";
-import type { Env, LaneJob, ReadEntry } from "./job.ts";
+import type { Env, LaneJob } from "./job.ts";
 import { attemptsAt } from "./shell/attempt.ts";
 import { WORKSPACE } from "./shell/file-system.ts";
-import type { Start } from "./shell/run.ts";
+import type { RunSetup, Start } from "./shell/run.ts";
 
 /** Launchers vary it by runner or job, and scripts derive their other ports from it. */
 export const SERVICE_PORT = "8888";
 
 const SETTINGS = ["benchmarks/runtime_settings.sh", "runners/runtime_settings.sh"];
+
+type LaneSetup = Pick<RunSetup, "job" | "read" | "budget">;
 
 /** One run of a launcher, which holds for every point that agrees on the variables that it names. */
 interface Launched {
@@ -20,12 +22,12 @@ interface Launched {
 }
 
 /** Gives what the lane's launcher starts for a point: the script, and the environment of its container. */
-export function createLauncher(job: LaneJob, read: ReadEntry): (inputs: Env) => Promise<Start> {
+export function createLauncher(setup: LaneSetup): (inputs: Env) => Promise<Start> {
   const earlier: Launched[] = [];
   return async (inputs) => {
     let launched = earlier.find((each) => each.named.every((name) => each.inputs[name] === inputs[name]));
     if (!launched) {
-      launched = await firstLauncher(job, read, inputs);
+      launched = await firstLauncher(setup, inputs);
       earlier.push(launched);
     }
     const { named, start } = launched;
@@ -35,22 +37,18 @@ export function createLauncher(job: LaneJob, read: ReadEntry): (inputs: Env) => 
 }
 
 /** Any of a label's runners may take a job, and not all of their launchers serve every lane. */
-async function firstLauncher(job: LaneJob, read: ReadEntry, inputs: Env): Promise<Launched> {
+async function firstLauncher(setup: LaneSetup, inputs: Env): Promise<Launched> {
   const reasons: string[] = [];
-  for (const runner of job.runners) {
-    const launched = await attempt(() => runLauncher(job, read, runner, inputs));
+  for (const runner of setup.job.runners) {
+    const launched = await attempt(() => runLauncher(setup, runner, inputs));
     if (launched.ok) return launched.value;
     reasons.push(`${runner.launcher}: ${launched.reason}`);
   }
   throw new LaneError(reasons[0]);
 }
 
-async function runLauncher(
-  job: LaneJob,
-  read: ReadEntry,
-  runner: LaneJob["runners"][number],
-  inputs: Env,
-): Promise<Launched> {
+async function runLauncher(setup: LaneSetup, runner: LaneJob["runners"][number], inputs: Env): Promise<Launched> {
+  const { read } = setup;
   const settings = [];
   for (const path of SETTINGS) if (await read(path)) settings.push(`source ${path}\n`);
   const launcher = await read(runner.launcher);
@@ -60,7 +58,7 @@ async function runLauncher(
     : ["job", `${settings.join("")}bash ${quoteLiteral(runner.launcher)}\n`];
   const env = { ...inputs, RUNNER_NAME: runner.name, GITHUB_WORKSPACE: WORKSPACE, USER: "runner" };
   const trace = await findRun(
-    attemptsAt({ job, read, phase: "launcher", needed: new Set() }, { root: WORKSPACE, script, env }, step),
+    attemptsAt({ ...setup, phase: "launcher", needed: new Set() }, { root: WORKSPACE, script, env }, step),
   );
   const start = trace.container;
   const entry = start && !start.script.startsWith("..") ? await read(start.script) : undefined;

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
+import type { Budget } from "../../model/budget.ts";
 import { LaneError, messageOf, TransientLaneError } from "../../model/errors.ts";
 import type { Result } from "../../model/result.ts";
 import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./job.ts";
@@ -13,7 +14,7 @@ interface PoolOptions {
   heapMb: number;
 }
 
-export type EvaluateInWorker = (job: LaneJob, read: ReadEntry) => Promise<ScriptLaunch[]>;
+export type EvaluateInWorker = (job: LaneJob, read: ReadEntry, budget: Budget) => Promise<ScriptLaunch[]>;
 
 export function defaultPoolOptions(workerFile: string): PoolOptions {
   // Each thread compiles the shell anew and holds a heap of its own, so more than two gain little.
@@ -34,11 +35,11 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     return worker.on("error", () => idle.delete(worker));
   }
 
-  async function evaluate(job: LaneJob, read: ReadEntry): Promise<ScriptLaunch[]> {
+  async function evaluate(job: LaneJob, read: ReadEntry, budget: Budget): Promise<ScriptLaunch[]> {
     const [worker = start()] = idle;
     idle.delete(worker);
     worker.ref();
-    const reply = await converse(worker, job, read, options).catch(async (error) => {
+    const reply = await converse(worker, job, read, budget, options).catch(async (error) => {
       await worker.terminate();
       throw error;
     });
@@ -50,9 +51,9 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
 
   // The lane with the most points goes first, so that the threads finish together.
   const waiting: { points: number; run(): Promise<void> }[] = [];
-  return (job, read) =>
+  return (job, read, budget) =>
     new Promise((resolve, reject) => {
-      waiting.push({ points: job.points.length, run: () => evaluate(job, read).then(resolve, reject) });
+      waiting.push({ points: job.points.length, run: () => evaluate(job, read, budget).then(resolve, reject) });
       waiting.sort((a, b) => b.points - a.points);
       limit(() => waiting.shift()?.run());
     });
@@ -63,6 +64,7 @@ function converse(
   worker: Worker,
   job: LaneJob,
   read: ReadEntry,
+  budget: Budget,
   options: PoolOptions,
 ): Promise<Result<ScriptLaunch[]>> {
   const send = (message: ToWorker): void => worker.postMessage(message);
@@ -72,7 +74,10 @@ function converse(
   let watchdog: NodeJS.Timeout;
 
   return new Promise<Result<ScriptLaunch[]>>((resolve, reject) => {
-    const stop = (cause: string): void => reject(new TransientLaneError(`${point}: the script ${cause}`));
+    const stop = (cause: string): void => {
+      budget.record({ stops: 1 });
+      reject(new TransientLaneError(`${point}: the script ${cause}`));
+    };
     // Counted in ticks, so that a stall of this thread or a slow fetch is not charged to the script.
     let ticks = 0;
     let reading = 0;
@@ -92,7 +97,10 @@ function converse(
         answers = answers.then(() => answer(message.wants)).catch(reject);
       } else if ("begins" in message) point = message.begins;
       else if ("crashed" in message) stop(`could not be evaluated: ${message.crashed}`);
-      else resolve(message);
+      else {
+        budget.record({ ...message.cost, seconds: ticks / 4 });
+        resolve(message);
+      }
     };
     onError = (error) => {
       if (error.code === "ERR_WORKER_OUT_OF_MEMORY") stop(`needs more than ${options.heapMb} MB of memory`);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { Budget } from "../../model/budget.ts";
 import { groupBy, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
@@ -21,6 +22,7 @@ export async function renderScriptLane(
   lane: LaneConfig,
   engine: Engine,
   pipeline: Pipeline,
+  budget = new Budget(),
   evaluate = sharedPool(),
 ): Promise<RawPoint[]> {
   if (lane.multinode) {
@@ -43,7 +45,7 @@ export async function renderScriptLane(
       env: pointEnv(workflow, cluster, lane, row, conc),
     })),
   };
-  const launches = await evaluate(job, (path) => entryAt(tree, root + path));
+  const launches = await evaluate(job, (path) => entryAt(tree, root + path), budget);
   return points.flatMap(({ row, conc }, index) => {
     const found = launches[index];
     if (!found) return [];

@@ -1,4 +1,5 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
+import { Budget } from "../../model/budget.ts";
 import { messageOf } from "../../model/errors.ts";
 import { attempt, failure } from "../../model/result.ts";
 import { evaluateLane } from "./evaluate-lane.ts";
@@ -18,11 +19,11 @@ function serve(port: MessagePort): void {
   }
 
   async function evaluate(job: LaneJob): Promise<void> {
-    try {
-      send(await attempt(() => evaluateLane(job, read, (label) => send({ begins: label }))));
-    } catch (error) {
-      send(failure(`the shell failed: ${messageOf(error)}`));
-    }
+    const budget = new Budget();
+    const result = await attempt(() => evaluateLane(job, read, budget, (label) => send({ begins: label }))).catch(
+      (error) => failure(`the shell failed: ${messageOf(error)}`),
+    );
+    send({ ...result, cost: budget.spent });
   }
 
   // Node's own way of ending a thread needs what the lockdown blocks, and would abort the whole process.

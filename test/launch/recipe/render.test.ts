@@ -249,7 +249,7 @@ describe("what is not modelled", () => {
     const list = (length) => Array.from({ length }, (_, index) => index + 1);
     const recipe = { base: { values: list(1000) }, zip_override_a: { name: list(100) } };
     const options = { recipe, lane: { multinode: false }, row: { tp: 4, "conc-list": list(200) } };
-    await expect(render(options)).rejects.toThrow("100 variants are too large to match against 200 points");
+    await expect(render(options)).rejects.toThrow("over the budget of 10,000,000 recipe values");
   });
 
   test("refuses a multi-node row that selects several variants", async () => {

@@ -1,13 +1,26 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are bash
+
 import { readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it, vi } from "vitest";
 import { createPool } from "../../../src/launch/script/pool.ts";
+import { Budget } from "../../../src/model/budget.ts";
 import { LaneError, TransientLaneError, UnreachableError } from "../../../src/model/errors.ts";
 import { tempFolder } from "../../support/temp.ts";
-import { BENCHMARK, flagOf, launchOf, poolOptions, render, SCRIPT, SERVE, treeWith, workerOf } from "./support.ts";
+import {
+  aRow,
+  BENCHMARK,
+  flagOf,
+  launchOf,
+  poolOptions,
+  render,
+  SCRIPT,
+  SERVE,
+  treeWith,
+  workerOf,
+} from "./support.ts";
 
 async function expectNextLaneToRender(options = {}) {
   expect((await workerOf(`${SERVE} &`, options)).gpus).toBe(4);
@@ -45,7 +58,7 @@ describe("a hostile script", () => {
     );
     const evaluate = createPool({ ...poolOptions, workerFile, laneSeconds: 3 });
     const [stuck, next] = await Promise.allSettled(
-      ["stuck", "fine"].map((checkpoint) => evaluate({ checkpoint, points: [] }, vi.fn())),
+      ["stuck", "fine"].map((checkpoint) => evaluate({ checkpoint, points: [] }, vi.fn(), new Budget())),
     );
     expect(stuck.reason).toBeInstanceOf(TransientLaneError);
     expect(stuck.reason.message).toMatch(/ran for more than 3 s/);
@@ -125,5 +138,20 @@ describe("a failure of git during a lane", () => {
     const read = (path) => (path === SCRIPT ? Promise.reject(new UnreachableError("git is down")) : whole.read(path));
     await expect(render("", { tree: { ...whole, read } })).rejects.toBeInstanceOf(UnreachableError);
     await expectNextLaneToRender();
+  });
+});
+
+describe("a lane's budget", () => {
+  const lane = { rows: [aRow({ concs: [1, 2, 3, 4, 5, 6] })] };
+
+  it("bounds the launches that a script multiplies", async () => {
+    const body = `${SERVE} --n "$CONC$(printf '%900000s' x)" &`;
+    await expect(render(body, { lane })).rejects.toThrow(/over the budget of .* characters of launches/);
+  });
+
+  it("is charged for the work of a script that fails", async () => {
+    const budget = new Budget();
+    await expect(render("for i in {1..500}; do x=$i; done; exit 1", { budget })).rejects.toThrow(/status 1/);
+    expect(budget.spent.steps).toBeGreaterThan(500);
   });
 });

@@ -63,10 +63,10 @@ hardware:
 }
 
 /** Renders a lane whose script is `body`, followed by the benchmark. */
-export function render(body, { files = {}, lane = {}, evaluate = pool, tree = undefined } = {}) {
+export function render(body, { files = {}, lane = {}, evaluate = pool, tree = undefined, budget = undefined } = {}) {
   const config = aLaneConfig(lane);
   const upstream = tree ?? treeWith({ [SCRIPT]: `${body}\n${BENCHMARK}\n`, ...files });
-  return renderScriptLane(upstream, config, engineFor(config.framework), loadPipeline(), evaluate);
+  return renderScriptLane(upstream, config, engineFor(config.framework), loadPipeline(), budget, evaluate);
 }
 
 export async function launchOf(body, options = {}) {

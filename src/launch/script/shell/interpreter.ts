@@ -9,6 +9,8 @@ import type { Run, Shell, ShellProcess } from "./run.ts";
 import { shellCommands } from "./shell-commands.ts";
 
 const MAX_SHELLS = 32;
+/** Starting a shell takes about as long as this many commands. */
+const STEPS_PER_SHELL = 100;
 const LIMITS = {
   maxSourceBytes: 1024 * 1024,
   maxStringLength: 2 * 1024 * 1024,
@@ -32,6 +34,7 @@ export async function runShell(
   build: (shell: Shell) => StatementNode[],
 ): Promise<ExecResult> {
   if (++run.trace.shells > MAX_SHELLS) throw new LaneError(`it starts more than ${MAX_SHELLS} shells`);
+  run.setup.budget.spend({ steps: STEPS_PER_SHELL });
   const harness = run.setup.phase === "script" ? run.setup.job.rules.harness : {};
   const leaveShell = run.files.enterShell();
   const bash = new Bash({
@@ -41,6 +44,8 @@ export async function runShell(
     commands: EMULATED as CommandName[],
     executionLimitProfile: "hardened",
     executionLimits: LIMITS,
+    // Reports each command, builtin and expansion.
+    coverage: { hit: () => run.spend(1) },
     defenseInDepth: needsOwnGuards(),
   });
   const pending = [statementsOf(preludeFor(harness), path), build(shellOf(run, bash, Object.keys(harness)))];

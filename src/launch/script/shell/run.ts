@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { posix } from "node:path";
 import type { ExecResult } from "just-bash";
+import type { Budget } from "../../../model/budget.ts";
 import { messageOf } from "../../../model/errors.ts";
 import type { Env, LaneJob, ReadEntry, TreeEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
@@ -57,6 +58,7 @@ export type RunOutcome = Trace & { failure?: string };
 export interface RunSetup {
   job: LaneJob;
   read: ReadEntry;
+  budget: Budget;
   phase: "launcher" | "script";
   /** Functions of sourced files that an earlier try left out, and then needed. */
   needed: Set<string>;
@@ -158,6 +160,15 @@ export class Run {
     } catch (error) {
       this.refuse(messageOf(error));
       return undefined;
+    }
+  }
+
+  /** Stops the run instead of throwing, since a script could catch an error. */
+  spend(steps: number): void {
+    try {
+      this.setup.budget.spend({ steps });
+    } catch (error) {
+      this.refuse(messageOf(error));
     }
   }
 
