@@ -1,4 +1,5 @@
 import type { Launch, LaunchFile, Process, RawLaunch } from "../model/launch.ts";
+import type { Drafting } from "../upstream/golden.ts";
 import type { RecipeSupport } from "./recipe/support.ts";
 import type { VariantSupport } from "./variants/support.ts";
 
@@ -14,11 +15,7 @@ export interface Topology {
   gpus: number;
 }
 
-export interface Speculation {
-  /** Lower case, as the engine names it. */
-  method: string;
-  /** The index into a golden acceptance curve. */
-  draftLength?: number;
+export interface Speculation extends Drafting {
   /** Such as `MTP 3-1-4`. */
   label: string;
 }

@@ -11,7 +11,9 @@ type Rules = Pipeline["acceptance"];
 
 /** The facts by which upstream picks a golden acceptance curve. */
 export interface Drafting {
+  /** Lower case, as the engine names it. */
   method: string;
+  /** The index into the curve. */
   draftLength?: number;
   draftModel?: string;
   sampling?: string;

@@ -75,7 +75,7 @@ function speculation({ args }: Process): Speculation | undefined {
   const draft = drafting(withHyphens(args));
   if (!draft) return undefined;
   const { method, draftLength } = draft;
-  return { method, draftLength, label: speculationLabel(method, draftLength) };
+  return { ...draft, label: speculationLabel(method, draftLength) };
 }
 
 function withoutAcceptance(process: Process): { worker: Process; length?: number } {

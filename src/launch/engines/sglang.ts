@@ -86,7 +86,7 @@ function draftLength(method: string, args: Arg[]): number | undefined {
 
 function speculation({ args }: Process): Speculation | undefined {
   const draft = drafting(args);
-  return draft && { method: draft.method, draftLength: draft.draftLength, label: labelOf(draft, args) };
+  return draft && { ...draft, label: labelOf(draft, args) };
 }
 
 function labelOf({ method, draftLength }: Drafting, args: Arg[]): string {

@@ -87,7 +87,7 @@ function speculation(worker: Process, files: LaunchFile[]): Speculation | undefi
   const draft = drafting(engineOptions(worker, files));
   if (!draft) return undefined;
   const { method, draftLength } = draft;
-  return { method, draftLength, label: speculationLabel(method, draftLength) };
+  return { ...draft, label: speculationLabel(method, draftLength) };
 }
 
 function withoutAcceptance(worker: Process): { worker: Process; length?: number } {

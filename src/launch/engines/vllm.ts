@@ -82,7 +82,7 @@ function speculation({ args }: Process): Speculation | undefined {
   const draft = drafting(args);
   if (!draft) return undefined;
   const { method, draftLength } = draft;
-  return { method, draftLength, label: speculationLabel(method.endsWith("_mtp") ? "mtp" : method, draftLength) };
+  return { ...draft, label: speculationLabel(method.endsWith("_mtp") ? "mtp" : method, draftLength) };
 }
 
 function withoutAcceptance(worker: Process): { worker: Process; length?: number } {
