@@ -1,111 +1,108 @@
-import { compareText } from "../model/collections.ts";
-import type { CommandSet } from "../model/command-set.ts";
+import { type CommandSet, STATUS_LABELS } from "../model/command-set.ts";
 import type { Process } from "../model/launch.ts";
 import { alignColumns } from "../model/plain-text.ts";
-import { commandLines, preambleLines } from "./shell/command-text.ts";
-import { comment, commentOut, paragraphs } from "./shell/comments.ts";
-import { fileText } from "./shell/file-text.ts";
-import { disclosureLines, identityLines, removalLines, setupLines, titled } from "./shell/header.ts";
-import { type LaunchStep, stepsOf } from "./shell/steps.ts";
+import { hasCommands, installLines, isStandalone } from "./deploy/install.ts";
+import { planLines, whereInPlan } from "./deploy/plan-text.ts";
+import { trialsOf } from "./deploy/trial.ts";
+import { type Wiring, wiringOf } from "./deploy/wiring.ts";
+import { commandLines, guardLines, preambleLines, startupLines } from "./shell/command-text.ts";
+import { comment, commentOut } from "./shell/comments.ts";
+import { functionName, shellFunction } from "./shell/functions.ts";
+import {
+  defaultUrl,
+  imageComment,
+  menuEnding,
+  placeholderLines,
+  type ScriptOptions,
+  scriptText,
+} from "./shell/script.ts";
+import { isMpiJob, type LaunchStep } from "./shell/steps.ts";
 
 /** The command of one process, after its preamble. For a worker on several nodes it is rank 0's. */
 export function processText(process: Process): string {
   return [...preambleLines(process), ...commandLines(process)].join("\n");
 }
 
-/** One command of a launch, with its placeholder checks and its files. */
-export function stepText(step: LaunchStep): string {
-  return stepLines(step).join("\n");
+/** One command of a launch, to paste into a shell. With its command set, it starts with its status and image. */
+export function stepText(step: LaunchStep, set?: CommandSet): string {
+  const origin = set ? commentOut(`${STATUS_LABELS[set.status]} · image ${step.process.image ?? set.image}`) : [];
+  return [...origin, ...guarded(step, startupLines(step))].join("\n");
 }
 
-/** A whole launch as a bash script. `related` names other command sets, in a closing comment. */
-export function launchText(set: CommandSet, repoUrl: string, related: readonly string[] = []): string {
-  const steps = stepsOf(set);
-  const header = [identityLines(set, repoUrl), disclosureLines(set), setupLines(set), placeholderLines(steps)];
-  const [first] = steps;
-  const body = first && steps.length === 1 ? plainScript(set, first) : scriptInSteps(set, steps);
-  return `${paragraphs([["#!/usr/bin/env bash", ...paragraphs(header, "#")], ...body, removalLines(set), titled("Related command sets, by their `show` options:", related)]).join("\n")}\n`;
+/** An interactive shell goes on after a failed check, but a subshell ends. */
+function guarded({ placeholders }: LaunchStep, lines: string[]): string[] {
+  return placeholders.size > 0 ? ["(", ...guardLines(placeholders), ...lines, ")"] : lines;
 }
 
-function placeholderLines(steps: LaunchStep[]): string[] {
-  const meanings = new Map(steps.flatMap((step) => [...step.placeholders]));
-  if (meanings.size === 0) return [];
-  return [
-    ...comment("Placeholders. Export those that a command uses; it stops and names any that is missing:"),
-    ...alignColumns([...meanings])
-      .sort(compareText)
-      .flatMap((line) => commentOut(line, "  ")),
-  ];
+/** A whole launch as a bash script. `related` names other command sets, and `conc` is the concurrency to replay. */
+export function launchText(set: CommandSet, repoUrl: string, related: readonly string[] = [], conc?: number): string {
+  const wiring = wiringOf(set);
+  const [first, second] = wiring.steps;
+  const options = { repoUrl, related, conc };
+  return first && !second && wiring.nodes.length === 1
+    ? plainScript(set, first, wiring, options)
+    : scriptInSteps(set, wiring, options);
 }
 
-function plainScript(set: CommandSet, step: LaunchStep): string[][] {
-  return [guardLines(step), installLines(set), [...stepComment(step), ...startLines(step)]];
+function plainScript(set: CommandSet, step: LaunchStep, wiring: Wiring, options: ScriptOptions): string {
+  const trials = trialsOf(set, options.conc).map(({ about, lines }) => [
+    ...about,
+    ...lines.flatMap((line) => commentOut(line, "  ")),
+  ]);
+  const address = [...comment("Once it is up, in another shell:"), `#   URL=http://127.0.0.1:${wiring.entry.port}`];
+  return scriptText(set, options, {
+    usage: [planLines(wiring), placeholderLines(step.placeholders)],
+    body: [guarded(step, [...installLines(set, [step]), ...imageComment(step), ...startupLines(step)])],
+    ending: [address, ...trials],
+  });
 }
 
 /** Each process blocks and has its own nodes, so each is a function, and nothing starts until one is named. */
-function scriptInSteps(set: CommandSet, steps: LaunchStep[]): string[][] {
-  const install = installLines(set);
-  const installs = install.some((line) => !line.startsWith("#"));
+function scriptInSteps(set: CommandSet, wiring: Wiring, options: ScriptOptions): string {
+  const { steps, nodes, entry } = wiring;
+  const install = installLines(
+    set,
+    steps.filter(({ process }) => !isStandalone(process)),
+  );
   const summary = [
-    ...(installs ? [["install", "Run it first, in each container."]] : []),
-    ...steps.map(({ id, where }) => [id, where]),
+    ...(hasCommands(install) ? [["install", "Run it first, in each container that it names."]] : []),
+    ...steps.map(({ id }) => [id, whereInPlan(nodes, id)]),
   ];
-  return [
-    [
-      ...comment(
-        "These steps do not run one after another: each process keeps running. Save this as launch.sh, and start " +
-          "them in this order, each in its own shell on the nodes named, with `bash launch.sh STEP`:",
-      ),
-      ...alignColumns(summary).flatMap((line) => commentOut(line, "  ")),
+  const ids = summary.map(([id = ""]) => id);
+  const shortcut = set.processes.some(isMpiJob)
+    ? "--format slurm"
+    : `--hosts ${nodes.length === 1 ? "IP" : `with ${nodes.length} addresses`}, --format docker or --format slurm`;
+  const usage = [
+    ...comment(`For a script that fills in the addresses and ranks and starts everything, give \`show\` ${shortcut}.`),
+    ...comment(
+      "The steps below do not run one after another: each process keeps running. Save this as launch.sh, and start " +
+        "them in this order, each in its own shell on the nodes named, with `bash launch.sh STEP`:",
+    ),
+    ...alignColumns(summary).flatMap((line) => commentOut(line, "  ")),
+  ];
+  return scriptText(set, options, {
+    usage: [planLines(wiring), placeholderLines(new Map(steps.flatMap((step) => [...step.placeholders]))), usage],
+    body: [
+      hasCommands(install) ? shellFunction("install", ["set -e", ...install]) : install,
+      ...steps.map((step) => stepFunction(set, step, wiring)),
     ],
-    installs ? shellFunction("install", ["set -e", ...install]) : install,
-    ...steps.map((step) => [...stepComment(step), ...shellFunction(step.id, stepLines(step))]),
-    dispatchLines(summary.map(([id = ""]) => id)),
-  ];
+    ending: menuEnding(set, options, {
+      branches: ids.map((id) => [id, functionName(id)]),
+      hint: `Name one step: ${ids.join(", ")}.`,
+      urlLines: [...comment(`On node ${entry.node}, or else set URL.`), defaultUrl("127.0.0.1", entry.port)],
+    }),
+  });
 }
 
-function installLines({ install }: CommandSet): string[] {
-  return install.flatMap((line) => (line.startsWith("#") ? comment(line.slice(1)) : [line]));
-}
-
-function stepComment({ where, process: { image, instances = [] } }: LaunchStep): string[] {
-  const ranks = instances.map(
+function stepFunction(set: CommandSet, step: LaunchStep, { nodes }: Wiring): string[] {
+  const ranks = (step.process.instances ?? []).map(
     ({ localRank, devices }, index) => `Worker ${index}: LOCAL_WORKER_RANK=${localRank}, on GPUs ${devices}`,
   );
+  const fetch = isStandalone(step.process) ? installLines(set, [step]) : [];
   return [
-    ...comment(where),
-    ...comment(image ? `Image: ${image}` : ""),
+    ...comment(whereInPlan(nodes, step.id)),
+    ...imageComment(step),
     ...ranks.flatMap((line) => comment(line, "  ")),
-  ];
-}
-
-function stepLines(step: LaunchStep): string[] {
-  return [...guardLines(step), ...startLines(step)];
-}
-
-/** An apostrophe in the message would open a quote. */
-function guardLines({ placeholders }: LaunchStep): string[] {
-  return Array.from(placeholders, ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`);
-}
-
-function startLines({ process, files }: LaunchStep): string[] {
-  return [...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
-}
-
-/** The body is a subshell, so that one step's variables never reach another. A here-document keeps its margin. */
-function shellFunction(id: string, body: string[]): string[] {
-  return [`${functionName(id)}() (`, ...body.map((line) => `  ${line}`), ")"];
-}
-
-function functionName(id: string): string {
-  return `step_${id.replaceAll("-", "_")}`;
-}
-
-function dispatchLines(ids: string[]): string[] {
-  return [
-    'case "$1" in',
-    ...ids.map((id) => `  ${id}) ${functionName(id)} ;;`),
-    `  *) echo "Nothing was started. Name one step: ${ids.join(", ")}" >&2; false ;;`,
-    "esac",
+    ...shellFunction(step.id, [...guardLines(step.placeholders), ...fetch, ...startupLines(step)]),
   ];
 }

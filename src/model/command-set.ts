@@ -4,7 +4,7 @@ import type { Lane, Page, Point, Status } from "./page.ts";
 /** A point with one router and KV tier. */
 export interface CommandSet
   extends Launch,
-    Pick<Lane, "engine" | "hardware" | "held">,
+    Pick<Lane, "engine" | "hardware" | "vendor" | "held">,
     Omit<Point, "launch" | "variants" | "status" | "declared"> {
   page: string;
   lane: string;
@@ -24,7 +24,7 @@ export const STATUS_LABELS: Record<CommandSet["status"], string> = {
 export function commandSetsOfPoint(page: Pick<Page, "id">, lane: Lane, point: Point): CommandSet[] {
   const { launch, variants, status, declared: _, checkpoint, image, ...rest } = point;
   const shared = { page: page.id, lane: lane.key, engine: lane.engine, hardware: lane.hardware, checkpoint, image };
-  const base = { ...shared, ...(lane.held && { held: lane.held }), ...rest };
+  const base = { ...shared, vendor: lane.vendor, ...(lane.held && { held: lane.held }), ...rest };
   return [
     { ...base, derived: false, status, ...launch },
     ...variants.map(

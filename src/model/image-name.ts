@@ -17,6 +17,13 @@ export function dockerImage(image: string): string {
   return image.replace("#", "/").replace(":sha256:", "@sha256:");
 }
 
+/** Enroot's spelling, as upstream gives it to srun. */
+export function enrootImage(image: string): string {
+  const parts = parseImage(image);
+  if (!parts || (parts.registry === HUB && !parts.digest)) return shortImage(image);
+  return `${parts.registry === HUB ? HUB_ALIASES[0] : parts.registry}#${parts.name}:${parts.digest ?? parts.tag}`;
+}
+
 /** Docker's spelling without Docker Hub's host, so that two names of one image are equal. */
 export function shortImage(image: string): string {
   return dockerImage(image).replace(/^(registry-1\.)?docker\.io\//, "");

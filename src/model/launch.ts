@@ -66,6 +66,14 @@ export const donorSchema = z.object({
 });
 export type Donor = z.infer<typeof donorSchema>;
 
+const replaySchema = z.object({
+  install: z.string().optional().describe("The pip requirement that gives the client."),
+  cmd: z.string(),
+  args: z.array(argSchema).describe("Without the server's address, the model's name and the concurrency."),
+  env: z.record(z.string(), z.string()),
+});
+export type Replay = z.infer<typeof replaySchema>;
+
 export const launchSchema = z.object({
   router: z.string(),
   kv: z.string(),
@@ -76,6 +84,7 @@ export const launchSchema = z.object({
   install: z.array(z.string()).describe("Shell commands; a line that starts with # is a note."),
   setup: z.array(setupStepSchema),
   notes: z.array(noteSchema),
+  replay: replaySchema.optional().describe("The client that measured the submitted launch."),
 });
 export type Launch = z.infer<typeof launchSchema>;
 

@@ -96,8 +96,8 @@ describe("a launch of several processes", () => {
       files: {},
       stderr: expect.stringContaining("install, nginx,"),
     });
-    expect(script).toContain("Run it once, on the head node.");
-    expect(script).toContain("Run it on every node but the first of each worker.");
+    expect(script).toContain("It takes 5 nodes.");
+    expect(script).toContain("Run it on nodes 1, 3.");
   });
 
   it.each([

@@ -2,9 +2,11 @@ import { ascending, unique } from "../../model/collections.ts";
 import { type CommandSet, commandSetsOfPoint } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
-import { printable } from "../../model/plain-text.ts";
+import { alignColumns, printable } from "../../model/plain-text.ts";
 
 export interface Filters {
+  model?: string;
+  hardware?: string;
   lane?: string;
   deployment?: string;
   conc?: number;
@@ -18,6 +20,26 @@ export interface MatchedPoint {
   lane: Lane;
   point: Point;
   sets: CommandSet[];
+}
+
+/** The output with only the wanted model and hardware. A model is named by its page's id or title. */
+export function narrowed(output: Output, { model, hardware }: Filters): Output {
+  const ofModel = output.pages.filter(
+    ({ id, title }) => model === undefined || [id, title].map(bare).includes(bare(model)),
+  );
+  if (model !== undefined && ofModel.length === 0) {
+    throw usage(
+      `There is no model ${model}. The models are:`,
+      alignColumns(output.pages.map(({ id, title }) => [id, title])),
+    );
+  }
+  if (hardware === undefined) return { ...output, pages: ofModel };
+  const pages = ofModel
+    .map((page) => ({ ...page, lanes: page.lanes.filter((lane) => bare(lane.hardware) === bare(hardware)) }))
+    .filter(({ lanes }) => lanes.length > 0);
+  if (pages.length > 0) return { ...output, pages };
+  const offered = unique(ofModel.flatMap(({ lanes }) => lanes.map((lane) => lane.hardware)));
+  throw usage(`${model ?? "The output"} has no lane on ${hardware}. It has ${offered.join(", ")}.`);
 }
 
 /** The output holds only the wanted lane, if there is one. */
@@ -45,9 +67,12 @@ export function deploymentTitle({ deployment, detail }: Point): string {
   return detail ? `${deployment} · ${detail}` : deployment;
 }
 
-/** Punctuation does not count, since labels hold characters that are hard to type. */
+/** Case and punctuation do not count, since labels hold characters that are hard to type. */
+function bare(text: string): string {
+  return text.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
 function isDeployment(point: Point, wanted: string): boolean {
-  const bare = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
   const names = [point.deploymentId, deploymentNumber(point), point.deployment, deploymentTitle(point)];
   return names.some((name) => bare(name) === bare(wanted));
 }

@@ -1,4 +1,6 @@
-import { launchText } from "../../launch/shell-text.ts";
+import { type DeployOptions, deployScript } from "../../launch/deploy.ts";
+import { nodePlan } from "../../launch/placement/plan.ts";
+import type { ServiceTarget } from "../../model/best-point.ts";
 import { ascending, groupBy, unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
@@ -9,12 +11,14 @@ import { nearestWord } from "../../model/suggest.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import { outputFiles } from "../../workspace/output-files.ts";
 import { noOutput, readPages } from "../../workspace/read-pages.ts";
+import { bestMatch } from "./best.ts";
 import {
   deploymentNumber,
   deploymentTitle,
   type Filters,
   type MatchedPoint,
   matchingPoints,
+  narrowed,
   noMatch,
   optionsOf,
   usage,
@@ -22,16 +26,27 @@ import {
 
 const SUGGESTIONS = 8;
 
+type ShowOptions = Filters & ServiceTarget & Pick<DeployOptions, "format" | "hosts"> & { json?: boolean };
+
 /** What `show` prints: JSON lines, one launch, the points of one lane, or every lane. */
-export async function show(workspace: Workspace, filters: Filters & { json?: boolean }): Promise<string> {
-  const output = await readLanes(workspace, filters.lane);
+export async function show(workspace: Workspace, filters: ShowOptions): Promise<string> {
+  const output = narrowed(await readLanes(workspace, filters.lane), filters);
   const matches = matchingPoints(output, filters);
+  if (filters.minInteractivity !== undefined || filters.maxGpus !== undefined) {
+    if (matches.length === 0) throw noMatch(output, filters);
+    const { match, conc } = bestMatch(matches, filters);
+    return filters.json
+      ? match.sets.map(jsonLine).join("")
+      : oneLaunchText([match], { ...filters, conc }, output.repoUrl);
+  }
   if (filters.json) return matches.flatMap(({ sets }) => sets.map(jsonLine)).join("");
   if (output.pages.length === 0) return "No lane is mirrored. The report, report.md, says why.\n";
   if (matches.length === 0) throw noMatch(output, filters);
   const isNarrowed = filters.lane !== undefined && filters.conc !== undefined;
   const isFiltered = [filters.lane, filters.conc, filters.deployment].some((filter) => filter !== undefined);
   if (isNarrowed || (isFiltered && matches.length === 1)) return oneLaunchText(matches, filters, output.repoUrl);
+  if (filters.format || filters.hosts)
+    throw usage("--format and --hosts are for one launch. Name it with --lane and --conc.");
   const command = `agentx-mirror show${workspace.example ? " --example" : ""}`;
   const lines = filters.lane === undefined ? overview(output, matches, command) : laneListing(matches, command);
   return lines.map((line) => `${printable(line)}\n`).join("");
@@ -78,7 +93,7 @@ function jsonLine(set: CommandSet): string {
     derived,
     status,
   };
-  return `${JSON.stringify({ ...identity, ...set })}\n`;
+  return `${JSON.stringify({ ...identity, ...set, nodes: nodePlan(set) })}\n`;
 }
 
 /** One line a lane, by page. */
@@ -150,13 +165,15 @@ function concsOf(points: Point[]): number[] {
 }
 
 /** The script of the one launch that the filters mean. The router and KV tier default to the submitted ones. */
-function oneLaunchText(matches: MatchedPoint[], filters: Filters, repoUrl: string): string {
+function oneLaunchText(matches: MatchedPoint[], filters: ShowOptions, repoUrl: string): string {
   const match = onlyMatch(matches, filters);
   const { point, sets } = match;
   const set = sets.find(({ router, kv }) => router === point.launch.router || kv === point.launch.kv) ?? sets[0];
   if (!set) throw new Error("A match has at least one command set.");
   const twins = matches.filter((other) => other !== match).map((other) => choiceOf(other.point).join(": "));
-  return launchText(set, repoUrl, [...otherSets(point, set), ...twins]);
+  const script = deployScript(set, { ...filters, repoUrl, related: [...otherSets(point, set), ...twins] });
+  if (!script.ok) throw usage(script.reason);
+  return script.value;
 }
 
 /** Where matching points differ in their measured KV tier, picks the one that measured the requested tier. */

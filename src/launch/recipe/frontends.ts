@@ -1,16 +1,11 @@
 import type { Note } from "../../model/launch.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
+import { PLACES } from "../placement/places.ts";
 import { PUBLIC_PORT } from "../placement.ts";
 import type { Allocation } from "./allocation.ts";
 import { joinParts, type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 import { buildNginx, PORT_BEHIND_NGINX } from "./nginx.ts";
 import type { BuiltWorkers } from "./workers.ts";
-
-const PLACES = {
-  head: "on the head node",
-  first_decode: "on the first decode node",
-  dedicated: "on a node without workers",
-};
 
 const NUMA_NOTE: Note = {
   code: "numa-bind",
@@ -35,7 +30,7 @@ export function buildFrontends(
     ...process,
     count: Math.max(replicas, 1),
     ...ownImage(job, frontend.container_image ?? recipe.model.container),
-    placement: replicas > 0 ? "on worker nodes other than nginx's, at most one on each" : place,
+    placement: replicas > 0 ? PLACES.behindNginx : place,
   }));
   const placed = joinParts({ ...part, processes }, { notes: frontend.numa_bind ? [NUMA_NOTE] : [] });
   const nginx = replicas > 0 ? buildNginx(job, replicas, place) : {};

@@ -5,6 +5,7 @@ import type { Process } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
 import { type Recipe, type RecipeService, serviceSchema } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
+import { onNodesOf, PLACES } from "../placement/places.ts";
 import type { Allocation } from "./allocation.ts";
 import { splitCommandLine } from "./arguments.ts";
 import { type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
@@ -93,13 +94,13 @@ function inheritedEnv(
 }
 
 function placeOf(node: ServiceKind["node"], { roles }: Allocation): { count: number; placement: string } {
-  if (node === "dedicated") return { count: 1, placement: "on a node without workers" };
-  if (node === "head" || node === "infra") return { count: 1, placement: "on the head node" };
+  if (node === "dedicated") return { count: 1, placement: PLACES.dedicated };
+  if (node === "head" || node === "infra") return { count: 1, placement: PLACES.head };
   const isRole = node === "prefill" || node === "decode" || node === "agg";
   const count = unique(roles.filter(({ role }) => !isRole || role === node).flatMap(({ nodes }) => nodes)).length;
   if (count === 0) throw new LaneError(`a service is placed with ${node} workers, and there are none`);
   const name = isRole && node !== "agg" ? node : "worker";
-  return { count, placement: count === 1 ? `on the ${name} node` : `once on each ${name} node` };
+  return { count, placement: onNodesOf(name, count) };
 }
 
 function fillTemplate(text: string, recipe: Recipe, node: string, count: number): string {

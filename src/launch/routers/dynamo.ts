@@ -3,6 +3,7 @@ import { unique } from "../../model/collections.ts";
 import type { Arg, Note, Process } from "../../model/launch.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import type { Recipe, RecipeService } from "../../upstream/recipe/schema.ts";
+import { PLACES } from "../placement/places.ts";
 import { PUBLIC_PORT } from "../placement.ts";
 import { verbatimArgs } from "../recipe/arguments.ts";
 import { yamlText } from "../recipe/file-text.ts";
@@ -124,7 +125,7 @@ function infrastructure(recipe: Recipe): LaunchPart {
 
 function placeOf(recipe: Recipe, type: string): { placement: string } {
   const isDedicated = serviceOf(recipe, type)?.placement.node === "dedicated";
-  return { placement: isDedicated ? "on a node without workers" : "on the head node" };
+  return { placement: isDedicated ? PLACES.dedicated : PLACES.head };
 }
 
 function nats(recipe: Recipe): LaunchPart {

@@ -1,8 +1,9 @@
 import { withoutFlags } from "../../model/args.ts";
 import { compareText } from "../../model/collections.ts";
-import type { Process } from "../../model/launch.ts";
+import type { LaunchFile, Process } from "../../model/launch.ts";
 import { quoteLiteral, quoteWord } from "../../model/shell-quote.ts";
 import { comment, commentOut } from "./comments.ts";
+import { fileText } from "./file-text.ts";
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
@@ -22,8 +23,18 @@ export function preambleLines({ preamble = [], rawShell = [] }: Process): string
   ];
 }
 
+/** Stops at a placeholder that is not set. An apostrophe in the message would open a quote. */
+export function guardLines(placeholders: Map<string, string>): string[] {
+  return Array.from(placeholders, ([name, meaning]) => `: "\${${name}:?set it to ${meaning.replaceAll("'", "’")}}"`);
+}
+
+/** A process with its preamble and the files that it reads. */
+export function startupLines({ process, files }: { process: Process; files: LaunchFile[] }): string[] {
+  return [...preambleLines(process), ...files.map(fileText), ...commandLines(process)];
+}
+
 /** The variables, the program and the flags, one a line. */
-export function commandLines({ cmd, args, env, ports }: Process): string[] {
+export function commandLines({ cmd, args, env, ports }: Pick<Process, "cmd" | "args" | "env" | "ports">): string[] {
   const variables = Object.entries(env).sort(([a], [b]) => compareText(a, b));
   const needsEnv = variables.some(([name]) => !VARIABLE_NAME.test(name));
   const parts = [

@@ -22,3 +22,7 @@ export function comment(text: string, lead = ""): string[] {
 export function paragraphs(groups: readonly string[][], separator = ""): string[] {
   return groups.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? [separator, ...lines] : lines));
 }
+
+export function titled(title: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [] : [...comment(title), ...items.flatMap((item) => comment(item, "  - "))];
+}

@@ -19,7 +19,7 @@ export function fileText({ name, content }: LaunchFile): string {
 }
 
 /** Bash can also end a here-document at a line that merely starts with the delimiter, so it occurs nowhere. */
-function delimiterFor(body: string): string {
+export function delimiterFor(body: string): string {
   let suffix = 0;
   while (body.includes(`EOF${suffix || ""}`)) suffix++;
   return `EOF${suffix || ""}`;

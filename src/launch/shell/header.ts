@@ -3,9 +3,9 @@ import { groupBy, unique } from "../../model/collections.ts";
 import { type CommandSet, STATUS_LABELS } from "../../model/command-set.ts";
 import { SUPERSEDED } from "../../model/lanes.ts";
 import type { Donor, Launch } from "../../model/launch.ts";
-import { provenanceLinks } from "../../model/links.ts";
+import { fileUrl, provenanceLinks } from "../../model/links.ts";
 import { counted } from "../../model/plain-text.ts";
-import { comment, commentOut } from "./comments.ts";
+import { comment, commentOut, titled } from "./comments.ts";
 
 const LABEL_WIDTH = 14;
 
@@ -54,16 +54,23 @@ export function disclosureLines({ notes, syntheticAcceptance }: Launch): string[
 }
 
 /** Setup is upstream's own shell, so it is shown and never run. */
-export function setupLines({ setup }: Launch): string[] {
-  if (setup.length === 0) return [];
-  const steps = setup.flatMap(({ command, script, reason }) => [
+export function setupLines(set: CommandSet, repoUrl: string): string[] {
+  if (set.setup.length === 0) return [];
+  const steps = set.setup.flatMap(({ command, script, reason }) => [
     ...comment(reason, "  - "),
-    ...[script, command].flatMap((text) => (text ? commentOut(text, "      ") : [])),
+    ...[script && (scriptUrl(set, script, repoUrl) ?? script), command].flatMap((text) =>
+      text ? commentOut(text, "      ") : [],
+    ),
   ]);
   return [
     ...comment("Upstream ran this setup first. It is not run here: review it, and apply what you need."),
     ...steps,
   ];
+}
+
+/** A script of upstream's has a path; one of srt-slurm's own has only a name. */
+function scriptUrl({ provenance }: CommandSet, script: string, repoUrl: string): string | undefined {
+  return script.includes("/") ? fileUrl(repoUrl, provenance.commit, script) : undefined;
 }
 
 export function removalLines({ processes }: Launch): string[] {
@@ -74,8 +81,4 @@ export function removalLines({ processes }: Launch): string[] {
     return `${reason}${from}: ${unique(group.map(({ name }) => name)).join(", ")}`;
   });
   return titled("Left out of upstream's launch:", items);
-}
-
-export function titled(title: string, items: readonly string[]): string[] {
-  return items.length === 0 ? [] : [...comment(title), ...items.flatMap((item) => comment(item, "  - "))];
 }

@@ -11,6 +11,8 @@ export interface LaunchStep {
   /** Unique in its launch, and made of lower-case letters, digits and dashes. */
   id: string;
   process: Process;
+  /** Its place in the launch's `processes`. */
+  processIndex: number;
   /** How many times it runs, and where. */
   where: string;
   files: LaunchFile[];
@@ -20,31 +22,38 @@ export interface LaunchStep {
 
 export function stepsOf(launch: Pick<Launch, "processes" | "files">): LaunchStep[] {
   const steps: LaunchStep[] = [];
-  function add(title: string, process: Process, where: string): void {
+  function add(title: string, process: Process, processIndex: number, where: string): void {
     const files = filesOf(process, launch);
-    steps.push({ id: freeId(title, steps), process, where, files, placeholders: placeholdersOf(process, files) });
+    const placeholders = placeholdersOf(process, files);
+    steps.push({ id: freeId(title, steps), process, processIndex, where, files, placeholders });
   }
   const isOneNode = workersOf(launch).reduce((sum, { count, nodes = 1 }) => sum + count * nodes, 0) === 1;
-  for (const each of launch.processes) {
+  for (const [index, each] of launch.processes.entries()) {
     const process =
       isOneNode && each.kind !== "worker" ? { ...each, placement: each.placement ?? "on the worker's node" } : each;
     const title = processTitle(process).replace(/^agg worker/, "worker");
     const others = otherRanksOf(process);
-    add(title, process, whereOf(process, others ? "the first node" : "every node"));
-    if (others) add(`${title} other nodes`, others, whereOf(process, "every node but the first"));
+    add(title, process, index, whereOf(process, others ? "the first node" : "every node"));
+    if (others) add(`${title} other nodes`, others, index, whereOf(process, "every node but the first"));
   }
   return steps;
 }
 
 function freeId(title: string, steps: LaunchStep[]): string {
   const stem = (title.toLowerCase().match(/[a-z0-9]+/g) ?? ["process"]).join("-");
-  const taken = new Set(["install", ...steps.map(({ id }) => id)]);
+  const taken = new Set(["install", "check", "replay", "job", ...steps.map(({ id }) => id)]);
   let id = stem;
   for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
   return id;
 }
 
-function whereOf({ kind, cmd, count, nodes = 1, gpus, placement, ports }: Process, whichNodes: string): string {
+/** Whether srun starts the process on all the nodes of its worker, as one MPI job. */
+export function isMpiJob({ cmd }: Process): boolean {
+  return cmd.startsWith("srun ");
+}
+
+function whereOf(process: Process, whichNodes: string): string {
+  const { kind, count, nodes = 1, gpus, placement, ports } = process;
   const place = placement ? `, ${placement}` : "";
   if (kind !== "worker") {
     const perPort = ports?.length ? `; each starts ${counted(ports.length, "server")}, one per port` : "";
@@ -52,8 +61,7 @@ function whereOf({ kind, cmd, count, nodes = 1, gpus, placement, ports }: Proces
   }
   const size = [gpus && counted(gpus, "GPU"), nodes > 1 && `${nodes} nodes`].filter(Boolean).join(" on ");
   const workers = `${counted(count, "worker")}${size && ` of ${size}`}${place}.`;
-  // srun starts the other nodes itself.
-  if (nodes > 1 && !cmd.startsWith("srun "))
+  if (nodes > 1 && !isMpiJob(process))
     return `${workers} Run it on ${whichNodes} of ${count === 1 ? "the" : "each"} worker.`;
   return `${workers} Run it once${count === 1 ? "" : " per worker"}.`;
 }

@@ -1,6 +1,7 @@
 import { uniqueBy } from "../../model/collections.ts";
 import type { Launch, Process } from "../../model/launch.ts";
 import { filesStillRead } from "../files.ts";
+import { keepingOwnNode } from "../placement/plan.ts";
 import type { Router, Serving } from "../router.ts";
 import { ROUTERS } from "../routers/index.ts";
 import type { Translation } from "./support.ts";
@@ -36,7 +37,8 @@ export type DerivableRouter = Router & Required<Pick<Router, "addTo">>;
 /** The point's launch under another router. Throws Underivable where that would be unsound. */
 export function withRouter(router: DerivableRouter, translation: Translation): Launch {
   const { processes, install } = router.addTo(withoutRouter(translation), translation);
-  const launch = withProcesses(translation.point.launch, processes);
+  const submitted = translation.point.launch;
+  const launch = withProcesses(submitted, keepingOwnNode(submitted.processes, processes));
   const kept = launch.notes.filter(({ code }) => code !== "numa-bind");
   return {
     ...launch,

@@ -1,6 +1,7 @@
 import { hasFlag } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Arg, Note, Process } from "../../../model/launch.ts";
+import { asLocalRanks } from "../../placement/places.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
 import type { WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
@@ -123,7 +124,7 @@ function processPerReplica(plan: WorkerPlan, localRanks: number, replica: number
       `LOCAL_DATA_RANK=$((${firstRank}$LOCAL_DP_RANK))`,
       `export CUDA_VISIBLE_DEVICES=${replica === 1 ? "$LOCAL_DP_RANK" : devices.join()}`,
     ],
-    placement: `as ${localRanks} processes on each node, one per LOCAL_DP_RANK`,
+    placement: asLocalRanks(localRanks),
   };
 }
 
