@@ -164,8 +164,6 @@ recordings:
                 isDraft: false
                 baseRefName: main
                 labels: { nodes: [{ name: full-sweep-enabled }] }
-                changedFiles: 1
-                files: { pageInfo: *lastPage, nodes: [{ path: inferencex-e2e/configs/nvidia-master.yaml }] }
                 comments: { pageInfo: *lastPage, nodes: [] }
               - &pr4668 { <<: *pr4590, number: 4668, title: Add Heron on GB200, headRefOid: <pr-4668> }
               - &pr4673 { <<: *pr4590, number: 4673, title: "Heron on B300: SGLang v0.5.22", headRefOid: <pr-4673> }

@@ -1,5 +1,6 @@
 import { StoppedError, UsageError } from "../model/errors.ts";
 import { atMost } from "../model/plain-text.ts";
+import { valueIfOk } from "../model/result.ts";
 import type { Decisions } from "./decide.ts";
 import { pointCount } from "./departures.ts";
 import type { Gathered } from "./gather.ts";
@@ -25,7 +26,7 @@ export function refuseToLoseAttribution(previous: Previous, scope: SyncScope): v
 }
 
 /** Stops a sync that loses many of main's verified points although upstream still lists them. */
-export function refuseMassDrop({ previous, lanes }: Gathered, decisions: Decisions, share: number): void {
+export function refuseMassDrop({ previous, lanes, scope }: Gathered, decisions: Decisions, share: number): void {
   const overlaid = decisions.overlays.flatMap(({ lanes, retired }) => [...lanes, ...retired]);
   const verified = previous.records.filter(
     ({ use, overlay, points }) => use === "shown" && !overlay && points[0]?.status === "verified",
@@ -38,7 +39,10 @@ export function refuseMassDrop({ previous, lanes }: Gathered, decisions: Decisio
   });
   const lost = losses.reduce((sum, each) => sum + each.lost, 0);
   const total = pointCount(verified.flatMap(({ points }) => points));
-  if (lost <= total * share) return;
+  // A workspace of a few lanes, made with --lane, would otherwise take the loss of any one for a mass drop.
+  const leftAlone = lanes.filter(({ key, inScope }) => !inScope && scope.isReported(key) && !previous.shown.has(key));
+  const listed = pointCount(leftAlone.flatMap(({ config }) => valueIfOk(config)?.rows ?? []));
+  if (lost <= (total + listed) * share) return;
   const keys = losses.filter((each) => each.lost > 0).map(({ key }) => key);
   throw new StoppedError(
     `This sync would drop ${lost} of ${total} verified points that upstream still lists, in ` +

@@ -142,3 +142,12 @@ test.each([
   const images = status ? [{ image: aPoint().image, status, commits: {} }] : [];
   expect(imagesCheck.run({ output: anOutput({ images }) })).toMatchObject(outcome);
 });
+
+test("a token that expires during a sync is renewed", async () => {
+  const hosts = await mockHosts();
+  hosts.push("dev", { amd64: built("aaaaaaa") });
+  hosts.intercept = ({ method, url }) => {
+    if (method === "GET" && url.includes("/manifests/")) hosts.token = "a-later-token";
+  };
+  expect((await verdictOn("acme/engine:dev", hosts)).commits).toEqual({ "linux/amd64": "aaaaaaa" });
+});

@@ -37,7 +37,7 @@ export async function serve(answer) {
 export async function mockHosts() {
   vi.stubEnv("XDG_CACHE_HOME", tempFolder());
   onTestFinished(() => vi.unstubAllEnvs());
-  const hosts = { objects: new Map(), tags: new Map(), files: {} };
+  const hosts = { objects: new Map(), tags: new Map(), files: {}, token: TOKEN };
   const { url, requests } = await serve((request) => hosts.intercept?.(request) ?? answer(request));
 
   function answer({ url: path, headers }) {
@@ -45,8 +45,8 @@ export async function mockHosts() {
       const text = hosts.files[path.slice("/source/".length)];
       return text === undefined ? [404] : [200, text];
     }
-    if (path.startsWith("/token")) return [200, JSON.stringify({ token: TOKEN })];
-    if (headers.authorization !== `Bearer ${TOKEN}`) {
+    if (path.startsWith("/token")) return [200, JSON.stringify({ token: hosts.token })];
+    if (headers.authorization !== `Bearer ${hosts.token}`) {
       return [401, "", { "www-authenticate": `Bearer realm="${hosts.realm ?? `${url}/token`}",service="mock"` }];
     }
     const reference = path.split("/").at(-1);

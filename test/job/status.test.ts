@@ -14,7 +14,12 @@ const status = (args, env = github.env, folder = cwd) =>
 beforeAll(async () => {
   const heads = ["heron", "egret", "stork", "ibis"].map((model, index) => upstream.pull(index + 1, tuned(model, 1024)));
   await runCli(["sync", "--repo", upstream.dir, "--git-only", "--overlay", "1", "--overlay", "4"], { cwd });
-  const others = [{ "benchmarks/unused.sh": "true" }, { "configs/nvidia-master.yaml": "[" }];
+  const others = [
+    { "benchmarks/unused.sh": "true" },
+    { "configs/nvidia-master.yaml": "[" },
+    tuned("heron", 512),
+    { "benchmarks/crane.yaml": "[" },
+  ];
   heads.push(...others.map((files, index) => upstream.pull(index + 5, files)));
   upstream.commit(tuned("stork", 2048));
   const mergeCommit = upstream.commit(tuned("ibis", 1024));
@@ -36,8 +41,15 @@ test("--json gives each pull request's state and the pin's distance, and writes 
     { pr: 3, state: "stale", lanes: { stale: [keyOf("stork")] } },
     { pr: 4, state: "merged" },
     { pr: 6, state: "unreadable", reason: expect.stringContaining("-master.yaml") },
+    { pr: 7, state: "conflict", reason: expect.stringContaining("overlay 1 already takes") },
+    { pr: 8, state: "unreadable", reason: expect.stringContaining(`${keyOf("crane")} cannot be mirrored`) },
   ]);
   expect([code, readFiles(cwd)]).toEqual([0, before]);
+});
+
+test("a scope leaves out the other lanes", async () => {
+  const { pin, pulls } = JSON.parse((await status(["--json", "--lane", "stork-*"])).stdout);
+  expect([pin.lanesChangedSince, pulls.map(({ pr }) => pr)]).toEqual([[keyOf("stork")], [3, 6]]);
 });
 
 test("the text says the same, and keeps titles inert", async () => {

@@ -1,9 +1,10 @@
-import { rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { runCli } from "../support/cli.ts";
+import { CLI, cliEnv, runCli } from "../support/cli.ts";
 import { fakeDashboard } from "../support/fake-dashboard.ts";
 import { aJob, fakeGitHub, TOKEN } from "../support/fake-github.ts";
-import { readFiles } from "../support/temp.ts";
+import { readFiles, writeFiles } from "../support/temp.ts";
 import { upstreamWith } from "../support/upstream.ts";
 
 const [A, B] = ["heron-b300", "heron-b200"];
@@ -74,6 +75,47 @@ describe("/use runs", () => {
       status: "in-progress",
       provenance: { reason: expect.stringContaining("does not change") },
     });
+  });
+
+  it("keeps main's run for the points that an overlay leaves alone", async () => {
+    const { sync, use, pull, github, sets } = await scene();
+    const head = pull(7, { [A]: tuned(16, [4, 8, 16, 32]), [B]: {} });
+    github.pulls[0].head = head;
+    use({ commit: head, jobs: [aJob({ conc: 16 })] });
+    const { report } = await sync({ overlays: [7] });
+    expect(sets({ lane: A }).map(({ status, provenance }) => `${status} ${provenance.run}`)).toEqual([
+      ...["verified 100", "verified 100", "verified-pr 77", "in-progress null"],
+    ]);
+    expect([report.overlays[0].hides, sets({ lane: A })[0].measurements.length]).toEqual([[], 1]);
+
+    github.pulls[0].head = pull(7, { [A]: { ...tuned(16), image: "acme/engine:2" }, [B]: {} });
+    github.pulls[0].comments = [];
+    await sync();
+    expect(sets({ lane: A }).map(({ status }) => status)).toEqual(["in-progress", "in-progress"]);
+  });
+
+  it.each([
+    ["is missing", [404, {}]],
+    ["is empty", [200, { total_count: 0, jobs: [] }]],
+  ])("neither raises nor lowers a badge when the list of jobs %s", async (_, reply) => {
+    const { sync, use, github, statuses } = await scene();
+    use({ jobs: [aJob({ conc: 4 })] });
+    await sync({ overlays: [7] });
+    github.intercept = ({ url }) => (url.pathname.endsWith("/jobs") ? reply : undefined);
+    await sync();
+    expect(statuses()).toEqual(["verified-pr", "in-progress"]);
+  });
+
+  it("shows a pinned overlay at its commit, whatever a later run measured, until it is named again", async () => {
+    const { sync, use, pull, github, head, statuses, flag } = await scene();
+    const moved = pull(7, { [A]: tuned(64), [B]: {} }, { parent: head });
+    github.pulls[0].head = moved;
+    use({ commit: moved });
+    await sync({ overlays: [`7@${head.slice(0, 8)}`] });
+    const { report } = await sync();
+    expect([report.overlays[0].pinned, statuses()[0], flag(A, "--page-size")]).toEqual([true, "in-progress", "32"]);
+    await sync({ overlays: [7] });
+    expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified-pr", "64"]);
   });
 
   it("keeps a verification after GitHub has forgotten the run", async () => {
@@ -162,6 +204,140 @@ describe("an overlay's end", () => {
   });
 });
 
+describe("overlays that take one lane", () => {
+  const [broken, label] = [{ recipe: "[" }, ["sweep-enabled"]];
+
+  it.each([
+    ["the newer of two discovered", {}, {}, 8],
+    ["the discovered one with a /use run", { hasRun: true }, {}, 7],
+    ["a named one, not a discovered one with a run", { hasRun: true }, { overlays: [8] }, 8],
+    ["an older named one", {}, { overlays: [7] }, 7],
+    ["one that renders, not a named one that does not", { eighth: broken }, { overlays: [8] }, 7],
+  ])("the lane goes to %s", async (_, { hasRun, eighth = tuned(64) }, options, winner) => {
+    const { sync, use, pull, github, sets } = await scene();
+    github.pulls[0].labels = label;
+    github.pulls.push({ number: 8, head: pull(8, { [A]: eighth, [B]: {} }), labels: label });
+    if (hasRun) use();
+    const { report } = await sync({ discover: true, ...options });
+    expect(sets({ lane: A })[0].provenance.pr).toBe(winner);
+    expect(report.overlays.filter(({ applied }) => !applied)).toMatchObject([{ pr: 15 - winner, lostTo: winner }]);
+    expect((await sync({ discover: true })).written).toEqual([]);
+  });
+
+  it("a dropped one stays dropped under --discover, until it is named", async () => {
+    const { sync, github, flag } = await scene();
+    github.pulls[0].labels = label;
+    await sync({ discover: true });
+    await sync({ dropOverlays: [7] });
+    expect([(await sync({ discover: true })).written, flag(A, "--page-size")]).toEqual([[], "16"]);
+    await sync({ overlays: [7] });
+    expect(flag(A, "--page-size")).toBe("32");
+  });
+});
+
+describe("a lane that leaves", () => {
+  it("names the pull request in which main deleted it", async () => {
+    const { sync, main } = await scene();
+    await sync();
+    main({ [A]: tuned(16), [B]: tuned(8) }, { message: "Retune (#11)" });
+    main({ [A]: tuned(16) }, { message: "Tidy up (#12)" });
+    main({ [A]: tuned(24) }, { message: "Retune again (#13)" });
+    expect((await sync()).report.departures).toMatchObject([{ lane: B, cause: "deleted", pr: 12, points: 2 }]);
+  });
+
+  it("names the overlay that retires it, or that brought it and has ended", async () => {
+    const { sync, pull, github } = await scene();
+    await sync();
+    github.pulls[0].head = pull(7, { [A]: tuned(16), "heron-h200": {} });
+    expect((await sync({ overlays: [7] })).report.departures).toMatchObject([{ lane: B, cause: "retired", pr: 7 }]);
+    github.pulls[0].state = "closed";
+    expect((await sync()).report.departures).toMatchObject([
+      { lane: "heron-h200", cause: "overlay-ended", reason: expect.stringContaining("overlay 7 was closed") },
+    ]);
+  });
+
+  it("names a withdrawn run, which the guard against a mass drop also counts", async () => {
+    const { sync, dashboard, sets } = await scene();
+    await sync();
+    dashboard.runs.pop();
+    await expect(sync()).rejects.toMatchObject({ exitCode: 4 });
+    const { report, needsAttention } = await sync({ force: true });
+    expect(report.departures).toMatchObject([{ lane: B, cause: "withdrawn", run: "200" }]);
+    expect([needsAttention, sets({ lane: B })]).toEqual([true, []]);
+  });
+
+  it("goes with its dropped overlay, although main's version cannot be read", async () => {
+    const { sync, main, pull, github, sets } = await scene();
+    const parent = main({ [A]: { framework: "unheard-of" }, [B]: {} });
+    github.pulls[0].head = pull(7, { [A]: tuned(32), [B]: {} }, { parent });
+    await sync({ overlays: [7] });
+    expect(sets({ lane: A })).toHaveLength(2);
+    await sync({ dropOverlays: [7] });
+    expect(sets({ lane: A })).toEqual([]);
+  });
+});
+
+describe("the scope", () => {
+  const lanesOf = (sets) => [...new Set(sets().map(({ lane }) => lane))];
+
+  it("in the pipeline limits the lanes, discovery, the report and the exit code", async () => {
+    const { sync, main, pull, github, workspace, sets } = await scene();
+    const lanes = { [A]: tuned(16), [B]: {}, "heron-h200": {} };
+    main(lanes);
+    github.pulls[0] = { number: 7, head: pull(7, { ...lanes, [A]: { recipe: "[" } }), labels: ["sweep-enabled"] };
+    writeFiles(workspace, { "pipeline/upstream.yaml": "scope: { hardware: B2*, engine: [sglang] }" });
+    const { report, needsAttention } = await sync({ discover: true });
+    expect([lanesOf(sets), report.overlays, report.skipped, needsAttention]).toEqual([[B], [], [], false]);
+  });
+
+  it("on the command line takes patterns, and leaves other lanes their data", async () => {
+    const { sync, sets, flag } = await scene();
+    await sync({ lanes: ["*-b3*"], vendors: ["nvidia"] });
+    expect(lanesOf(sets)).toEqual([A]);
+    await sync({ lanes: [B], overlays: [7] });
+    expect([lanesOf(sets).sort(), flag(A, "--page-size")]).toEqual([[B, A], "16"]);
+  });
+
+  it.each([
+    [{ engines: ["sglnag"] }, "no engine sglnag"],
+    [{ vendors: ["amd"] }, "No AgentX lane"],
+    [{ engines: ["vllm"], lanes: [A] }, "outside the scope"],
+    [{ overlays: ["https://github.com/acme/other/pull/7"] }, "pull request of acme/other"],
+    [{ overlays: ["7@main"] }, "hex digits"],
+    [{ overlays: ["7@1234567"] }, "no revision 1234567"],
+  ])("%j is refused", async (options, message) => {
+    const { sync } = await scene();
+    await expect(sync(options)).rejects.toMatchObject({ exitCode: 2, message: expect.stringContaining(message) });
+  });
+});
+
+describe("the workspace's own files", () => {
+  it("an edited page is no source for a held lane", async () => {
+    const { sync, workspace, dashboard, flag } = await scene();
+    await sync();
+    const page = `${workspace}/output/v1/heron.json`;
+    writeFileSync(page, readFileSync(page, "utf8").replace('"--page-size": "16"', '"--page-size": "999"'));
+    expect(flag(A, "--page-size")).toBe("999");
+    dashboard.runs = [];
+    const { report, warnings } = await sync();
+    expect([flag(A, "--page-size"), report.held.length, warnings]).toEqual([
+      "16",
+      2,
+      [expect.stringContaining("edited")],
+    ]);
+  });
+
+  it("CRLF line ends are no change", async () => {
+    const { sync, workspace, files } = await scene();
+    await sync();
+    writeFiles(
+      workspace,
+      Object.fromEntries(Object.entries(files()).map(([path, text]) => [path, text.replaceAll("\n", "\r\n")])),
+    );
+    expect(await sync()).toMatchObject({ written: [], warnings: [] });
+  });
+});
+
 describe("a merged overlay", () => {
   const lanes = { [A]: tuned(32), [B]: {} };
   const later = (run) => ({ ...run, date: "2026-11-03" });
@@ -184,7 +360,10 @@ describe("a merged overlay", () => {
     const both = { ...lanes, "ibis-b300": {} };
     const head = pull(7, both);
     github.pulls[0].head = head;
-    use({ commit: head, jobs: [] });
+    use({
+      commit: head,
+      jobs: ["heron", "ibis"].map((model) => aJob({ conc: 4, lane: `${model} fp4 cluster:b300-lab sgl` })),
+    });
     await sync({ overlays: [7] });
     const mergeCommit = main(both);
     Object.assign(github.pulls[0], { state: "merged", mergeCommit });
@@ -321,5 +500,20 @@ describe("faults", () => {
     const result = await run(["--overlay", "7"]);
     expect(result.code).toBe(0);
     expect(JSON.stringify([result, readFiles(workspace), dashboard.requests])).not.toContain(TOKEN);
+  });
+});
+
+describe("the command", () => {
+  it.each([
+    ["a closed stderr", "2>&1 >/dev/null | true", /^$/, "0"],
+    ["a full stdout", ">/dev/full", /could not be printed.*\n$/, "1"],
+  ])("finishes with %s, and takes several overlays in one option", async (_, redirection, stderr, code) => {
+    const { repo, pull, workspace, files } = await scene();
+    pull(8, { [A]: tuned(16), [B]: tuned(8) });
+    const script = `"$0" "$1" sync --git-only --repo "$2" --overlay 7,8 ${redirection}; echo -n "\${PIPESTATUS[0]}"`;
+    const options = { cwd: workspace, env: cliEnv(), encoding: "utf8" };
+    const result = spawnSync("bash", ["-c", script, process.execPath, CLI, repo.dir], options);
+    expect(result).toMatchObject({ stdout: code, stderr: expect.stringMatching(stderr) });
+    expect(JSON.parse(files("output")["report.json"]).overlays).toMatchObject([{ pr: 7 }, { pr: 8 }]);
   });
 });

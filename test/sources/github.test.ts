@@ -33,23 +33,25 @@ test("reads a pull request with more than 100 comments", async () => {
   expect(pull.comments.at(-1)).toMatchObject({ id: "42", body: "/use 5", association: "NONE", botVerdict: "accepted" });
 });
 
-test("lists every open pull request, with all its files or none", async () => {
-  const files = times(250, (index) => `file-${index}`);
-  const special = [
-    { number: 1, files },
-    { number: 2, files: null },
-    { number: 3, files, changedFiles: 4000 },
-  ];
-  const { github } = await connect({ pulls: [...special, ...times(90, (index) => ({ number: index + 4 }))] });
-  const open = await github.openPullRequests();
-  expect(open).toHaveLength(93);
-  expect(open.slice(0, 3).map((pull) => pull.files)).toEqual([files, undefined, undefined]);
+test("lists every open pull request", async () => {
+  const { github } = await connect({ pulls: times(230, (index) => ({ number: index + 1 })) });
+  expect((await github.openPullRequests()).map(({ number }) => number)).toEqual(times(230, (index) => index + 1));
 });
 
-test("asks for smaller pages when a query takes GitHub too long", async () => {
-  const { github, fake } = await connect({ pulls: times(25, (index) => ({ number: index + 1 })) });
-  fake.intercept = ({ body }) => (JSON.parse(body).variables.size > 10 ? [502, "<html>Unicorn</html>"] : undefined);
+test.each([
+  ["takes GitHub too long", [502, "<html>Unicorn</html>"]],
+  [
+    "costs too much",
+    [200, { data: { repository: null }, errors: [{ type: "RESOURCE_LIMITS_EXCEEDED", message: "" }] }],
+  ],
+])("asks for smaller pages when a query %s", async (_, refusal) => {
+  const pulls = times(25, (index) => ({ number: index + 1, comments: times(15, String) }));
+  const { github, fake } = await connect({ pulls });
+  fake.intercept = ({ body }) => (JSON.parse(body).variables.size > 10 ? refusal : undefined);
   expect(await github.openPullRequests()).toHaveLength(25);
+  expect((await github.pullRequest(3)).comments).toHaveLength(15);
+  fake.intercept = () => refusal;
+  await expect(github.openPullRequests()).rejects.toMatchObject({ exitCode: 3 });
 });
 
 test("reads runs and all their jobs without a token, and uses ETags", async () => {

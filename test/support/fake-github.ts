@@ -33,8 +33,7 @@ function commentNode(comment, index) {
 }
 
 function pullNode(pull, variables) {
-  const { number, files = ["configs/nvidia-master.yaml"], labels = [], comments = [] } = pull;
-  const paths = files?.map((path) => ({ path }));
+  const { number, labels = [], comments = [] } = pull;
   return {
     number,
     title: pull.title ?? `Invented change ${number}`,
@@ -45,8 +44,6 @@ function pullNode(pull, variables) {
     headRefOid: pull.head ?? "0".repeat(40),
     mergeCommit: pull.mergeCommit ? { oid: pull.mergeCommit } : null,
     labels: { nodes: labels.map((name) => ({ name })) },
-    changedFiles: pull.changedFiles ?? paths?.length ?? 5000,
-    files: paths ? connection(paths, variables) : null,
     comments: connection(comments.map(commentNode), variables),
   };
 }
@@ -118,7 +115,7 @@ function answer(github, { url, headers, body }) {
 /**
  * An invented GitHub on loopback, which checks every query against GitHub's schema. Its data may be changed later.
  *
- * pulls: {number, head, state, mergeCommit, title, draft, labels, files, commits, comments: [text or {body, association, bot}]}
+ * pulls: {number, head, state, mergeCommit, title, draft, labels, commits, comments: [text or {body, association, bot}]}
  * runs: {id, commit, attempt, conclusion, date, title, event, workflow, pr, jobs: [aJob(…)]}; one left out has expired
  * commits: the ids that can be looked up by a prefix
  *

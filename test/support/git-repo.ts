@@ -33,9 +33,12 @@ export function gitRepo() {
   let clock = 1_790_000_000;
 
   /** Commits changes (text, `{link}`, or null to delete) on top of `parent`, else the ref's tip, else main's. */
-  function commit(files, { ref = "refs/heads/main", parent = tips.get(ref) ?? tips.get("refs/heads/main") } = {}) {
+  function commit(
+    files,
+    { message = "change", ref = "refs/heads/main", parent = tips.get(ref) ?? tips.get("refs/heads/main") } = {},
+  ) {
     clock += 60;
-    const head = `commit ${ref}\nmark :1\ncommitter test <test@example.com> ${clock} +0000\n${data("change")}`;
+    const head = `commit ${ref}\nmark :1\ncommitter test <test@example.com> ${clock} +0000\n${data(message)}`;
     const body = `${parent ? `from ${parent}\n` : ""}${Object.entries(files).map(fileChange).join("")}`;
     tips.set(ref, run(["fast-import", "--quiet", "--force"], `${head}${body}\nget-mark :1\n`));
     return tips.get(ref);

@@ -86,7 +86,7 @@ describe("which run a pull request names", () => {
   test("a failed run whose jobs are gone is not said to be missing", async () => {
     const noJobs = ({ url }) => (url.pathname.endsWith("/jobs") ? [404, {}] : undefined);
     const found = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion: "failure" })], noJobs);
-    expect(found).toMatchObject({ reason: expect.stringContaining("failed"), forgottenRun: "1" });
+    expect(found).toMatchObject({ reason: expect.stringContaining("does not list its jobs"), forgottenRun: "1" });
   });
 
   test("an outage is no reason", async () => {
@@ -174,27 +174,31 @@ describe("whether the run measured a point", () => {
   });
 
   test.each([
-    ["success", [], true],
-    [
-      "success",
-      [
-        { name: "agentic / / a new form", conclusion: "success" },
-        { name: "eval /", conclusion: "skipped" },
-      ],
-      true,
-    ],
-    [
-      "success",
-      [
-        { name: "setup", conclusion: "success" },
-        { name: "agentic /", conclusion: "skipped" },
-      ],
-      false,
-    ],
-    ["failure", [], false],
-  ])("without readable jobs, a %s with %j verifies: %s", async (conclusion, jobs, verifies) => {
-    const { value: run } = await find({ comments: ["/use 1"] }, [aRun(1, { conclusion, jobs })]);
-    expect("reason" in useRunVerdict(run, aLane([aRow()]), aRow(), 4)).toBe(!verifies);
+    [[]],
+    [[{ name: "setup", conclusion: "success" }]],
+    [[{ name: "agentic / / a new form", conclusion: "success" }]],
+  ])("not by a sweep that succeeded with the jobs %j", async (jobs) => {
+    expect(await find({ comments: ["/use 1"] }, [aRun(1, { jobs })])).toMatchObject({ ok: false, forgottenRun: "1" });
+  });
+
+  describe("where GitHub cut the names", () => {
+    const lane = aLane([aRow(offloaded)]);
+    const cut = (end, conclusion = "success") => ({
+      name: `agentic / p1 | ${heron} sgl TP4 mtp dram KV ${end}...`,
+      conclusion,
+    });
+
+    test.each([
+      ["a job for each point that the name fits", [cut("offl"), cut("offl")], true],
+      ["fewer jobs than points", [cut("offl")], false],
+      ["a failure among them", [cut("offl"), cut("offl", "failure")], false],
+      ["a name that may go on to list both points", [cut("offload hicache c4")], false],
+      ["a name that reaches another concurrency", [cut("offload hicache c8")], false],
+      ["one job for the whole row", [cut("offload hicache c4x")], true],
+      ["another tier", [cut("offload moon"), cut("offload moon")], false],
+    ])("with %s", (_, jobs, verifies) => {
+      expect(verdict(jobs, lane).ok).toBe(verifies);
+    });
   });
 
   test("not a lane that the new changelog entries leave out", async () => {

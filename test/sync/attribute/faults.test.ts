@@ -82,23 +82,33 @@ test("a stale reply with an older run holds the lanes, but a purge lets them fal
   expect((await world.sync({ after: before })).failed.get("a")).toContain("disagree with its history");
   world.dashboard.intercept = undefined;
   world.dashboard.runs.pop();
-  expect(summary(await world.sync({ after: before }))).toEqual({ a: ["4,8@1"], b: ["16@1"], wren: ["4@1"] });
+  const result = await world.sync({ after: before });
+  expect(summary(result)).toEqual({ a: ["4,8@1"], b: ["16@1"], wren: ["4@1"] });
+  expect(result.withdrawals[0].reason).toMatch(/withdrawn 2 points of run 2; .* run 1/);
 });
 
 test("a reply that lacks some rows of a run holds their lanes", async () => {
   const { world, before } = await aSyncedWorld();
   world.dashboard.intercept = onHeron(/benchmarks$/, (rows) => [200, rows.slice(1)]);
   expect([...(await world.sync({ after: before })).failed.keys()]).toEqual(["a"]);
-  world.dashboard.intercept = onHeron(/benchmarks/, (rows) => [200, rows.filter(({ conc }) => conc !== 16)]);
+  world.dashboard.intercept = onHeron(/benchmarks$/, (rows) => [200, rows.filter(({ conc }) => conc !== 16)]);
   expect([...(await world.sync({ after: before })).failed.keys()]).toEqual(["b"]);
+});
+
+test("rows that the history lacks too are withdrawn, and their lane leaves", async () => {
+  const { world, before } = await aSyncedWorld();
+  world.dashboard.intercept = onHeron(/benchmarks/, (rows) => [200, rows.filter(({ conc }) => conc !== 16)]);
+  const result = await world.sync({ after: before });
+  expect([summary(result), result.failed.size]).toEqual([{ a: ["4,8@2"], wren: ["4@2"] }, 0]);
+  expect(result.withdrawals).toMatchObject([{ lane: "b", cause: "withdrawn", run: "2", pr: 102, points: 1 }]);
 });
 
 test("a newer run of the same day replaces rows", async () => {
   const { world, before } = await aSyncedWorld();
   world.merge(keys, points(4), { date: "2026-11-02" });
   const result = await world.sync({ after: before });
-  expect(summary(result)).toEqual({ a: ["4@3"], wren: ["4@2"] });
-  expect(result.failed.size).toBe(0);
+  expect(summary(result)).toEqual({ a: ["4@3"], b: ["16@2"], wren: ["4@2"] });
+  expect([result.failed.size, result.withdrawals]).toEqual([0, []]);
 });
 
 test("a bad row is reported, and holds the lane that would lose a point by it", async () => {

@@ -129,17 +129,88 @@ test("rows of another repository are set aside with a remark", async () => {
   expect(result.remarks).toEqual([expect.stringContaining("belongs to acme/private")]);
 });
 
-test("a key whose curve a sibling's run replaced is superseded", async () => {
+const supersededOf = ({ measured }, lane) => measured.get(lane).map(({ origin }) => origin.superseded === true);
+
+test("a key whose curve a sibling's run replaced stays at its own newest run, as superseded", async () => {
   const world = await aWorld();
-  const keys = { a: key([row([4])]), b: key([row([8])]), twin: key([row([4])]) };
+  const keys = { a: key([row([2, 4])]), b: key([row([8])]), twin: key([row([4])]) };
+  world.merge(keys, points(2, 4), { names: ["a"] });
   world.merge(keys, points(4), { names: ["a"] });
   const before = await world.sync();
   world.merge(keys, points(8), { names: ["b"] });
   const result = await world.sync({ after: before });
-  expect(result.unmeasured.map(({ lane, reason }) => [lane, reason.split(":")[0]])).toEqual([
-    ["a", "superseded"],
-    ["twin", "never measured"],
-  ]);
+  expect(summary(result)).toEqual({ a: ["4@2"], b: ["8@3"] });
+  expect([supersededOf(result, "a"), supersededOf(result, "b"), result.withdrawals]).toEqual([[true], [false], []]);
+  expect(result.unmeasured).toMatchObject([{ lane: "twin", reason: expect.stringMatching(/^never measured/) }]);
+
+  const dropping = await world.sync({ after: before, superseded: "drop" });
+  expect(dropping.unmeasured[0]).toMatchObject({ lane: "a", reason: expect.stringMatching(/^superseded: run 2/) });
   world.dashboard.intercept = (route) => (route === "/benchmarks/history" ? [500, {}] : undefined);
-  expect((await world.sync()).unmeasured[0].reason).toContain("could not be read");
+  expect([...(await world.sync()).failed.keys()]).toEqual(["a", "twin"]);
+});
+
+test.each([
+  ["keeps", "acme/engine:1", ["2@1", "4@3"]],
+  ["changes", "acme/engine:2", ["4@3"]],
+])("an append-only run after a sibling's that %s the image", async (_, image, expected) => {
+  const world = await aWorld();
+  const b = key([row([8])]);
+  world.merge({ a: key([row([2])]), b }, [{ conc: 2, image: "acme/engine:1" }], { names: ["a"] });
+  world.merge({ a: key([row([2])]), b }, points(8), { names: ["b"] });
+  world.merge({ a: key([row([2, 4])], { image }), b }, [{ conc: 4, image }], { names: ["a"], appendOnly: true });
+  expect(summary(await world.sync())).toEqual({ a: expected, b: ["8@2"] });
+});
+
+test("a key that changed its framework leaves its rows on the other curve behind", async () => {
+  const world = await aWorld();
+  world.merge({ a: key([row([2])]) }, points(2));
+  world.merge({ a: key([row([4])], { framework: "dynamo-sglang" }) }, points(4), {
+    curve: { framework: "dynamo-sglang" },
+  });
+  expect(summary(await world.sync())).toEqual({ a: ["4@2"] });
+});
+
+test.each([
+  ["alone", {}],
+  ["beside a sibling with that label, which did not run", { b: key([row([4], dram("hicache"))]) }],
+])("a row whose offload mode was corrected verifies its point %s", async (_, siblings) => {
+  const world = await aWorld();
+  world.merge({ a: key([row([4])]), ...siblings }, [{ conc: 4, offload_mode: "on" }], { names: ["a"] });
+  const result = await world.sync();
+  expect([summary(result), result.unmeasuredPoints, result.findings]).toEqual([{ a: ["4@1"] }, [], []]);
+});
+
+test.each([
+  ["offload mode", dram("hicache")],
+  ["topology", { ep: 4 }],
+])("a row whose %s main relabels without a run is not also left out", async (_, label) => {
+  const world = await aWorld();
+  world.merge({ a: key([row([4])]) }, points(4), { atMerge: { a: key([row([4, 8], label)]) } });
+  const result = await world.sync();
+  expect([summary(result), result.unmeasuredPoints]).toEqual([{ a: ["4@1"] }, [{ lane: "a", row: 0, concs: [8] }]]);
+});
+
+test.each([
+  ["differ only in their recipe", [row([4]), row([4])], {}],
+  ["a correction gave one label", [row([4]), row([4], dram("hicache"))], { offload_mode: "on" }],
+])("two rows verify two points that %s, without metrics", async (_, rows, labels) => {
+  const world = await aWorld();
+  world.merge(
+    { a: key(rows) },
+    ["x", "y"].map((recipe_fingerprint) => ({ conc: 4, recipe_fingerprint, ...labels })),
+  );
+  const result = await world.sync();
+  expect(result.measured.get("a")).toMatchObject([0, 1].map((index) => ({ row: index, concs: [4], measurements: [] })));
+  expect([result.findings, result.unmeasuredPoints]).toEqual([[], []]);
+  expect(await world.sync({ after: result })).toEqual(result);
+});
+
+test.each([
+  ["two rows fit three points", 3, ["x", "y"]],
+  ["two rows are one configuration", 2, ["x", "x"]],
+])("nothing is verified where %s", async (_, count, fingerprints) => {
+  const world = await aWorld();
+  const measured = fingerprints.map((recipe_fingerprint) => ({ conc: 4, recipe_fingerprint }));
+  world.merge({ a: key(Array(count).fill(row([4]))) }, measured);
+  expect(summary(await world.sync())).toEqual({});
 });

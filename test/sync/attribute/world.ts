@@ -52,7 +52,7 @@ export async function aWorld() {
     return dashboard.runs.at(-1);
   }
 
-  async function sync({ keys, pin = tip, after } = {}) {
+  async function sync({ keys, pin = tip, after, superseded = "keep" } = {}) {
     const repository = await openRepository(repo.dir, { branch: "main" });
     onTestFinished(() => repository.close());
     const reader = { masterAt: async (commit) => readMasterConfig(await repository.tree(commit)) };
@@ -63,7 +63,7 @@ export async function aWorld() {
       repository,
       dashboard: createDashboard(createHttp({ sleep: async () => {} }), dashboard.url),
       github,
-      pipeline,
+      pipeline: { ...pipeline, upstream: { ...pipeline.upstream, superseded } },
       previous: [...(after?.measured ?? [])].map(([name, pins]) => ({ key: name, use: "shown", points: pins })),
     });
     const lanes = [...attribution.lanes];
