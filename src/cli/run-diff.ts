@@ -1,4 +1,5 @@
 import { UsageError } from "../model/errors.ts";
+import type { Departure } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Diff } from "../model/report.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -7,7 +8,8 @@ import { diffMarkdown } from "../report/diff-markdown.ts";
 import { diffText } from "../report/diff-text.ts";
 import { headline } from "../report/wording.ts";
 import { asCookbook, isCookbook, readCookbook } from "../targets/sglang-cookbook/read.ts";
-import { readOutputAt } from "../workspace/base.ts";
+import { readableReport, readOutputAt } from "../workspace/base.ts";
+import { outputFiles } from "../workspace/output-files.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 import { requireOutput } from "../workspace/read-output.ts";
 
@@ -19,6 +21,8 @@ interface DiffOptions {
 
 interface DiffSide {
   output: Output;
+  /** From its report, where it has one. */
+  departures?: Departure[];
   /** `page`: one data file of a cookbook. */
   kind: "output" | "cookbook" | "page";
 }
@@ -29,17 +33,24 @@ export async function runDiff(
   options: DiffOptions,
 ): Promise<{ text: string; differs: boolean }> {
   const [before, after] = [await readSide(workspace, names.before), await readSide(workspace, names.after)];
-  const whole = diffOutputs(comparable(workspace, before, after), comparable(workspace, after, before));
+  const whole = diffOutputs(
+    comparable(workspace, before, after),
+    comparable(workspace, after, before),
+    after.departures,
+  );
   const diff = options.submitted ? submittedOnly(whole) : whole;
   return { text: textOf(diff, after.output.repoUrl || before.output.repoUrl, options), differs: !isEmptyDiff(diff) };
 }
 
 async function readSide(workspace: Workspace, name: string | undefined): Promise<DiffSide> {
-  if (name === undefined) return { output: requireOutput(workspace), kind: "output" };
+  if (name === undefined) {
+    const departures = readableReport(outputFiles(workspace))?.departures;
+    return { output: requireOutput(workspace), departures, kind: "output" };
+  }
   if (isCookbook(name)) return { output: await readCookbook(name), kind: name.endsWith(".jsx") ? "page" : "cookbook" };
-  const { output } = readOutputAt(workspace, name);
+  const { output, report } = readOutputAt(workspace, name);
   if (!output) throw new UsageError(`The revision ${name} holds no output. Give one at which the output is committed.`);
-  return { output, kind: "output" };
+  return { output, departures: report?.departures, kind: "output" };
 }
 
 /** Drops from one side whatever the other side's format cannot store, so that it does not show as a change. */

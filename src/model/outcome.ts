@@ -94,6 +94,7 @@ export type OverlayOutcome = z.infer<typeof overlayOutcomeSchema>;
 export interface SyncOutcome {
   gitOnly: boolean;
   example?: boolean;
+  regressionPercent?: number;
   overlays: OverlayOutcome[];
   skipped: Skipped[];
   unmeasuredPoints: UnmeasuredPoints[];

@@ -8,11 +8,14 @@ import {
   skippedSchema,
   unmeasuredPointsSchema,
 } from "./outcome.ts";
+import { statusSchema } from "./page.ts";
 
 export const REPORT_FORMAT = 1;
 
 const pointGroupSchema = z.object({
   deployment: z.string().describe("The label, with the detail where the lane has twins."),
+  shape: z.string().optional().describe("The label alone, where `deployment` has a detail."),
+  deploymentId: z.string().optional(),
   concs: z.array(z.int()),
   whole: z.boolean().describe("These are all of the deployment's concurrencies."),
 });
@@ -46,16 +49,57 @@ const changeSchema = z.object({
   scope: z
     .enum(["all", "kept", "some"])
     .describe(
-      "all: every point of the lane. kept: every point that both sides have, but the lane has also gained some.",
+      "all: every point of the lane. kept: every point that is kept or moved, but the lane has also gained some.",
     ),
   variants: z.array(z.string()).describe("For a derived change: the command sets, each as `router/kv`."),
 });
 /** One difference, stated once for all the points and processes that it applies to. */
 export type Change = z.infer<typeof changeSchema>;
 
+const newPointSchema = z.object({
+  point: pointGroupSchema,
+  like: pointGroupSchema.describe("The point that it is compared with."),
+  relation: z
+    .enum(["moved", "sibling", "former"])
+    .describe(
+      "moved: `like` is a removed point of its shape, and the differences are among the lane's changes. " +
+        "sibling: `like` is a point that the lane has now. former: `like` is a removed point of another shape.",
+    ),
+  changes: z.array(changeSchema),
+});
+/** One added concurrency. */
+export type NewPoint = z.infer<typeof newPointSchema>;
+
+const pointSourceSchema = z.object({
+  status: statusSchema,
+  pr: z.int().nullable(),
+  run: z.string().nullable(),
+  commit: z.string(),
+  new: z.boolean().describe("None of the lane's old points came from it."),
+});
+export type PointSource = z.infer<typeof pointSourceSchema>;
+
+const figureSchema = z.object({ before: z.number(), after: z.number() });
+const curveSchema = z
+  .array(z.object({ x: z.number(), y: z.number() }))
+  .describe("The Pareto frontier: x is interactivity, and y is throughput.");
+
+const performanceSchema = z.object({
+  peakThroughput: figureSchema.describe("In tokens/s per GPU."),
+  bestInteractivity: figureSchema.describe("The p90, in tokens/s per user."),
+  matched: z
+    .array(figureSchema.extend({ interactivity: z.number() }))
+    .describe("Interpolated throughput in the middle of the range that both sides measured, then where it falls most."),
+  curves: z.object({ before: curveSchema, after: curveSchema }),
+});
+export type Performance = z.infer<typeof performanceSchema>;
+
+const concCountsSchema = z.object({ points: z.int(), verified: z.int() }).describe("Each concurrency counts.");
+
 const laneDiffSchema = z.object({
   page: z.string(),
   lane: z.string(),
+  title: z.string().optional().describe("Its model, hardware and engine, in words."),
   kind: z
     .enum(["added", "removed", "changed", "derived-only", "provenance-only"])
     .describe("changed: its submitted launches or its points differ."),
@@ -70,6 +114,17 @@ const laneDiffSchema = z.object({
   changes: z.array(changeSchema).describe("To the submitted launches."),
   derivedChanges: z.array(changeSchema).describe("To derived command sets, beyond those in `changes`."),
   provenanceChanges: z.array(changeSchema),
+  newPoints: z.array(newPointSchema).optional(),
+  sources: z.array(pointSourceSchema).optional().describe("The pull requests and runs that its points come from."),
+  departure: departureSchema.optional(),
+  counts: z.object({ before: concCountsSchema, after: concCountsSchema }).optional(),
+  performance: performanceSchema
+    .optional()
+    .describe("For a removed lane: all the lanes with its replacements, against those replacements."),
+  oldCommands: z
+    .array(z.object({ deploymentId: z.string(), conc: z.int(), text: z.string() }))
+    .optional()
+    .describe("For the first point of each change, the launch that it is compared with."),
 });
 export type LaneDiff = z.infer<typeof laneDiffSchema>;
 
@@ -105,6 +160,13 @@ const reportedFindingSchema = findingSchema.extend({
 });
 export type ReportedFinding = z.infer<typeof reportedFindingSchema>;
 
+const skipCauseSchema = z.object({
+  kind: skippedSchema.shape.kind,
+  cause: z.string().describe("The reason, with `…` for its files, commits, runs and days."),
+  lanes: z.array(z.string()),
+});
+export type SkipCause = z.infer<typeof skipCauseSchema>;
+
 export const reportSchema = z.object({
   format: z.literal(REPORT_FORMAT),
   repoUrl: z.string(),
@@ -112,12 +174,13 @@ export const reportSchema = z.object({
   base: z.object({
     label: z.string().describe("What the diff compares with, such as `the previous sync`."),
     pin: z.string().nullable().describe("null: there was no earlier output."),
-    known: z.array(z.string()).describe("Digests of the base's findings, held lanes and refused overlays."),
+    known: z.array(z.string()).describe("Digests of the base's findings, held lanes, refusals, skips and losses."),
   }),
   gitOnly: z.boolean(),
   example: z.boolean().optional().describe("The data is the packaged example's, and so invented."),
   overlays: z.array(overlayOutcomeSchema),
   skipped: z.array(skippedSchema),
+  skipCauses: z.array(skipCauseSchema).optional(),
   held: z.array(z.object({ lane: z.string(), reason: z.string() })),
   frozen: z.array(z.object({ page: z.string(), reason: z.string() })),
   unmeasuredPoints: z.array(unmeasuredPointsSchema),
@@ -126,6 +189,7 @@ export const reportSchema = z.object({
   findings: z.array(reportedFindingSchema).describe("Those of the stages, then those of the checks."),
   checks: z.array(checkResultSchema),
   remarks: z.array(z.string()),
+  regressionPercent: z.number().optional().describe("A larger fall in performance is a decision."),
   diff: diffSchema,
 });
 export type Report = z.infer<typeof reportSchema>;

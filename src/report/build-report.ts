@@ -1,9 +1,10 @@
-import { unique } from "../model/collections.ts";
+import { unique, uniqueBy } from "../model/collections.ts";
 import type { CheckResult, Finding, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/report.ts";
 import { concernDigests, findingDigest } from "./concerns.ts";
 import { diffOutputs } from "./diff.ts";
+import { skipCausesOf } from "./skip-causes.ts";
 
 interface ReportInput {
   base: { label: string; output?: Output; report?: Report };
@@ -22,6 +23,7 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     ...(outcome.example && { example: true }),
     overlays: outcome.overlays,
     skipped: outcome.skipped,
+    skipCauses: skipCausesOf(outcome.skipped),
     held: outcome.held,
     frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
     unmeasuredPoints: outcome.unmeasuredPoints,
@@ -30,7 +32,8 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     findings: outcome.findings.map((finding) => reported(finding, known)),
     checks: [],
     remarks: outcome.remarks,
-    diff: diffOutputs(base.output, output),
+    regressionPercent: outcome.regressionPercent,
+    diff: diffOutputs(base.output, output, outcome.departures),
   };
   return withCheckResults(report, outcome.checks);
 }
@@ -41,7 +44,8 @@ export function withCheckResults(report: Report, results: readonly CheckResult[]
   const ofChecks = checks.flatMap(({ name, findings }) =>
     findings.map((finding) => ({ ...reported(finding, report.base.known), check: name })),
   );
-  return { ...report, findings: [...report.findings.filter(({ check }) => check === undefined), ...ofChecks], checks };
+  const all = [...report.findings.filter(({ check }) => check === undefined), ...ofChecks];
+  return { ...report, findings: uniqueBy(all, ({ code, lane, message }) => `${code} ${lane} ${message}`), checks };
 }
 
 function reported(finding: Finding, known: string[]): ReportedFinding {

@@ -1,6 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import { counted, rangeText } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PageDiff, PointGroup } from "../model/report.ts";
+import { causeText, newPointNotes, pointMoves, shownChanges } from "./lane-story.ts";
 import {
   blocks,
   bullets,
@@ -10,29 +11,64 @@ import {
   FOLD_ABOVE,
   folded,
   foldedIfLong,
+  linkedText,
   pullLink,
   runLink,
   section,
   table,
 } from "./markdown-text.ts";
+import { PERFORMANCE_HEADINGS, PERFORMANCE_METHOD, performanceCells } from "./performance-text.ts";
+import { storyText, summaryOf } from "./summary.ts";
 import { placeText, pointsText, scopeText, shownValues } from "./wording.ts";
 
 /** The diff as sections of a pull request's body. */
-export function diffMarkdown({ pages, commandSets, lanes }: Diff, repoUrl: string): string {
+export function diffMarkdown(diff: Diff, repoUrl: string): string {
+  return blocks(
+    summarySection(diff, repoUrl),
+    performanceSection(diff),
+    laneSections(diff, repoUrl),
+    pagesSection(diff),
+  );
+}
+
+const MAX_SUMMARY_LINES = 20;
+
+export function summarySection(diff: Diff, repoUrl: string): string {
+  const lines = summaryOf(diff).map((line) => {
+    const story = linkedText(storyText(line), repoUrl);
+    return `**${escapeText(line.subject)}**${line.cause && " "}${story}`;
+  });
+  const rest = lines.splice(MAX_SUMMARY_LINES);
+  return section("Summary", bullets(lines), folded(`${rest.length} more`, bullets(rest)));
+}
+
+export function performanceSection({ lanes }: Diff): string {
+  const rows = lanes.flatMap(({ lane, replacedBy, performance }) => {
+    if (!performance) return [];
+    const name = `${code(lane)}${replacedBy.length > 0 ? " and its replacement" : ""}`;
+    return [[name, ...performanceCells(performance).map((lines) => lines.join("<br>"))]];
+  });
+  if (rows.length === 0) return "";
+  return section("Performance", table(["Lane", ...PERFORMANCE_HEADINGS], rows), PERFORMANCE_METHOD);
+}
+
+/** What changed in each lane, with its pull request and run. */
+export function laneSections({ lanes }: Diff, repoUrl: string): string {
+  return blocks(
+    ...[changedLanes, replacedLanes, addedLanes, removedLanes, quietLanes].map((part) => part(lanes, repoUrl)),
+  );
+}
+
+export function pagesSection({ pages, commandSets }: Diff): string {
   const tallies = Object.entries({ Submitted: commandSets.submitted, "Derived, not run": commandSets.derived }).map(
     ([title, { identical, changed, added, removed }]) => [title, ...[identical, changed, added, removed].map(String)],
   );
   const isFirst = pages.every(({ before }) => before === null);
-  return blocks(
-    section(
-      "Pages",
-      table(
-        ["Page", "Lanes", "Deployments", "Points", "Hardware"],
-        pages.map((page) => pageRow(page, isFirst)),
-      ),
-      table(["Command sets", "Identical", "Changed", "Added", "Removed"], tallies),
-    ),
-    ...[changedLanes, replacedLanes, addedLanes, removedLanes, quietLanes].map((part) => part(lanes, repoUrl)),
+  const rows = pages.map((page) => pageRow(page, isFirst));
+  return section(
+    "Pages",
+    table(["Page", "Lanes", "Deployments", "Points", "Hardware"], rows),
+    table(["Command sets", "Identical", "Changed", "Added", "Removed"], tallies),
   );
 }
 
@@ -59,55 +95,64 @@ function hardwareCell(before: string[] | undefined, after: string[]): string {
 function changedLanes(lanes: LaneDiff[], repoUrl: string): string {
   const changed = lanes.filter(({ kind }) => kind === "changed");
   const entries = [...groupBy(changed, (lane) => changedBody(lane, repoUrl))].map(([body, group]) => {
-    const titles = group.map((lane) => laneTitle(lane, repoUrl));
-    if (group.length === 1) return blocks(`#### ${titles.join()}`, body);
-    return blocks(
-      `#### The same in ${group.length} lanes`,
-      foldedIfLong(titles.length, "The lanes", titles.join(", ")),
-      body,
-    );
+    const [first] = group;
+    if (group.length === 1) return blocks(`#### ${code(first.lane)}`, linkedText(causeText(first), repoUrl), body);
+    const titles = bullets(group.map((lane) => laneTitle(lane, repoUrl)));
+    return blocks(`#### The same in ${group.length} lanes`, foldedIfLong(group.length, "The lanes", titles), body);
   });
   return section("Changed lanes", ...entries);
 }
 
 function changedBody(lane: LaneDiff, repoUrl: string): string {
-  const notes = [...pointNotes("added", lane.pointsAdded), ...pointNotes("removed", lane.pointsRemoved)];
+  const { derived, provenance } = shownChanges(lane);
   return blocks(
-    bullets(notes),
-    foldedChangeTable([...statusChanges(lane), ...lane.changes], repoUrl),
-    folded(
-      `${counted(lane.derivedChanges.length, "more change")} in derived command sets`,
-      changeTable(lane.derivedChanges, repoUrl),
-    ),
+    launchChanges(lane, pointMoves(lane), repoUrl),
+    folded(`${counted(derived.length, "more change")} in derived command sets`, changeTable(derived, repoUrl)),
+    folded(`${counted(provenance.length, "change")} of provenance`, changeTable(provenance, repoUrl)),
   );
 }
 
-/** New commands always come with a new run, so of their provenance only a change of status gets a row. */
-function statusChanges({ provenanceChanges }: LaneDiff): Change[] {
-  return provenanceChanges.filter(({ name }) => name === "status");
+function launchChanges(lane: LaneDiff, moves: string[], repoUrl: string): string {
+  const { status, submitted } = shownChanges(lane);
+  const notes = newPointNotes(lane);
+  const details = notes.map(({ point, changes }) => {
+    const rows = changes.map((change) => [
+      subjectOf(change),
+      escapeText(placeText(change)),
+      ...valueCells(change, repoUrl),
+    ]);
+    return rows.length > 0 && blocks(escapeText(pointsText([point])), table(["Setting", "In", "There", "Here"], rows));
+  });
+  return blocks(
+    bullets([...moves, ...notes.map(({ text }) => text)].map(escapeText)),
+    foldedChangeTable([...status, ...submitted], repoUrl),
+    folded("The differences of the new points", blocks(...details)),
+  );
 }
 
-function pointNotes(verb: string, groups: PointGroup[]): string[] {
-  return groups.map((group) => `${group.whole ? "Deployment" : "Points"} ${verb}: ${escapeText(pointsText([group]))}`);
-}
-
-/** Each retired key beside the keys that stand in for it, with what differs at the points that they share. */
+/** Each removed lane beside those that stand in for it, with what differs. */
 function replacedLanes(lanes: LaneDiff[], repoUrl: string): string {
-  const retired = lanes.filter(({ replacedBy }) => replacedBy.length > 0);
-  const entries = [...groupBy(retired, ({ replacedBy }) => replacedBy.join("\n")).values()].map((group) => {
+  const replaced = lanes.filter(({ replacedBy }) => replacedBy.length > 0);
+  const entries = [...groupBy(replaced, ({ replacedBy }) => replacedBy.join("\n")).values()].map((group) => {
     const heirs = lanes.filter(({ lane }) => group[0].replacedBy.includes(lane));
     const rows = [
-      ...group.map((lane) => ["Retired", ...laneCells(lane, lane.pointsRemoved, repoUrl)]),
+      ...group.map((lane) => [
+        isRetired(lane) ? "Retired" : "Removed",
+        ...laneCells(lane, lane.pointsRemoved, repoUrl),
+      ]),
       ...heirs.map((lane) => [lane.kind === "added" ? "New" : "Gains", ...laneCells(lane, lane.pointsAdded, repoUrl)]),
     ];
-    const differences = heirs
-      .filter(({ kind, changes }) => kind === "added" && changes.length > 0)
-      .map((lane) =>
-        blocks(`${code(lane.lane)}, at the points that it takes over:`, foldedChangeTable(lane.changes, repoUrl)),
-      );
+    const differences = heirs.map((lane) => {
+      const body = lane.kind === "added" && launchChanges(lane, [], repoUrl);
+      return body && blocks(`${code(lane.lane)}, against what it replaces:`, body);
+    });
     return blocks(table(["", "Lane", "Points", "Image"], rows), ...differences);
   });
   return section("Replaced lanes", ...entries);
+}
+
+function isRetired({ departure }: LaneDiff): boolean {
+  return departure?.cause === "deleted" || departure?.cause === "retired";
 }
 
 function addedLanes(lanes: LaneDiff[], repoUrl: string): string {
@@ -142,36 +187,29 @@ function laneCells(lane: LaneDiff, groups: PointGroup[], repoUrl: string): strin
   return [laneTitle(lane, repoUrl), points.join("<br>"), lane.images.map(code).join("<br>")];
 }
 
-function laneTitle({ lane, kind, overlay }: LaneDiff, repoUrl: string): string {
-  return overlay && kind !== "removed" ? `${code(lane)} (${pullLink(repoUrl, overlay)})` : code(lane);
+function laneTitle(lane: LaneDiff, repoUrl: string): string {
+  const cause = causeText(lane);
+  return cause ? `${code(lane.lane)} (${linkedText(cause, repoUrl)})` : code(lane.lane);
 }
 
-/** Lanes whose submitted launches are as they were. Folded, so that they never drown the others. */
+/** Lanes whose submitted launches are as they were. All but a change of status is folded, so as not to drown the rest. */
 function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
   const derived = lanes.filter(({ kind }) => kind === "derived-only");
-  const provenance = lanes.filter(({ kind }) => kind === "provenance-only");
+  const quiet = lanes.filter(({ kind }) => kind === "derived-only" || kind === "provenance-only");
+  function grouped(part: keyof ReturnType<typeof shownChanges>, nameOf = ({ lane }: LaneDiff) => code(lane)): string {
+    const groups = groupBy(quiet, (lane) => changeTable(shownChanges(lane)[part], repoUrl));
+    return blocks(...[...groups].map(([changes, group]) => changes && blocks(group.map(nameOf).join(", "), changes)));
+  }
   return blocks(
+    section(
+      "Changes of status",
+      grouped("status", (lane) => laneTitle(lane, repoUrl)),
+    ),
     section(
       "Derived command sets only",
-      folded(
-        `${counted(derived.length, "lane")} with the same submitted launches`,
-        grouped(derived, (lane) => [...statusChanges(lane), ...lane.derivedChanges], repoUrl),
-      ),
+      folded(`${counted(derived.length, "lane")} with the same submitted launches`, grouped("derived")),
     ),
-    section(
-      "Provenance only",
-      folded(
-        `${counted(provenance.length, "lane")} with the same commands`,
-        grouped(provenance, (lane) => lane.provenanceChanges, repoUrl),
-      ),
-    ),
-  );
-}
-
-function grouped(lanes: LaneDiff[], changesOf: (lane: LaneDiff) => Change[], repoUrl: string): string {
-  const groups = groupBy(lanes, (lane) => changeTable(changesOf(lane), repoUrl));
-  return blocks(
-    ...[...groups].map(([changes, group]) => blocks(group.map(({ lane }) => code(lane)).join(", "), changes)),
+    section("Provenance only", folded("Lanes with the same submitted launches", grouped("provenance"))),
   );
 }
 
@@ -192,7 +230,7 @@ function changeTable(changes: Change[], repoUrl: string): string {
 /** A long table shows what changed about the launch as a whole, and folds its settings. */
 function foldedChangeTable(changes: Change[], repoUrl: string): string {
   if (changes.length <= MAX_OPEN_ROWS) return changeTable(changes, repoUrl);
-  const major = changes.filter(({ kind }) => MAJOR.includes(kind)).slice(0, MAX_OPEN_ROWS);
+  const major = changes.filter(({ kind }) => MAJOR.includes(kind));
   const rest = changes.filter((change) => !major.includes(change));
   const summary = counted(rest.length, major.length > 0 ? "more change" : "change");
   return blocks(changeTable(major, repoUrl), folded(summary, changeTable(rest, repoUrl)));

@@ -1,16 +1,21 @@
 import { groupBy, unique } from "../model/collections.ts";
+import type { Departure } from "../model/outcome.ts";
 import type { Output, Page, Point } from "../model/page.ts";
 import type { Diff, LaneDiff, PageCounts, PageDiff, Tally } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
-import { changesOf, comparePointLists, groupSlots, type PointListComparison } from "./diff/changes.ts";
+import { compressed } from "./compress.ts";
+import { changesOf, comparePointLists, newPointsOf, type PointListComparison } from "./diff/changes.ts";
 import { pairByName } from "./diff/difference.ts";
-import { addedLane, keptLane, type PlacedLane, removedLane, replacementsOf } from "./diff/lanes.ts";
+import { addedLane, keptLane, removedLane, replacementsOf } from "./diff/lanes.ts";
+import { groupSlots } from "./diff/matching.ts";
+import { comparePerformance } from "./diff/performance.ts";
+import { type PlacedLane, placedLanes } from "./diff/placed-lanes.ts";
 import { variantId } from "./diff/points.ts";
 import { changeLine, pointsText } from "./wording.ts";
 
-/** The differences by meaning. Without `before`, every lane is added. */
-export function diffOutputs(before: Output | undefined, after: Output): Diff {
-  const [old, now] = [lanesOf(before), lanesOf(after)];
+/** The differences by meaning. Without `before`, every lane is added. `departures` say why lanes and runs left. */
+export function diffOutputs(before: Output | undefined, after: Output, departures: readonly Departure[] = []): Diff {
+  const [old, now] = [placedLanes(before), placedLanes(after)];
   const removed = [...old.values()].filter(({ key }) => !now.has(key));
   const heirs = new Map(removed.map((lane) => [lane, replacementsOf(lane, old, [...now.values()])]));
   const commandSets = emptyTallies();
@@ -18,7 +23,7 @@ export function diffOutputs(before: Output | undefined, after: Output): Diff {
   function diffLane(lane: PlacedLane): LaneDiff | undefined {
     const earlier = old.get(lane.key);
     const replaced = removed.filter((each) => heirs.get(each)?.includes(lane));
-    if (!earlier || sameData(earlier, lane)) {
+    if (!earlier || sameData({ ...earlier, title: lane.title }, lane)) {
       countAll(commandSets, lane.points, earlier ? "identical" : "added");
       return earlier ? undefined : addedLane(lane, replaced);
     }
@@ -28,11 +33,38 @@ export function diffOutputs(before: Output | undefined, after: Output): Diff {
   }
 
   const lanes = [...now.values()].flatMap((lane) => diffLane(lane) ?? []);
-  for (const [lane, replacements] of heirs) {
-    countAll(commandSets, lane.points, "removed");
-    lanes.push(removedLane(lane, replacements));
+  // Keys that are replaced together share one curve, which the first of them carries.
+  for (const group of groupBy(removed, (lane) =>
+    heirs
+      .get(lane)
+      ?.map(({ key }) => key)
+      .join(),
+  ).values()) {
+    const replacements = heirs.get(group[0]) ?? [];
+    const oldPoints = [...group, ...replacements.flatMap(({ key }) => old.get(key) ?? [])].flatMap(pointsOf);
+    const performance = comparePerformance(oldPoints, replacements.flatMap(pointsOf));
+    for (const lane of group) {
+      countAll(commandSets, lane.points, "removed");
+      lanes.push({ ...removedLane(lane, replacements), ...(performance && lane === group[0] && { performance }) });
+    }
   }
-  return { pages: comparePages(before, after), commandSets, lanes };
+  return {
+    pages: comparePages(before, after),
+    commandSets,
+    lanes: lanes.map((lane) => withDeparture(lane, departures)),
+  };
+}
+
+function pointsOf({ points }: PlacedLane): Point[] {
+  return points;
+}
+
+/** Of a lane that stays, only a withdrawn run is a departure. */
+function withDeparture(lane: LaneDiff, departures: readonly Departure[]): LaneDiff {
+  const departure = departures.find(
+    (each) => each.lane === lane.lane && (lane.kind === "removed" || each.cause === "withdrawn"),
+  );
+  return departure ? { ...lane, departure } : lane;
 }
 
 export function isEmptyDiff(diff: Diff): boolean {
@@ -42,19 +74,15 @@ export function isEmptyDiff(diff: Diff): boolean {
 /** The changes to a lane's points and submitted launches, one a line. */
 export function describeLaneChanges(before: Point[], after: Point[]): string[] {
   const comparison = comparePointLists(before, after);
+  const newPoints = newPointsOf(comparison);
+  const ofFormers = newPoints.flatMap(({ relation, changes }) => (relation === "former" ? changes : []));
   const points = { added: groupSlots(comparison.added, after), removed: groupSlots(comparison.removed, before) };
   return [
     ...Object.entries(points).flatMap(([verb, groups]) =>
       groups.length > 0 ? `points ${verb}: ${pointsText(groups)}` : [],
     ),
-    ...changesOf(comparison, "submitted").map(changeLine),
+    ...compressed([...changesOf(comparison, "submitted"), ...ofFormers], newPoints).map(changeLine),
   ];
-}
-
-function lanesOf(output: Output | undefined): Map<string, PlacedLane> {
-  return new Map(
-    output?.pages.flatMap(({ id, lanes }) => lanes.map((lane) => [lane.key, { ...lane, page: id }] as const)),
-  );
 }
 
 function comparePages(before: Output | undefined, after: Output): PageDiff[] {

@@ -1,6 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import { commitUrl, pullUrl, runUrl } from "../model/links.ts";
 import { printable } from "../model/plain-text.ts";
+import { REFERENCE } from "./wording.ts";
 
 /** What GitHub would turn into a mention, a reference, a link, an emoji or a formula, even when escaped. */
 const ACTIVE = /@|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|\$/i;
@@ -40,6 +41,16 @@ export function escapeText(text: string): string {
       span === undefined ? escapeWord(word) : `${open}${code(span)}${close}`,
     )
     .replace(/^[-+=]|^(\d+)([.)])/, (mark, number, dot) => (number ? `${number}\\${dot}` : `\\${mark}`));
+}
+
+const REFERENCE_OUTSIDE_CODE = new RegExp(`\\\\.|(\`+)(?!\`).*?(?<!\`)\\1(?!\`)|${REFERENCE.source}`, "g");
+
+/** Like `escapeText`, with links to the pull requests and runs that the text names. */
+export function linkedText(text: string, repoUrl: string): string {
+  return escapeText(text).replace(REFERENCE_OUTSIDE_CODE, (match, _fence, pr, run) => {
+    if (pr) return link(match, pullUrl(repoUrl, Number(pr)));
+    return run ? link(match, runUrl(repoUrl, run)) : match;
+  });
 }
 
 function escapeWord(word: string): string {

@@ -2,62 +2,70 @@ import { uncheckedCount } from "../model/check-counts.ts";
 import { ascending, groupBy, unique } from "../model/collections.ts";
 import { commentUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome, Skipped } from "../model/outcome.ts";
-import { counted, few } from "../model/plain-text.ts";
-import type { Report, ReportedFinding } from "../model/report.ts";
-import { refusedOverlays } from "./concerns.ts";
-import { type Decision, decisionsOf, sentence } from "./decisions.ts";
-import { diffMarkdown } from "./diff-markdown.ts";
+import { counted, few, printable } from "../model/plain-text.ts";
+import type { Report, ReportedFinding, SkipCause } from "../model/report.ts";
+import { type Decision, decisionsOf } from "./decisions.ts";
+import { laneSections, pagesSection, performanceSection, summarySection } from "./diff-markdown.ts";
 import {
   blocks,
   bullets,
   code,
+  codeBlock,
   commitLink,
   escapeText,
   folded,
   foldedIfLong,
   lanesByReason,
   link,
+  linkedText,
   pullLink,
   runLink,
   section,
   table,
 } from "./markdown-text.ts";
-import { headline } from "./wording.ts";
+import { overlayLanes, overlayState, splitOverlays } from "./overlay-text.ts";
+import { describeCause, skipCausesOf } from "./skip-causes.ts";
+import { headline, sentence } from "./wording.ts";
 
 const INVENTED = "> **Invented data.** This is the packaged example: no model, pull request, run or number is real.";
 
+/** Each part of the report, in order, and empty where it has nothing to say. Another body can pick from them. */
+export function reportSections(report: Report) {
+  const { diff, repoUrl } = report;
+  const decisions = decisionsOf(report).map((decision) => decisionItem(decision, report));
+  return {
+    invented: report.example ? INVENTED : "",
+    summary: summarySection(diff, repoUrl),
+    decisions: section("To decide", bullets(decisions) || "Nothing."),
+    overlays: overlaysSection(report),
+    pin: section("Pin", pinText(report), bullets(report.remarks.map(escapeText))),
+    performance: performanceSection(diff),
+    lanes: laneSections(diff, repoUrl),
+    pages: pagesSection(diff),
+    hiddenPoints: hiddenPointsSection(report),
+    newSettings: newSettingsSection(report),
+    notMirrored: gapsSection(report),
+    findings: findingsSection(report),
+    validation: validationSection(report),
+    stale: staleSection(report),
+  } satisfies Record<string, string>;
+}
+
 /** The report as the body of a pull request. */
 export function reportMarkdown(report: Report): string {
-  const decisions = decisionsOf(report).map((decision) => decisionItem(decision, report));
-  const parts = [
-    `## ${reportTitle(report)}`,
-    report.example && INVENTED,
-    section("To decide", bullets(decisions) || "Nothing."),
-    section("Pin", pinText(report), bullets(report.remarks.map(escapeText))),
-    overlaysSection(report),
-    diffMarkdown(report.diff, report.repoUrl),
-    hiddenPointsSection(report),
-    newSettingsSection(report),
-    gapsSection(report),
-    findingsSection(report),
-    validationSection(report),
-  ];
-  return `${blocks(...parts)}\n`;
+  return `${blocks(`## ${reportTitle(report)}`, ...Object.values(reportSections(report)))}\n`;
 }
 
 export function reportTitle({ diff }: Report): string {
   return `AgentX sync: ${headline(diff).replace(/^N/, "n")}`;
 }
 
-export function decisionMarkdown({ pull, text, lanes }: Decision): string {
-  const subject = pull ? `${link(`PR ${pull.pr}`, pull.url)} ` : "";
-  return (
-    subject + (lanes.length > 0 ? `${escapeText(text)} (${few(lanes.map(code), 3)}).` : escapeText(sentence(text)))
-  );
+export function decisionMarkdown({ text, lanes }: Decision, repoUrl: string): string {
+  return linkedText(text, repoUrl) + (lanes.length > 0 ? ` (${few(lanes.map(code), 3)})` : "");
 }
 
-function decisionItem(decision: Decision, { base }: Report): string {
-  return `${decision.isNew && base.pin !== null ? "**New:** " : ""}${decisionMarkdown(decision)}`;
+function decisionItem(decision: Decision, { base, repoUrl }: Report): string {
+  return `${decision.isNew && base.pin !== null ? "**New:** " : ""}${decisionMarkdown(decision, repoUrl)}`;
 }
 
 function pinText({ repoUrl, pin, base, gitOnly }: Report): string {
@@ -76,43 +84,34 @@ function pinText({ repoUrl, pin, base, gitOnly }: Report): string {
   );
 }
 
-const ENDINGS: Record<OverlayOutcome["state"], string> = {
-  merged: "is merged, and its lanes now come from main.",
-  closed: "was closed without a merge, so it is no longer overlaid.",
-  dropped: "was dropped, so it is no longer overlaid.",
-  open: "is no longer overlaid.",
-  unknown: "is no longer overlaid.",
-};
-
 function overlaysSection(report: Report): string {
   const { repoUrl, overlays } = report;
-  const refused = refusedOverlays(report);
-  const rows = overlays
-    .filter((overlay) => !overlay.ended && !refused.includes(overlay))
-    .map((overlay) => overlayRow(report, overlay));
-  const notes = overlays.flatMap(({ pr, ended, state, remarks }) => [
-    ...(ended ? [`${pullLink(repoUrl, pr)} ${ENDINGS[state]}`] : []),
-    ...remarks.map((remark) => `${pullLink(repoUrl, pr)}: ${escapeText(remark)}`),
-  ]);
+  const tableOf = (rows: OverlayOutcome[]): string =>
+    table(
+      ["Pull request", "State", "Page", "Lanes", "Pinned to"],
+      rows.map((overlay) => overlayRow(report, overlay)),
+    );
+  const { shown, passedOver } = splitOverlays(overlays);
+  const notes = overlays.flatMap(({ pr, remarks }) =>
+    remarks.map((remark) => `${pullLink(repoUrl, pr)}: ${escapeText(remark)}`),
+  );
   return section(
     "Overlays",
-    table(["Pull request", "Page", "Lanes", "Pinned to"], rows),
-    bullets(notes),
-    ...refused.map((overlay) => refusalBlock(repoUrl, overlay)),
+    tableOf(shown),
+    folded(`${counted(passedOver.length, "discovered pull request")} not applied`, tableOf(passedOver)),
+    foldedIfLong(notes.length, counted(notes.length, "remark"), bullets(notes)),
   );
 }
 
 function overlayRow({ repoUrl, diff }: Report, overlay: OverlayOutcome): string[] {
-  const { added, changed, retired, alreadyOnMain } = overlay;
-  const lanes = Object.entries({ adds: added, changes: changed, retires: retired, "already on main:": alreadyOnMain })
-    .filter(([, keys]) => keys.length > 0)
-    .map(([verb, keys]) => `${verb} ${few(keys.map(code), 5)}`);
+  const lanes = overlayLanes(overlay).map(([verb, keys]) => `${verb} ${few(keys.map(code), 5)}`);
   const pages = overlay.pages.map((id) => diff.pages.find(({ page }) => page === id)?.title ?? id);
   return [
     titleOf(repoUrl, overlay),
+    linkedText(overlayState(overlay), repoUrl),
     escapeText(pages.join(", ")),
-    lanes.join("<br>") || "none",
-    pinnedTo(repoUrl, overlay),
+    lanes.join("<br>"),
+    overlay.ended || !overlay.head ? "" : pinnedTo(repoUrl, overlay),
   ];
 }
 
@@ -120,21 +119,25 @@ function titleOf(repoUrl: string, { pr, title }: OverlayOutcome): string {
   return title ? `${pullLink(repoUrl, pr)} ${escapeText(title)}` : pullLink(repoUrl, pr);
 }
 
-function pinnedTo(repoUrl: string, { pr, head, use }: OverlayOutcome): string {
-  if (!use) return `head ${commitLink(repoUrl, head)}`;
+function pinnedTo(repoUrl: string, { pr, head, use, pinned }: OverlayOutcome): string {
+  if (!use) return `${pinned ? "commit" : "head"} ${commitLink(repoUrl, head)}`;
   const run = `${link(code("/use"), commentUrl(repoUrl, pr, use.comment))} ${runLink(repoUrl, use.run, use.attempt)}`;
   return `${run} at ${commitLink(repoUrl, use.commit)}${use.headMoved ? `; the head has moved on to ${commitLink(repoUrl, head)}` : ""}`;
 }
 
-function refusalBlock(repoUrl: string, overlay: OverlayOutcome): string {
-  const undone = overlay.wouldUndo.map(({ lane, changes }) =>
-    blocks(
-      `It would undo what main has since done to ${code(lane)}:`,
-      foldedIfLong(changes.length, counted(changes.length, "change"), bullets(changes.map(escapeText))),
-    ),
-  );
-  const heading = `#### ${overlay.unread ? "Not read" : "Refused"}: ${titleOf(repoUrl, overlay)}`;
-  return blocks(heading, ...(undone.length > 0 ? undone : [escapeText(sentence(overlay.refusal ?? ""))]));
+/** For the overlays that someone named. report.json and report.html have it for discovered ones too. */
+function staleSection({ repoUrl, overlays }: Report): string {
+  const undone = overlays
+    .filter(({ discovered }) => !discovered)
+    .flatMap(({ pr, wouldUndo }) =>
+      wouldUndo.map(({ lane, changes }) =>
+        blocks(
+          `${pullLink(repoUrl, pr)} would undo what main has since done to ${code(lane)}:`,
+          foldedIfLong(changes.length, counted(changes.length, "change"), bullets(changes.map(escapeText))),
+        ),
+      ),
+    );
+  return section("What stale overlays would undo", ...undone);
 }
 
 function hiddenPointsSection({ repoUrl, overlays }: Report): string {
@@ -177,12 +180,11 @@ function newSettingsSection({ newSettings }: Report): string {
 
 /** What the pages lack, or no longer follow. */
 function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report): string {
-  const skips = Object.entries(SKIP_TITLES).map(([kind, title]) =>
-    byReason(
-      title,
-      skipped.filter((each) => each.kind === kind),
-    ),
-  );
+  const causes = skipCausesOf(skipped);
+  const skips = Object.entries(SKIP_TITLES).map(([kind, title]) => {
+    const items = causes.filter((cause) => cause.kind === kind).map((cause) => causeItem(cause, skipped));
+    return list(title, items, "cause");
+  });
   const points = [...groupBy(unmeasuredPoints, ({ lane }) => lane)].map(
     ([lane, rows]) => `${code(lane)} at ${ascending(unique(rows.flatMap(({ concs }) => concs))).join(", ")}`,
   );
@@ -191,25 +193,33 @@ function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report):
   );
   return section(
     "Not mirrored, held or frozen",
-    byReason("Held at their last good data", held),
+    list("Held at their last good data", lanesByReason(held), "reason"),
     ...skips,
-    list("Points without a measurement, left out", points, points.length, "lane"),
-    list("Frozen pages", pages, pages.length, "page"),
+    list("Points without a measurement, left out", points, "lane"),
+    list("Frozen pages", pages, "page"),
   );
 }
 
-function byReason(title: string, entries: { lane: string; reason: string }[]): string {
-  return list(title, lanesByReason(entries), entries.length, "lane");
+/** Lines to paste stand at the margin, so that a copy from the raw text is as good as one from the page. */
+function causeItem(cause: SkipCause, skipped: Skipped[]): string {
+  const { text, pastes } = describeCause(cause, skipped);
+  return blocks(
+    `**${counted(cause.lanes.length, "lane")}** (${cause.lanes.map(code).join(", ")}): ${escapeText(text)}`,
+    ...pastes.map((lines) => `${codeBlock("yaml", lines.map(printable))}\n`),
+  );
 }
 
-function list(title: string, items: string[], count: number, noun: string): string {
-  return items.length === 0 ? "" : blocks(`**${title}**`, foldedIfLong(count, counted(count, noun), bullets(items)));
+function list(title: string, items: string[], noun: string): string {
+  if (items.length === 0) return "";
+  return blocks(`**${title}**`, foldedIfLong(items.length, counted(items.length, noun), bullets(items)));
 }
 
 function findingsSection({ findings, base }: Report): string {
   const groups = [...groupBy(findings, (finding) => finding.code)].map(([name, group]) => {
     const hasOneFix = group.every(({ fix }) => fix === group[0].fix);
-    const items = group.map((finding) => findingItem(finding, { marksNew: base.pin !== null, withFix: !hasOneFix }));
+    const items = [...groupBy(group, ({ message, fix }) => `${message}\n${fix}`).values()].map((same) =>
+      findingItem(same, { marksNew: base.pin !== null, withFix: !hasOneFix }),
+    );
     const heading =
       hasOneFix && group[0].fix ? `**${code(name)}**. Fix: ${escapeText(sentence(group[0].fix))}` : `**${code(name)}**`;
     return blocks(heading, foldedIfLong(items.length, counted(items.length, "finding"), bullets(items)));
@@ -217,10 +227,16 @@ function findingsSection({ findings, base }: Report): string {
   return section("Findings", ...groups);
 }
 
-function findingItem(finding: ReportedFinding, { marksNew, withFix }: { marksNew: boolean; withFix: boolean }): string {
+/** One finding, with all the lanes that have it. */
+function findingItem(
+  same: [ReportedFinding, ...ReportedFinding[]],
+  { marksNew, withFix }: { marksNew: boolean; withFix: boolean },
+): string {
+  const [finding] = same;
+  const lanes = same.flatMap(({ lane }) => (lane ? code(lane) : []));
   return [
-    marksNew && finding.new && "**New:**",
-    finding.lane && `${code(finding.lane)}:`,
+    marksNew && same.some((each) => each.new) && "**New:**",
+    lanes.length > 0 && `${lanes.join(", ")}:`,
     escapeText(sentence(finding.message)),
     withFix && finding.fix && `Fix: ${escapeText(sentence(finding.fix))}`,
   ]

@@ -3,6 +3,7 @@ import { counted } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.ts";
 
 const MAX_VALUE = 160;
+const FEW_POINTS = 6;
 
 const KIND_WORDS: Record<LaneDiff["kind"], string> = {
   changed: "changed",
@@ -31,7 +32,10 @@ export function pointsText(groups: readonly PointGroup[]): string {
 
 /** The points that a change applies to. A deployment that it covers whole needs no concurrencies. */
 export function scopeText({ scope, points }: Change): string {
-  if (scope !== "some") return scope === "all" ? "all points" : "all kept points";
+  if (scope === "all") return "all points";
+  if (scope === "kept") {
+    return points.flatMap(({ concs }) => concs).length > FEW_POINTS ? "all kept points" : pointsText(points);
+  }
   return points
     .map((group) => (group.whole && group.concs.length > 1 ? group.deployment : pointsText([group])))
     .join("; ");
@@ -69,3 +73,10 @@ export function changeLine(change: Change): string {
   if (after === null) return `${subject}: removed${before ? `, was ${before}` : ""} (${where})`;
   return `${subject}: added${after ? ` as ${after}` : ""} (${where})`;
 }
+
+export function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** Where our sentences name one of upstream's pull requests or runs. Each form of the report links them. */
+export const REFERENCE = /(?<=^|[ (])(?:(?:PR|[Oo]verlay) (?<pr>\d+)|[Rr]un (?<run>\d{4,}))\b/g;

@@ -54,6 +54,7 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
     items.filter(({ lane }) => !lane || scope.isReported(lane));
   const outcome = {
     ...{ gitOnly, checks, remarks, newSettings: sanitizing.newSettings, departures: decided.departures },
+    regressionPercent: pipeline.report.regressionPercent,
     overlays: decided.overlayOutcomes,
     skipped: inReport(decided.skipped),
     held: inReport(heldLanes(output)),

@@ -59,7 +59,7 @@ function baseIn(files: OutputFiles, label: string): Base {
 }
 
 /** The base's report only tells old findings from new ones, so a damaged one just makes them all new. */
-function readableReport(files: OutputFiles): Report | undefined {
+export function readableReport(files: OutputFiles): Report | undefined {
   try {
     return reportIn(files);
   } catch (error) {

@@ -123,12 +123,12 @@ export async function survey(publication: Publication, baseName?: string): Promi
   return changes.size === 0 || holdsContent(onBase) ? { ...found, alreadyOn: "base" } : found;
 }
 
-/** The findings, held lanes and refused overlays that the last published report lacked, each as Markdown. */
+/** The decisions that the last published report lacked, each as Markdown. */
 function newDecisionsSince(publishedJson: string | undefined, report: Report): string[] {
   const published = reportSchema.safeParse(parseJson(publishedJson ?? "")).data;
   const known = published ? concernDigests(published) : [];
   const findings = report.findings.map((finding) => ({ ...finding, new: !known.includes(findingDigest(finding)) }));
   return decisionsOf({ ...report, findings, base: { ...report.base, known } })
     .filter(({ isNew }) => isNew)
-    .map(decisionMarkdown);
+    .map((decision) => decisionMarkdown(decision, report.repoUrl));
 }

@@ -4,6 +4,7 @@ import { clustersSchema } from "./clusters.ts";
 import { dashboardSchema } from "./dashboard.ts";
 import { imagesSchema } from "./images.ts";
 import { pagesSchema } from "./pages.ts";
+import { reportSettingsSchema } from "./report.ts";
 import { scriptsSchema } from "./scripts.ts";
 import { settingsSchema } from "./settings.ts";
 import { targetsSchema } from "./targets.ts";
@@ -22,6 +23,7 @@ export const pipelineSchemas = {
   scripts: scriptsSchema,
   images: imagesSchema,
   targets: targetsSchema,
+  report: reportSettingsSchema,
 };
 
 export type Pipeline = { [Name in keyof typeof pipelineSchemas]: z.infer<(typeof pipelineSchemas)[Name]> };

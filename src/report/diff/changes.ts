@@ -1,36 +1,71 @@
-import { workersOf } from "../../model/args.ts";
-import { ascending, groupBy, remember, unique } from "../../model/collections.ts";
+import { groupBy, remember, unique } from "../../model/collections.ts";
 import type { Point } from "../../model/page.ts";
-import { CHANGE_KINDS, type Change, type PointGroup } from "../../model/report.ts";
-import { type Difference, identityOf } from "./difference.ts";
-import { comparePoints, type PointDifferences } from "./points.ts";
+import { CHANGE_KINDS, type Change, type NewPoint } from "../../model/report.ts";
+import { compare, type Difference, identityOf } from "./difference.ts";
+import { type Counterpart, counterpartsOf, groupSlots, type Matching, matchSlots, type SlotPair } from "./matching.ts";
+import { comparePoints, compareSubmitted, type PointDifferences } from "./points.ts";
+
+interface ComparedPair extends SlotPair {
+  differences: PointDifferences;
+}
 
 export interface PointListComparison extends Matching {
-  pairs: { before: PointAtConc; after: PointAtConc; differences: PointDifferences }[];
+  pairs: ComparedPair[];
+  /** The pairs, and the points that moved to another concurrency. */
+  compared: ComparedPair[];
+  counterparts: Counterpart[];
+  before: readonly Point[];
   after: readonly Point[];
 }
 
 interface Sighting {
   difference: Difference;
-  /** An index into the comparison's pairs. */
+  /** An index into the comparison's `compared`. */
   pair: number;
   variant?: string;
 }
 
 export function comparePointLists(before: readonly Point[], after: readonly Point[]): PointListComparison {
   const matching = matchSlots(before, after);
-  const compared = new Map<Point, Map<Point, PointDifferences>>();
-  const pairs = matching.pairs.map((pair) => {
+  const known = new Map<Point, Map<Point, PointDifferences>>();
+  function withDifferences(pair: SlotPair): ComparedPair {
     const [old, now] = [pair.before.point, pair.after.point];
-    const withOld = remember(compared, old, () => new Map());
+    const withOld = remember(known, old, () => new Map());
     return { ...pair, differences: remember(withOld, now, () => comparePoints(old, now)) };
+  }
+  const position = (pair: SlotPair): number => after.indexOf(pair.after.point);
+  const inOrder = (a: SlotPair, b: SlotPair): number => position(a) - position(b) || a.after.conc - b.after.conc;
+  const pairs = matching.pairs.map(withDifferences);
+  const counterparts = counterpartsOf(matching).sort(inOrder);
+  const moved = counterparts.filter(({ relation }) => relation === "moved").map(withDifferences);
+  return { ...matching, pairs, compared: [...pairs, ...moved].sort(inOrder), counterparts, before, after };
+}
+
+export function newPointsOf(comparison: PointListComparison): NewPoint[] {
+  return comparison.counterparts.flatMap(({ before, after, relation }) => {
+    const [point] = groupSlots([after], comparison.after);
+    const [like] = groupSlots([before], relation === "sibling" ? comparison.after : comparison.before);
+    if (!point || !like) return [];
+    const differences = relation === "moved" ? [] : ownDifferences(before.point, after.point);
+    const changes = [...groupBy(differences, identityOf).values()].map((group): Change => {
+      const { process: _, ...difference } = group[0];
+      const processes = group.flatMap(({ process }) => process ?? []);
+      return { ...difference, processes, points: [point], scope: "some", variants: [] };
+    });
+    return { point, like, relation, changes: byKind(changes) };
   });
-  const position = ({ after: slot }: Matching["pairs"][number]): number => after.indexOf(slot.point);
-  return { ...matching, pairs: pairs.sort((a, b) => position(a) - position(b)), after };
+}
+
+/** Without the label, which names the two points already. */
+function ownDifferences(like: Point, point: Point): Difference[] {
+  return [
+    ...compareSubmitted(like, point).filter(({ name }) => name !== "deployment"),
+    ...compare({ kind: "provenance", name: "status" }, like.status, point.status),
+  ];
 }
 
 export function changesOf(comparison: PointListComparison, part: "submitted" | "derived" | "provenance"): Change[] {
-  const sightings = comparison.pairs.flatMap(({ differences }, pair): Sighting[] =>
+  const sightings = comparison.compared.flatMap(({ differences }, pair): Sighting[] =>
     part === "derived"
       ? [...differences.derived].flatMap(([variant, list]) => list.map((difference) => ({ difference, pair, variant })))
       : differences[part].map((difference) => ({ difference, pair })),
@@ -38,6 +73,10 @@ export function changesOf(comparison: PointListComparison, part: "submitted" | "
   const changes = [...groupBy(sightings, ({ difference }) => identityOf(difference)).values()].flatMap((group) =>
     stateOnce(group, comparison),
   );
+  return byKind(changes);
+}
+
+function byKind(changes: Change[]): Change[] {
   const bySetting = groupBy(changes, ({ kind, name, path }) => JSON.stringify([kind, name, path]));
   return [...bySetting.values()].flat().sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind));
 }
@@ -58,7 +97,7 @@ function stateOnce(sightings: [Sighting, ...Sighting[]], comparison: PointListCo
   const { process: _, ...difference } = sightings[0].difference;
   return [...groupBy(ofProcess, ({ variants, pairs }) => `${variants}\n${pairs}`).values()].map((group) => {
     const [{ pairs, variants }] = group;
-    const slots = pairs.flatMap((index) => comparison.pairs[index]?.after ?? []);
+    const slots = pairs.flatMap((index) => comparison.compared[index]?.after ?? []);
     return {
       ...difference,
       processes: group.flatMap(({ process }) => process ?? []),
@@ -69,62 +108,7 @@ function stateOnce(sightings: [Sighting, ...Sighting[]], comparison: PointListCo
   });
 }
 
-function scopeOf(count: number, { pairs, added }: PointListComparison): Change["scope"] {
-  if (count < pairs.length) return "some";
-  return added.length > 0 ? "kept" : "all";
-}
-
-/** One concurrency of a point. Points split and merge between syncs, so these are what is matched. */
-interface PointAtConc {
-  point: Point;
-  conc: number;
-}
-
-interface Matching {
-  pairs: { before: PointAtConc; after: PointAtConc }[];
-  added: PointAtConc[];
-  removed: PointAtConc[];
-}
-
-export function slotsOf(points: readonly Point[]): PointAtConc[] {
-  return points.flatMap((point) => point.concs.map((conc) => ({ point, conc })));
-}
-
-/** Pairs equal concurrencies: first within one deployment, then wherever only one candidate is left on each side. */
-export function matchSlots(before: readonly Point[], after: readonly Point[]): Matching {
-  const [removed, added] = [new Set(slotsOf(before)), new Set(slotsOf(after))];
-  const pairs: Matching["pairs"] = [];
-  function pairBy(identify: (point: Point) => unknown[], { onlyUnique = false } = {}): void {
-    const keyOf = ({ point, conc }: PointAtConc): string => [conc, ...identify(point)].join("\n");
-    const candidates = groupBy(removed, keyOf);
-    for (const [key, group] of groupBy(added, keyOf)) {
-      const olds = candidates.get(key) ?? [];
-      if (onlyUnique && olds.length + group.length !== 2) continue;
-      for (const [index, now] of group.entries()) {
-        const old = olds[index];
-        if (old && removed.delete(old) && added.delete(now)) pairs.push({ before: old, after: now });
-      }
-    }
-  }
-  pairBy(({ deployment, detail, launch }) => [deployment, detail, launch.kv, launch.router]);
-  pairBy(({ deployment, launch }) => [deployment, launch.kv]);
-  pairBy(({ deployment }) => [deployment]);
-  pairBy(({ launch, gpus }) => [gpus, ...workersOf(launch).map(({ role }) => role)], { onlyUnique: true });
-  return { pairs, added: [...added], removed: [...removed] };
-}
-
-/** The slots by deployment, in the order of the lane that they belong to. */
-export function groupSlots(slots: readonly PointAtConc[], lanePoints: readonly Point[]): PointGroup[] {
-  const deployments = [...groupBy(lanePoints, ({ deploymentId }) => deploymentId).values()];
-  return deployments.flatMap((points) => {
-    const [{ deploymentId, deployment, detail }] = points;
-    const own = slots.filter(({ point }) => point.deploymentId === deploymentId);
-    if (own.length === 0) return [];
-    const hasTwin = deployments.filter(([other]) => other.deployment === deployment).length > 1;
-    return {
-      deployment: hasTwin && detail ? `${deployment} · ${detail}` : deployment,
-      concs: ascending(unique(own.map(({ conc }) => conc))),
-      whole: own.length === slotsOf(points).length,
-    };
-  });
+function scopeOf(count: number, { compared, after }: PointListComparison): Change["scope"] {
+  if (count < compared.length) return "some";
+  return count < after.flatMap(({ concs }) => concs).length ? "kept" : "all";
 }

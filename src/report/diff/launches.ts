@@ -108,9 +108,14 @@ function compareValues(
   before: string | undefined,
   after: string | undefined,
 ): Difference[] {
-  if (before === after) return [];
+  if (plainNumber(subject, before) === plainNumber(subject, after)) return [];
   const [old, now] = [before, after].map((text) => open(text, JSON.parse));
   return old && now ? compareInside(subject, old, now) : compare(subject, before, after);
+}
+
+/** Drops the zeros that end a fraction, except in a version, where 3.10 is not 3.1. */
+function plainNumber({ name }: DifferenceSubject, text: string | undefined): string | undefined {
+  return text && /^-?\d+\.\d{1,20}$/.test(text) && !/version/i.test(name) ? text.replace(/\.?0+$/, "") : text;
 }
 
 /** Compares two files by key where they are JSON or YAML, and otherwise by line. */

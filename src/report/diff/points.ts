@@ -18,8 +18,8 @@ export function variantId({ router, kv }: { router?: string; kv?: string }): str
   return [router, kv].filter(Boolean).join("/");
 }
 
-export function comparePoints(before: Point, after: Point): PointDifferences {
-  const common = [
+export function compareSubmitted(before: Point, after: Point): Difference[] {
+  return [
     ...compare({ kind: "image", name: "image" }, before.image, after.image),
     ...compare({ kind: "checkpoint", name: "checkpoint" }, before.checkpoint, after.checkpoint),
     ...compareFields(
@@ -28,8 +28,13 @@ export function comparePoints(before: Point, after: Point): PointDifferences {
       before,
       after,
     ),
+    ...compareLaunches(before.launch, after.launch),
   ];
-  const submitted = [...common, ...compareLaunches(before.launch, after.launch)];
+}
+
+export function comparePoints(before: Point, after: Point): PointDifferences {
+  const submitted = compareSubmitted(before, after);
+  const common = submitted.filter(({ kind }) => kind === "image" || kind === "checkpoint" || kind === "deployment");
   const derived = compareUnavailable(before, after);
   const variantDiffers = new Map<string, boolean>();
   for (const [id, a, b] of pairByName(variantsOf(before), variantsOf(after))) {
@@ -76,8 +81,19 @@ function compareProvenance(before: Point, after: Point): Difference[] {
   return [
     ...compareFields("provenance", fields, before, after),
     ...origins.flatMap(([name, a, b]) => compare({ kind: "provenance", name }, a, b)),
+    ...compareMetrics(before, after),
     ...compareRemovals(before.launch, after.launch),
   ];
+}
+
+/** A new row has new figures, so only those of one row are compared. */
+function compareMetrics(before: Point, after: Point): Difference[] {
+  return after.measurements.flatMap(({ rowId, metrics }) => {
+    const old = before.measurements.find((each) => each.rowId === rowId)?.metrics ?? metrics;
+    return pairByName(Object.entries(old), Object.entries(metrics)).flatMap(([path, a, b]) =>
+      compare({ kind: "provenance", name: "metric", path }, a, b),
+    );
+  });
 }
 
 function compareRemovals(before: Launch, after: Launch): Difference[] {

@@ -10,9 +10,18 @@ export interface Catalog extends Output {
   engines: { id: string; label: string }[];
 }
 
-/** A report with its list of decisions, which only Node can work out. */
-export interface ReportWithDecisions extends Report {
+/** A point's launch beside the one that it is compared with. They are lists of lines, which pack well. */
+export interface CommandPair {
+  deploymentId: string;
+  conc: number;
+  before: string[];
+  after: string[];
+}
+
+/** A report with what only Node can work out. */
+export interface Review extends Report {
   decisions: Decision[];
+  commands: CommandPair[];
 }
 
 /** What a page shows: the explorer, the diff view, or both. */
@@ -20,7 +29,7 @@ export interface Payload {
   repoUrl: string;
   pin: string;
   catalog?: Catalog;
-  review?: ReportWithDecisions;
+  review?: Review;
   /** The data is the packaged example's, and so invented. */
   example?: boolean;
 }

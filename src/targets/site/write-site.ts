@@ -32,6 +32,6 @@ function refuseForeignFiles(folder: string, path: string): void {
 /** The explorer, with the diff view where there is a report. */
 function siteHtml(output: Output, { report, example }: { report?: Report; example?: boolean } = {}): string {
   const catalog = { ...output, engines: ENGINES.map(({ id, title }) => ({ id, label: title })) };
-  const review = report && reviewOf(report);
+  const review = report && reviewOf(report, output);
   return htmlDocument("AgentX launch commands", { repoUrl: output.repoUrl, pin: output.pin, catalog, review, example });
 }

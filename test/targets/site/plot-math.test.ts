@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { axisTicks, paretoFrontier } from "../../../src/targets/site/browser/explorer/plot-math.ts";
+import { paretoFrontier } from "../../../src/model/frontier.ts";
+import { axisTicks } from "../../../src/targets/site/browser/explorer/plot-math.ts";
 
 test("the frontier is exactly the positions that no other dominates", () => {
   const position = fc.record({ x: fc.nat(6), y: fc.nat(6) });

@@ -1,4 +1,5 @@
-import { commitUrl, pullUrl } from "../../../model/links.ts";
+import { commitUrl, pullUrl, runUrl } from "../../../model/links.ts";
+import { REFERENCE } from "../../../report/wording.ts";
 import { type Child, code, html, joined, link } from "./dom.ts";
 
 /** Colour only repeats what the words say. */
@@ -48,6 +49,21 @@ export function laneList(lanes: string[]): Child {
 /** A sentence of this tool's, whose `code` stands in backticks. */
 export function prose(text: string): Child {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
+}
+
+/** Like `prose`, with links to the pull requests and runs that the sentence names. */
+export function linkedProse(text: string, repoUrl: string): Child {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : withLinks(part, repoUrl)));
+}
+
+function withLinks(text: string, repoUrl: string): Child[] {
+  const parts: Child[] = [];
+  let end = 0;
+  for (const { 0: label, index, groups: { pr, run = "" } = {} } of text.matchAll(REFERENCE)) {
+    parts.push(text.slice(end, index), link(pr ? pullUrl(repoUrl, Number(pr)) : runUrl(repoUrl, run), label));
+    end = index + label.length;
+  }
+  return [...parts, text.slice(end)];
 }
 
 /** On a narrow screen each row becomes a stack, whose cells repeat their column's heading. */

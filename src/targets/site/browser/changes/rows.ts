@@ -1,66 +1,59 @@
-import { unique } from "../../../../model/collections.ts";
-import type { Change, ChangeKind, Diff, LaneDiff, PointGroup } from "../../../../model/report.ts";
+import type { Change, ChangeKind, LaneDiff, PointGroup } from "../../../../model/report.ts";
+import { newPointNotes, shownChanges } from "../../../../report/lane-story.ts";
 import { placeText, pointsText, scopeText } from "../../../../report/wording.ts";
-import { html } from "../dom.ts";
 
-type RowKind = ChangeKind | "lane" | "points";
+export type RowKind = ChangeKind | "lane" | "points";
 
 /** One line of the side-by-side table. */
 export interface ChangeRow extends Pick<Change, "name" | "path" | "before" | "after"> {
   kind: RowKind;
-  part: "submitted" | "derived" | "provenance";
+  part: "submitted" | "new" | "derived" | "provenance";
   /** The processes, points and command sets that it applies to. */
   scope: string;
+  /** A sentence in place of the two values. */
+  note?: string;
+  /** Where it leads: the first concurrency of this group, and this `router/kv` if it is derived. */
+  point?: PointGroup;
+  variant?: string;
 }
 
-const KIND_LABELS: Record<RowKind, string> = {
-  lane: "Lanes",
-  points: "Points",
-  image: "Images",
-  checkpoint: "Checkpoints",
-  deployment: "Deployments",
-  variant: "Routers and KV tiers",
-  process: "Processes",
-  flag: "Flags",
-  variable: "Variables",
-  file: "Files",
-  setup: "Setup",
-  disclosure: "Disclosures",
-  provenance: "Provenance",
-};
-
-function rowsOf(lane: LaneDiff): ChangeRow[] {
+export function rowsOf(lane: LaneDiff): ChangeRow[] {
+  const { status, submitted, derived, provenance } = shownChanges(lane);
+  const notes = newPointNotes(lane);
+  const whole = { part: "submitted", scope: "" } as const;
   return [
-    ...wholeRows(lane),
-    ...lane.changes.map((change) => rowOf(change, "submitted")),
-    ...lane.derivedChanges.map((change) => rowOf(change, "derived")),
-    ...lane.provenanceChanges.map((change) => rowOf(change, "provenance")),
+    ...wholeRows(lane).map((row) => ({ ...row, ...whole })),
+    ...notes.map(
+      ({ point, text }): ChangeRow => ({
+        ...whole,
+        kind: "points",
+        name: "",
+        before: null,
+        after: null,
+        note: text,
+        point,
+      }),
+    ),
+    ...[...status, ...submitted].map((change) => rowOf(change, "submitted")),
+    ...notes.flatMap(({ changes }) => changes.map((change) => rowOf(change, "new"))),
+    ...derived.map((change) => rowOf(change, "derived")),
+    ...provenance.map((change) => rowOf(change, "provenance")),
   ];
 }
 
-function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): ChangeRow[] {
-  const isWhole = kind === "added" || kind === "removed";
-  const [before, after] = [pointsRemoved, pointsAdded].map((groups) => groups.map(groupText).join("\n") || null);
-  const shared = { part: "submitted", scope: "" } as const;
-  if (!isWhole) {
-    if (!before && !after) return [];
-    return [
-      { ...shared, kind: "points", name: "points removed or added", before: before ?? null, after: after ?? null },
-    ];
-  }
-  const text = [before ?? after, ...images].filter(Boolean).join("\n");
-  const sides = kind === "added" ? { before: null, after: text } : { before: text, after: null };
-  return [{ ...shared, kind: "lane", name: "points and image", ...sides }];
+function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): Omit<ChangeRow, "part" | "scope">[] {
+  const textOf = (groups: PointGroup[]): string | null => groups.map((group) => pointsText([group])).join("\n") || null;
+  const [before, after] = [textOf(pointsRemoved), textOf(pointsAdded)];
+  const points = { kind: "points", name: "points removed or added", before, after, point: pointsAdded[0] } as const;
+  if (kind !== "added" && kind !== "removed") return before || after ? [points] : [];
+  const image = images.join("\n");
+  return [points, { kind: "lane", name: "image", before: before && image, after: after && image }];
 }
 
 function rowOf(change: Change, part: ChangeRow["part"]): ChangeRow {
-  const { kind, name, path, before, after } = change;
+  const { kind, name, path, before, after, points, variants } = change;
   const scope = [placeText(change), scopeText(change)].filter(Boolean).join(" · ");
-  return { kind, name, path, before, after, part, scope };
-}
-
-function groupText(group: PointGroup): string {
-  return pointsText([group]);
+  return { kind, name, path, before, after, part, scope, point: points[0], variant: variants[0] };
 }
 
 /** Splits a text into what it starts with, what differs from the other text, and what it ends with, at whole words. */
@@ -78,50 +71,4 @@ export function splitAtDifference(text: string, other: string): [string, string,
 
 function wordsOf(text: string): string[] {
   return text.match(/[\w.]+|[^\w.]/gu) ?? [];
-}
-
-/** An absent or empty field lets everything through. */
-export type Filter = Partial<Record<"page" | "lane" | "kind", string>>;
-type FilterOption = [value: string, label: string];
-
-export function filteredLanes({ lanes }: Diff, filter: Filter): { lane: LaneDiff; rows: ChangeRow[] }[] {
-  return lanes
-    .filter(({ page, lane }) => passes(page, filter.page) && passes(lane, filter.lane))
-    .map((lane) => ({ lane, rows: rowsOf(lane).filter(({ kind }) => passes(kind, filter.kind)) }))
-    .filter(({ rows }) => rows.length > 0 || !filter.kind);
-}
-
-function passes(value: string, wanted: string | undefined): boolean {
-  return !wanted || value === wanted;
-}
-
-export function filterControls(diff: Diff, filter: Filter, apply: (filter: Filter) => void): HTMLElement {
-  const pages = diff.pages.filter(({ page }) => diff.lanes.some((lane) => lane.page === page));
-  const lanes = filteredLanes(diff, { page: filter.page });
-  const kinds = unique(diff.lanes.flatMap(rowsOf).map(({ kind }): string => kind));
-  const pageOptions = pages.map(({ page, title }): FilterOption => [page, title]);
-  const laneOptions = lanes.map(({ lane: { lane } }): FilterOption => [lane, lane]);
-  const kindOptions = Object.entries(KIND_LABELS).filter(([kind]) => kinds.includes(kind));
-  return html(
-    "div",
-    { class: "filters" },
-    menu("Page", pageOptions, filter.page, (page) => apply({ page, kind: filter.kind })),
-    menu("Lane", laneOptions, filter.lane, (lane) => apply({ ...filter, lane })),
-    menu("Kind", kindOptions, filter.kind, (kind) => apply({ ...filter, kind })),
-  );
-}
-
-function menu(
-  label: string,
-  options: FilterOption[],
-  current: string | undefined,
-  pick: (value: string) => void,
-): HTMLElement {
-  const id = `filter-${label.toLowerCase()}`;
-  const all: FilterOption[] = [["", "All"], ...options];
-  // A link from an earlier report may name what this one lacks. The menu must still say what filters the list.
-  if (current && !options.some(([value]) => value === current)) all.push([current, current]);
-  const items = all.map(([value, text]) => html("option", { value, selected: value === current }, text));
-  const select = html("select", { id, change: () => pick(select.value) }, items);
-  return html("div", {}, html("label", { for: id }, label), select);
 }

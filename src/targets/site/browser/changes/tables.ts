@@ -1,7 +1,10 @@
 import { uncheckedCount } from "../../../../model/check-counts.ts";
 import { runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
+import { counted } from "../../../../model/plain-text.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
+import { overlayLanes, overlayState, splitOverlays } from "../../../../report/overlay-text.ts";
+import { describeCause, skipCausesOf } from "../../../../report/skip-causes.ts";
 import { type Child, code, html, joined, link } from "../dom.ts";
 import {
   badge,
@@ -14,15 +17,26 @@ import {
   prose,
   pullLink,
   section,
+  type Tone,
   table,
 } from "../widgets.ts";
 
+export function overlaySection({ overlays, repoUrl }: Report): Child {
+  const tableOf = (rows: OverlayOutcome[]): HTMLElement[] =>
+    table(
+      ["Pull request", "State", "Lanes", "Pinned to"],
+      rows.map((overlay) => overlayRow(overlay, repoUrl)),
+    );
+  const { shown, passedOver } = splitOverlays(overlays);
+  const summary = html("summary", {}, `${counted(passedOver.length, "discovered pull request")} not applied`);
+  const fold = passedOver.length > 0 ? [html("details", {}, summary, tableOf(passedOver))] : [];
+  return section("Overlays", [...tableOf(shown), ...fold]);
+}
+
 /** The rest of the report, below the changes. */
 export function reportTables(report: Report): Child[] {
-  const overlays = report.overlays.map((overlay) => overlayRow(overlay, report.repoUrl));
   const settings = report.newSettings.map(({ name, values, lanes }) => [code(name), codes(values), laneList(lanes)]);
   return [
-    section("Overlays", table(["Pull request", "State", "Lanes", "Pinned to"], overlays)),
     section("Pages", table(["Page", "Lanes", "Deployments", "Points", "Hardware"], report.diff.pages.map(pageRow))),
     section("New settings", table(["Kept, but known to no rule", "Values", "Lanes"], settings)),
     section("Not mirrored, or frozen", table(["Lane or page", "Why"], absentRows(report))),
@@ -32,10 +46,8 @@ export function reportTables(report: Report): Child[] {
 }
 
 function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
-  const { pr, title, head, use, added, changed, retired, stale, alreadyOnMain, remarks } = overlay;
-  const lanes = Object.entries({ added, changed, retired, stale, "already on main": alreadyOnMain }).flatMap(
-    ([verb, keys]) => keys.map((key) => html("div", {}, code(key), " ", muted(verb))),
-  );
+  const { pr, title, head, use, remarks } = overlay;
+  const lanes = overlayLanes(overlay).map(([verb, keys]) => html("div", {}, muted(verb), " ", laneList(keys)));
   const commit = use?.commit ?? head;
   const pinned = [
     commit && commitLink(repoUrl, commit),
@@ -43,14 +55,13 @@ function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
     use?.headMoved && "the head has moved on",
   ];
   const about = [title, ...remarks].map((text) => text && html("small", {}, prose(text)));
-  return [[pullLink(repoUrl, pr), about], overlayState(overlay), lanes, joined(pinned, " · ")];
+  return [[pullLink(repoUrl, pr), about], badge(toneOf(overlay), overlayState(overlay)), lanes, joined(pinned, " · ")];
 }
 
-function overlayState({ applied, ended, unread, state }: OverlayOutcome): HTMLElement {
-  if (ended) return badge("plain", `Ended: ${state}`);
-  if (unread) return badge("warn", "Could not be read");
-  if (!applied) return badge("bad", "Not applied");
-  return badge("good", state === "merged" ? "Applied, merged since" : "Applied");
+function toneOf({ applied, ended, unread, discovered }: OverlayOutcome): Tone {
+  if (applied && !ended && !unread) return "good";
+  if (unread) return "warn";
+  return ended || discovered ? "plain" : "bad";
 }
 
 function pageRow({ title, before, after }: PageDiff): Child[] {
@@ -69,7 +80,10 @@ function pageRow({ title, before, after }: PageDiff): Child[] {
 
 function absentRows({ skipped, unmeasuredPoints, frozen }: Report): Child[][] {
   return [
-    ...skipped.map(({ lane, reason }) => [code(lane), prose(reason)]),
+    ...skipCausesOf(skipped).map((cause) => {
+      const { text, pastes } = describeCause(cause, skipped);
+      return [laneList(cause.lanes), [prose(text), pastes.map((lines) => html("pre", {}, lines.join("\n")))]];
+    }),
     ...unmeasuredPoints.map(({ lane, row, concs }) => [code(lane), `Row ${row} is unmeasured at ${concs.join(", ")}.`]),
     ...frozen.map(({ page, reason }) => [[code(page), " ", badge("info", "frozen")], prose(reason)]),
   ];

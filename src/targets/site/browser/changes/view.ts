@@ -1,29 +1,80 @@
+import { groupBy } from "../../../../model/collections.ts";
 import { runUrl } from "../../../../model/links.ts";
 import type { OverlayOutcome } from "../../../../model/outcome.ts";
 import { counted } from "../../../../model/plain-text.ts";
-import type { LaneDiff, Report, ReportedFinding, Tally } from "../../../../model/report.ts";
+import type { Report, ReportedFinding, Tally } from "../../../../model/report.ts";
+import { storyText, summaryOf } from "../../../../report/summary.ts";
 import { headline } from "../../../../report/wording.ts";
-import type { Catalog, ReportWithDecisions } from "../../payload.ts";
-import { addressOf, readAddress, writeAddress } from "../address.ts";
+import type { Catalog, Review } from "../../payload.ts";
+import { readAddress, writeAddress } from "../address.ts";
 import { type Child, code, html, joined, link, redraw } from "../dom.ts";
-import { badge, commitLink, laneList, list, prose, pullLink, section, table } from "../widgets.ts";
+import {
+  badge,
+  commitLink,
+  disclosure,
+  laneList,
+  linkedProse,
+  list,
+  prose,
+  pullLink,
+  section,
+  table,
+} from "../widgets.ts";
+import { type Filter, filterControls, filteredLanes } from "./filters.ts";
 import { laneCard } from "./lane-card.ts";
-import { type Filter, filterControls, filteredLanes } from "./rows.ts";
-import { reportTables } from "./tables.ts";
+import { rowsOf } from "./rows.ts";
+import { overlaySection, reportTables } from "./tables.ts";
 
 const TALLIES: (keyof Tally)[] = ["changed", "added", "removed", "identical"];
 
-export function changesView(report: ReportWithDecisions, catalog?: Catalog): HTMLElement {
-  return html(
+const LANES_ID = "lanes";
+
+export function changesView(review: Review, catalog?: Catalog): HTMLElement {
+  const body = html(
     "div",
-    { class: "changes" },
-    heading(report),
-    tallies(report),
-    decisionSection(report),
-    laneSection(report, catalog),
-    concernSections(report),
-    reportTables(report),
+    {},
+    summarySection(review),
+    decisionSection(review),
+    overlaySection(review),
+    laneSection(review, catalog),
+    section("Command sets", [tallies(review)]),
+    concernSections(review),
+    reportTables(review),
   );
+  return html("div", { class: "changes" }, heading(review), contents(body), body);
+}
+
+/** A link with filters is about the lanes that pass them, so it opens at those. */
+export function scrollToResult(): void {
+  const { page, lane, kind } = readAddress();
+  if (page || lane || kind) document.getElementById(LANES_ID)?.scrollIntoView();
+}
+
+/** Buttons, because the fragment holds the filters. */
+function contents(body: HTMLElement): HTMLElement {
+  const buttons = [...body.querySelectorAll("h2")].map((title) =>
+    html("button", { type: "button", click: () => goTo(title) }, title.firstChild?.textContent),
+  );
+  return html("nav", { class: "contents", "aria-label": "Contents" }, buttons);
+}
+
+function goTo(target: HTMLElement): void {
+  target.tabIndex = -1;
+  target.scrollIntoView();
+  target.focus();
+}
+
+function summarySection({ diff, repoUrl }: Report): Child {
+  function showLane(key: string | undefined): void {
+    const cards = [...document.querySelectorAll<HTMLElement>("[data-lane]")];
+    const target = cards.find(({ dataset }) => dataset.lane === key) ?? document.getElementById(LANES_ID);
+    if (target) goTo(target);
+  }
+  const items = summaryOf(diff).map((line) => {
+    const subject = html("button", { type: "button", click: () => showLane(line.lanes[0]) }, prose(line.subject));
+    return html("li", {}, subject, linkedProse(storyText(line), repoUrl));
+  });
+  return items.length > 0 && section("Summary", [html("ul", { class: "card summary" }, items)]);
 }
 
 function heading({ base, pin, repoUrl, diff, gitOnly }: Report): Child {
@@ -41,28 +92,26 @@ function tallies({ diff: { commandSets } }: Report): HTMLElement {
     html(
       "div",
       { class: "card" },
-      html("dt", {}, `Command sets ${name}`),
+      html("dt", {}, `Submitted, ${name}`),
       html("dd", {}, `${commandSets.submitted[name]}`, html("small", {}, `and ${commandSets.derived[name]} derived`)),
     ),
   );
   return html("dl", { class: "tallies" }, tiles);
 }
 
-function laneSection({ diff, repoUrl }: Report, catalog?: Catalog): HTMLElement {
-  const root = html("section", { class: "block" });
+function laneSection(review: Review, catalog?: Catalog): HTMLElement {
+  const all = review.diff.lanes.map((lane) => ({ lane, rows: rowsOf(lane) }));
+  const count = html("small", { role: "status" });
+  const cards = html("div", { class: "lanes" });
 
   function draw(filter: Filter): void {
-    const lanes = filteredLanes(diff, filter);
-    const count = `${lanes.length} of ${counted(diff.lanes.length, "lane")}`;
-    const unfolded = Boolean(filter.lane || filter.kind);
-    const empty = diff.lanes.length === 0 ? "No lane changed." : "No change matches these filters.";
+    const lanes = filteredLanes(all, filter);
+    const options = { review, catalog, unfolded: Boolean(filter.lane || filter.kind), withPerformance: !filter.kind };
+    const empty = all.length === 0 ? "No lane changed." : "No change matches these filters.";
+    redraw(count, all.length > 0 && `${lanes.length} of ${counted(all.length, "lane")}`);
     redraw(
-      root,
-      html("h2", {}, "Before and after", diff.lanes.length > 0 && html("small", { role: "status" }, count)),
-      diff.lanes.length > 0 && filterControls(diff, filter, apply),
-      lanes.map(({ lane, rows }) =>
-        laneCard(lane, rows, { repoUrl, commandsAddress: commandsAddress(lane, catalog), unfolded }),
-      ),
+      cards,
+      lanes.map((each) => laneCard({ ...each, ...options })),
       lanes.length === 0 && html("p", { class: "card empty" }, empty),
     );
   }
@@ -74,44 +123,49 @@ function laneSection({ diff, repoUrl }: Report, catalog?: Catalog): HTMLElement 
 
   const { page, lane, kind } = readAddress();
   draw({ page, lane, kind });
-  return root;
+  const controls = all.length > 0 && filterControls(review.diff, all, { page, lane, kind }, apply);
+  return html("section", { class: "block", id: LANES_ID }, html("h2", {}, "Before and after", count), controls, cards);
 }
 
-function commandsAddress({ page, lane, engine, hardware }: LaneDiff, catalog?: Catalog): string | undefined {
-  const point = catalog?.pages.find(({ id }) => id === page)?.lanes.find(({ key }) => key === lane)?.points[0];
-  return point && addressOf({ model: page, engine, hardware, deployment: point.deploymentId });
-}
-
-/** The same items that open report.md. */
-function decisionSection({ decisions, repoUrl }: ReportWithDecisions): Child {
-  const items = decisions.map(({ pull, text, lanes, isNew }) =>
+function decisionSection({ decisions, repoUrl, base }: Review): Child {
+  const items = decisions.map(({ text, lanes, isNew }) =>
     html(
       "li",
       {},
-      isNew && [badge("warn", "new"), " "],
-      pull && [pullLink(repoUrl, pull.pr), " "],
-      prose(text),
+      isNew && base.pin !== null && [badge("warn", "new"), " "],
+      linkedProse(text, repoUrl),
       html("div", { class: "muted" }, laneList(lanes)),
     ),
   );
-  return items.length > 0 && section("To decide", [html("ul", { class: "callout warn decisions" }, items)]);
+  const body = items.length > 0 ? html("ul", { class: "callout warn decisions" }, items) : html("p", {}, "Nothing.");
+  return section("To decide", [body]);
 }
 
 /** The evidence behind the decisions. */
 function concernSections({ overlays, held, findings, repoUrl }: Report): Child[] {
   const undone = overlays.flatMap(({ pr, wouldUndo }) =>
-    wouldUndo.map(({ lane, changes }) => [code(lane), pullLink(repoUrl, pr), list(changes.map(prose))]),
+    wouldUndo.map(({ lane, changes }) => [
+      code(lane),
+      pullLink(repoUrl, pr),
+      changes.length > 3 ? disclosure(counted(changes.length, "change"), changes.map(prose)) : list(changes.map(prose)),
+    ]),
   );
   const hidden = overlays.flatMap((overlay) => hiddenRows(overlay, repoUrl));
   const heldRows = held.map(({ lane, reason }) => [code(lane), prose(reason)]);
   return [
-    section("What refused overlays would undo", table(["Lane", "Overlay", "On main since"], undone)),
+    section("What stale overlays would undo", table(["Lane", "Overlay", "On main since"], undone)),
     section(
       "Verified points that an overlay hides",
       table(["Lane", "Concurrency", "Verified by", "Hidden by"], hidden),
     ),
     section("Held at their last good data", table(["Lane", "Why"], heldRows)),
-    section("Findings", table(["Finding", "What and how to fix it"], findings.map(findingRow))),
+    section(
+      "Findings",
+      table(
+        ["Finding", "What and how to fix it"],
+        [...groupBy(findings, ({ code, message, fix }) => `${code} ${message} ${fix}`).values()].map(findingRow),
+      ),
+    ),
   ];
 }
 
@@ -124,9 +178,12 @@ function hiddenRows(overlay: OverlayOutcome, repoUrl: string): Child[][] {
   ]);
 }
 
-function findingRow({ code: name, lane, message, fix, new: isNew }: ReportedFinding): Child[] {
+/** One finding, with all the lanes that have it. */
+function findingRow(same: [ReportedFinding, ...ReportedFinding[]]): Child[] {
+  const [{ code: name, message, fix }] = same;
+  const isNew = same.some((each) => each.new);
   return [
-    [name, isNew && [" ", badge("warn", "new")], html("small", {}, code(lane))],
+    [name, isNew && [" ", badge("warn", "new")], html("small", {}, laneList(same.map(({ lane }) => lane)))],
     [prose(message), html("small", {}, prose(fix))],
   ];
 }

@@ -1,9 +1,9 @@
 import { unique } from "../../../../model/collections.ts";
+import { paretoFrontier } from "../../../../model/frontier.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice } from "./choices.ts";
 import { formatNumber, labelOf, platformOf } from "./labels.ts";
 import type { PlotMark } from "./plot.ts";
-import { paretoFrontier } from "./plot-math.ts";
 
 const COLOURS = 9;
 const CIRCLE = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";

@@ -1,6 +1,7 @@
+import type { Position } from "../../../../model/frontier.ts";
 import { svg } from "../dom.ts";
 import type { Choice } from "./choices.ts";
-import { axisTicks, type Position } from "./plot-math.ts";
+import { axisTicks } from "./plot-math.ts";
 
 /** A measured point. `x` and `y` are its metrics. */
 export interface PlotMark extends Position {
@@ -23,8 +24,8 @@ type ToPixels = (position: Position) => Position;
 
 const MARGIN = { top: 26, right: 18, bottom: 40, left: 44 };
 
-/** Drawn at its size on the screen, so that text and marks stay legible on a phone. */
-function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: ToPixels; dots: SVGElement[] } {
+/** Axes that hold the positions, and the place of each in pixels. */
+export function plotFrame(marks: Position[], width: number): { height: number; place: ToPixels; axes: SVGElement } {
   const height = Math.round(Math.min(340, Math.max(260, width * 0.52)));
   const xTicks = axisTicks(Math.max(...marks.map(({ x }) => x)), Math.max(5, width / 75));
   const yTicks = axisTicks(Math.max(...marks.map(({ y }) => y)), 6);
@@ -32,13 +33,19 @@ function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; pla
     x: MARGIN.left + (x / Math.max(...xTicks)) * (width - MARGIN.left - MARGIN.right),
     y: height - MARGIN.bottom - (y / Math.max(...yTicks)) * (height - MARGIN.top - MARGIN.bottom),
   });
+  return { height, place, axes: axesOf(xTicks, yTicks, place) };
+}
+
+/** Drawn at its size on the screen, so that text and marks stay legible on a phone. */
+function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: ToPixels; dots: SVGElement[] } {
+  const { height, place, axes } = plotFrame(marks, width);
   const own = marks.filter(({ choice }) => choice.path.deployment === current.path.deployment);
   const selected = own.find((mark) => isSelected(mark, current));
   const dots = marks.map((mark, index) => dot(mark, index, place, mark === selected, own.includes(mark)));
   const figure = svg(
     "svg",
     { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Measured points" },
-    axes(xTicks, yTicks, place),
+    axes,
     curve(
       own.toSorted((a, b) => a.choice.conc - b.choice.conc),
       place,
@@ -82,7 +89,7 @@ function curve(marks: PlotMark[], place: ToPixels, kind: string): SVGElement {
   return svg("polyline", { class: kind, points: points.join(" ") });
 }
 
-function axes(xTicks: number[], yTicks: number[], place: ToPixels): SVGElement {
+function axesOf(xTicks: number[], yTicks: number[], place: ToPixels): SVGElement {
   const origin = place({ x: 0, y: 0 });
   const corner = place({ x: Math.max(...xTicks), y: Math.max(...yTicks) });
   const rules = yTicks.map((tick) => {
