@@ -13,7 +13,7 @@ import { statusSchema } from "./page.ts";
 export const REPORT_FORMAT = 1;
 
 const pointGroupSchema = z.object({
-  deployment: z.string().describe("The label, with the detail where the lane has twins."),
+  deployment: z.string().describe("The label, with what tells it from its twins."),
   shape: z.string().optional().describe("The label alone, where `deployment` has a detail."),
   deploymentId: z.string().optional(),
   concs: z.array(z.int()),

@@ -1,5 +1,5 @@
 import { ascending, groupBy, unique } from "../model/collections.ts";
-import type { Change, NewPoint, PointGroup } from "../model/report.ts";
+import type { Change, LaneDiff, PointGroup } from "../model/report.ts";
 
 /** One change at one concurrency. `was` is the concurrency that its old value belongs to. */
 interface ValueAtConc {
@@ -9,11 +9,16 @@ interface ValueAtConc {
   was: number;
 }
 
-const LISTABLE = /^(?:-?[\d.]+|row \d+)$/;
+const LISTABLE = /^-?[\d.]+$/;
 const MIN_LIST = 4;
+/** Provenance that each point has its own of, so that a new run changes it at every point. */
+const PER_POINT = ["measurements", "job", "row", "recipe", "override", "detail"];
 
 /** The changes as a reader gets them. Values that follow concurrency are one row, and a list shows what it gained. */
-export function compressed(changes: readonly Change[], newPoints: readonly NewPoint[] = []): Change[] {
+export function compressed(
+  changes: readonly Change[],
+  { newPoints = [], counts }: Pick<LaneDiff, "newPoints" | "counts">,
+): Change[] {
   const moved = newPoints.filter(({ relation }) => relation === "moved");
   const valuesOf = (change: Change): ValueAtConc[] =>
     change.points.flatMap((group) =>
@@ -26,15 +31,32 @@ export function compressed(changes: readonly Change[], newPoints: readonly NewPo
     JSON.stringify([kind, name, path, processes, variants]),
   );
   return [...settings.values()].flatMap((same) => {
+    if (same[0].kind === "provenance")
+      return PER_POINT.includes(same[0].name) && same.length > 3 ? asOneRow(same) : same;
     const isNumeric = same.every(({ before, after }) => [before, after].every((v) => v === null || LISTABLE.test(v)));
-    if (same.length === 1 || !isNumeric) return same.map(withListChange);
-    const rows = byConcurrency(same[0], same.flatMap(valuesOf));
-    return rows.length > 0 && rows.length < same.length ? rows : same;
+    if (!isNumeric) return same.map(withListChange);
+    const values = same.flatMap(valuesOf);
+    const rows = same.length > 1 ? byConcurrency(same[0], values, values.length === counts?.after.points) : [];
+    return rows.length > 0 && rows.length < same.length ? rows : same.map((change) => withKeptFactor(change, values));
   });
 }
 
+function asOneRow(same: [Change, ...Change[]]): Change {
+  const listOf = (side: "before" | "after"): string | null =>
+    unique(same.flatMap((each) => each[side] ?? [])).join(", ") || null;
+  const deployments = groupBy(
+    same.flatMap(({ points }) => points),
+    ({ deployment }) => deployment,
+  );
+  const points = [...deployments.values()].map((groups) => ({
+    ...groups[0],
+    concs: ascending(groups.flatMap(({ concs }) => concs)),
+  }));
+  return { ...same[0], before: listOf("before"), after: listOf("after"), points, scope: "some" };
+}
+
 /** One row if one rule covers all the values. Otherwise a rule or a list for each deployment. */
-function byConcurrency(setting: Change, values: ValueAtConc[]): Change[] {
+function byConcurrency(setting: Change, values: ValueAtConc[], coversLane: boolean): Change[] {
   const deployments = [...groupBy(values, ({ group }) => group.deploymentId ?? group.deployment).values()];
   const everywhere = rulesOf(values);
   const rows = deployments.map((own) => {
@@ -44,15 +66,28 @@ function byConcurrency(setting: Change, values: ValueAtConc[]): Change[] {
     const [before = listOf("before"), after = listOf("after")] = rules;
     // Lists are read against the concurrencies, so those must be named.
     const whole = own[0].group.whole && !rules.includes(undefined);
-    return { before, after, group: { ...own[0].group, concs: ascending(own.map(({ conc }) => conc)), whole } };
+    return {
+      before,
+      after: after === before && !rules.includes(undefined) ? `still ${after}` : after,
+      group: { ...own[0].group, concs: ascending(own.map(({ conc }) => conc)), whole },
+    };
   });
   return [...groupBy(rows, ({ before, after }) => JSON.stringify([before, after])).values()].map((same) => ({
     ...setting,
     before: same[0].before,
     after: same[0].after,
     points: same.map(({ group }) => group),
-    scope: "some",
+    scope: coversLane && !everywhere.includes(undefined) ? "all" : "some",
   }));
+}
+
+/** Says so where a value differs only because its point moved. */
+function withKeptFactor(change: Change, values: ValueAtConc[]): Change {
+  const own = values.filter((value) => value.change === change);
+  const [factor, ...others] = unique(
+    own.flatMap(({ was, conc }) => [factorOf(change.before, was), factorOf(change.after, conc)]),
+  );
+  return factor && others.length === 0 ? { ...change, after: `${change.after}, still ${factor}` } : change;
 }
 
 /** For each side: its one value, or its multiple of the concurrency, or undefined. */

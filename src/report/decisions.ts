@@ -5,8 +5,7 @@ import type { LaneDiff, Report } from "../model/report.ts";
 import { heldDigest, losesPoints, outcomeDigest, refusalDigest, skipDigest } from "./concerns.ts";
 import { isRefused } from "./overlay-text.ts";
 import { regressionsOf } from "./performance-text.ts";
-import { describeCause } from "./skip-causes.ts";
-import { sentence } from "./wording.ts";
+import { firstLine, sentence } from "./wording.ts";
 
 /** Something that a reviewer must act on. Its text is plain, with `code` in backticks, and untrusted. */
 export interface Decision {
@@ -53,7 +52,9 @@ function losses(report: Report): Decision[] {
     const effects = [
       gone > 0 && `${counted(gone, "lane leaves its page", "lanes leave their pages")} with no replacement`,
       lost > 0 && `${lost} of ${counted(verified, "verified point")} ${lost === 1 ? "is" : "are"} lost`,
-      has > 0 && has < had && `${counted(has, "point is", "points are")} left of ${had} (${had - has} fewer)`,
+      has > 0 &&
+        has < had &&
+        `${counted(has, "point is", "points are")} left${had - has === lost ? "" : ` of ${had}, ${had - has} fewer`}`,
     ].filter(Boolean);
     const isWithdrawn = group.some(({ departure }) => departure?.cause === "withdrawn");
     if (gone === 0 && lost <= 0 && !isWithdrawn) return [];
@@ -72,7 +73,7 @@ function isUnmeasured({ status }: { status: string }): boolean {
 }
 
 function lossCause(lane: LaneDiff): string {
-  if (lane.departure) return capitalized(lane.departure.reason.split("\n")[0] ?? "").replace(/^Overlay (?=\d)/, "PR ");
+  if (lane.departure) return capitalized(firstLine(lane.departure.reason)).replace(/^Overlay (?=\d)/, "PR ");
   const [pr, ended] = [pullOf(lane), endedOverlayOf(lane)];
   if (ended && Number(ended) !== pr) return `PR ${ended} is no longer overlaid`;
   return pr ? `PR ${pr}` : "In this sync";
@@ -121,16 +122,24 @@ function heldLanes(report: Report): Decision[] {
   return [decision(report, text, lanes, held.map(heldDigest))];
 }
 
-/** A lane that left its page for the cause is among the losses already. */
+/** Without those that are told already, as a loss or as a finding. */
 function skipCauses(report: Report): Decision[] {
   if (report.base.pin === null) return [];
-  const told = report.diff.lanes.filter(({ departure }) => departure?.cause === "skipped").map(({ lane }) => lane);
+  const told = report.skipped
+    .filter(
+      ({ lane, reason }) =>
+        report.findings.some((each) => each.lane === lane && each.message === reason) ||
+        report.diff.lanes.some((each) => each.lane === lane && each.departure?.reason.includes(reason)),
+    )
+    .map(({ lane }) => lane);
   return (report.skipCauses ?? [])
     .filter(({ lanes }) => !lanes.every((lane) => told.includes(lane)))
     .map((cause) => {
-      const { text } = describeCause(cause, report.skipped);
-      const cost = counted(cause.lanes.length, "lane is", "lanes are");
-      return decision(report, `${cost} not mirrored, for a new cause: ${text}`, cause.lanes, [skipDigest(cause)]);
+      const text = firstLine(report.skipped.find(({ lane }) => lane === cause.lanes[0])?.reason ?? cause.cause);
+      const cost = counted(cause.lanes.length, "lane");
+      return decision(report, `A new cause keeps ${cost} off the pages. ${capitalized(text)}`, cause.lanes, [
+        skipDigest(cause),
+      ]);
     })
     .filter(({ isNew }) => isNew);
 }
@@ -141,7 +150,7 @@ function findings(report: Report): Decision[] {
   const decisions = Array.from(
     groupBy(fresh, ({ code }) => code),
     ([code, group]): Decision => {
-      const [message = "", ...others] = unique(group.map((finding) => finding.message));
+      const [message = "", ...others] = unique(group.map((finding) => firstLine(finding.message)));
       const isShort = others.length === 0 && message.length <= MAX_MESSAGE;
       const text = isShort
         ? `\`${code}\`: ${message}`
@@ -180,5 +189,5 @@ function newSettings(report: Report): Decision[] {
 }
 
 function capitalized(text: string): string {
-  return text.replace(/^[a-z]+ /, (word) => `${word.charAt(0).toUpperCase()}${word.slice(1)}`);
+  return text.replace(/^[a-z]+[ :]/, (word) => `${word.charAt(0).toUpperCase()}${word.slice(1)}`);
 }

@@ -19,7 +19,7 @@ import {
 } from "./markdown-text.ts";
 import { PERFORMANCE_HEADINGS, PERFORMANCE_METHOD, performanceCells } from "./performance-text.ts";
 import { storyText, summaryOf } from "./summary.ts";
-import { placeText, pointsText, scopeText, shownValues } from "./wording.ts";
+import { NAMED_KINDS, placeText, pointsText, scopeText, shownValues } from "./wording.ts";
 
 /** The diff as sections of a pull request's body. */
 export function diffMarkdown(diff: Diff, repoUrl: string): string {
@@ -215,7 +215,6 @@ function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
 
 const MAX_OPEN_ROWS = 20;
 const MAJOR = ["provenance", "image", "checkpoint", "deployment", "variant"];
-const NAMED_BY_UPSTREAM = ["flag", "variable", "file"];
 
 /** One row a change. A setting that changes differently by point is named once. */
 function changeTable(changes: Change[], repoUrl: string): string {
@@ -237,7 +236,7 @@ function foldedChangeTable(changes: Change[], repoUrl: string): string {
 }
 
 function subjectOf({ kind, name, path }: Change): string {
-  const setting = NAMED_BY_UPSTREAM.includes(kind) ? code(name) : escapeText(name);
+  const setting = NAMED_KINDS.includes(kind) ? code(name) : escapeText(name);
   return path ? `${setting} › ${code(path)}` : setting;
 }
 

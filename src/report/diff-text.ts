@@ -40,7 +40,7 @@ function laneLines(lane: LaneDiff): string[] {
     ...(lane.replacedBy.length > 0 ? [`replaced by ${lane.replacedBy.join(", ")}`] : []),
     ...(isWhole ? lane.pointsAdded.map((group) => `+ ${pointsText([group])}`) : pointMoves(lane)),
     ...(isWhole ? lane.pointsRemoved.map((group) => `- ${pointsText([group])}`) : []),
-    ...newPointNotes(lane).flatMap(({ text, changes }) => [`+ ${text}`, ...changes.map((each) => `  ${marked(each)}`)]),
+    ...newPointNotes(lane).flatMap(({ text, changes }) => [text, ...changes.map((each) => `  ${marked(each)}`)]),
     ...[...status, ...submitted].map(marked),
     ...figures.map((lines, index) => `${PERFORMANCE_HEADINGS[index]}: ${lines.join("; ")}`),
     ...derived.map((change) => `derived: ${changeLine(change)}`),

@@ -81,7 +81,7 @@ export function describeLaneChanges(before: Point[], after: Point[]): string[] {
     ...Object.entries(points).flatMap(([verb, groups]) =>
       groups.length > 0 ? `points ${verb}: ${pointsText(groups)}` : [],
     ),
-    ...compressed([...changesOf(comparison, "submitted"), ...ofFormers], newPoints).map(changeLine),
+    ...compressed([...changesOf(comparison, "submitted"), ...ofFormers], { newPoints }).map(changeLine),
   ];
 }
 

@@ -1,19 +1,19 @@
 // What happened to a lane, in sentences that every form of the report shares. They are plain text, with `code` in backticks.
 import { groupBy, unique } from "../model/collections.ts";
 import { counted, few, rangeText } from "../model/plain-text.ts";
-import type { Change, LaneDiff, PointSource, NewPoint, PointGroup } from "../model/report.ts";
+import type { Change, LaneDiff, NewPoint, PointGroup, PointSource } from "../model/report.ts";
 import { compressed, factorOf } from "./compress.ts";
-import { placeText, pointsText, shownValues } from "./wording.ts";
+import { firstLine, NAMED_KINDS, placeText, pointsText, shownValues } from "./wording.ts";
 
 const STATUS_NAMES = ["status", "held", "image status"];
 
 /** A lane's changes as they are shown. Those of `status` are never folded. */
 export function shownChanges(lane: LaneDiff): Record<"status" | "submitted" | "derived" | "provenance", Change[]> {
-  const provenance = compressed(lane.provenanceChanges, lane.newPoints);
+  const provenance = compressed(lane.provenanceChanges, lane);
   return {
     status: provenance.filter(({ name }) => STATUS_NAMES.includes(name)),
-    submitted: compressed(lane.changes, lane.newPoints),
-    derived: compressed(lane.derivedChanges, lane.newPoints),
+    submitted: compressed(lane.changes, lane),
+    derived: compressed(lane.derivedChanges, lane),
     provenance: provenance.filter(({ name }) => !STATUS_NAMES.includes(name)),
   };
 }
@@ -21,12 +21,13 @@ export function shownChanges(lane: LaneDiff): Record<"status" | "submitted" | "d
 /** Such as "PR 2703, verified by run 30000000100". Empty where the report does not know. */
 export function causeText({ kind, overlay, departure, sources = [], provenanceChanges }: LaneDiff): string {
   const all = few(unique(sources.map(sourceText)), 2);
-  if (kind === "removed") return [departure?.reason, all && `it came from ${all}`].filter(Boolean).join("; ");
+  if (kind === "removed")
+    return [departure && firstLine(departure.reason), all && `it came from ${all}`].filter(Boolean).join("; ");
   const fresh = sources.filter((source) => source.new);
   const isNamed = (pr: number): boolean => fresh.some((source) => source.pr === pr);
   const former = Number(provenanceChanges.find(({ name }) => name === "overlay")?.before);
   const parts = [
-    departure?.reason,
+    departure && firstLine(departure.reason),
     overlay !== undefined && !isNamed(overlay) && `PR ${overlay}`,
     former > 0 && !isNamed(former) && `PR ${former} is no longer overlaid`,
     fresh.length > 0 ? unique(fresh.map(sourceText)).join("; ") : all && `still from ${all}`,
@@ -40,21 +41,23 @@ function sourceText({ status, pr, run, commit }: PointSource): string {
   return [origin, status === "in-progress" ? "not yet measured" : evidence].filter(Boolean).join(", ");
 }
 
-/** A clause for each shape whose concurrencies changed, so that none is both added and removed. */
-export function pointMoves({ pointsAdded, pointsRemoved }: LaneDiff, { brief = false } = {}): string[] {
+/** A clause for each shape whose concurrencies changed, so that none is both added and removed. Unless `brief`, a shape
+ * that only gains is left to the notes on its new points. */
+export function pointMoves({ pointsAdded, pointsRemoved, newPoints }: LaneDiff, { brief = false } = {}): string[] {
   const concsText = (groups: PointGroup[]): string => {
     const concs = unique(groups.flatMap((group) => group.concs)).sort((a, b) => a - b);
-    return brief && concs.length > 5 ? `${rangeText(concs)} (${concs.length} points)` : concs.join(", ");
+    return brief && concs.length > 5 ? `${concs.length} points in ${rangeText(concs)}` : concs.join(", ");
   };
   const shapes = groupBy([...pointsAdded, ...pointsRemoved], ({ shape, deployment }) => shape ?? deployment);
-  return Array.from(shapes, ([shape, groups]) => {
+  return [...shapes].flatMap(([shape, groups]) => {
     const [added = "", removed = ""] = [pointsAdded, pointsRemoved].map((side) =>
       concsText(groups.filter((group) => side.includes(group))),
     );
+    if (!brief && !removed && newPoints?.length) return [];
     const name = groups.length === 1 && !brief ? groups[0].deployment : shape;
     if (groups.every(({ whole }) => whole)) {
       if (added && removed) return `${name} moves ${brief ? "" : `from ${removed} `}to ${added}`;
-      return added ? `${groups[0].deployment} is new at ${added}` : `${groups[0].deployment} is removed (${removed})`;
+      return added ? `${groups[0].deployment} is new (${added})` : `${groups[0].deployment} is removed (${removed})`;
     }
     return `${name} ${[added && `gains ${added}`, removed && `loses ${removed}`].filter(Boolean).join(" and ")}`;
   });
@@ -80,7 +83,7 @@ export function newPointNotes({ newPoints = [] }: LaneDiff): NewPointNote[] {
     const point = { ...group[0].point, concs: group.flatMap((each) => each.point.concs) };
     const olds = group.map(({ like }) => like.concs).join(", ");
     const text = relation === "moved" ? `compared below with the old ${olds}` : likeness;
-    return { point, text: `${pointsText([point])}: ${text}`, changes: changes.length > MAX_INLINE ? changes : [] };
+    return { point, text: `New: ${pointsText([point])}, ${text}`, changes: changes.length > MAX_INLINE ? changes : [] };
   });
 }
 
@@ -89,19 +92,24 @@ function likenessText(newPoint: NewPoint): string {
   const name = like.deployment === point.deployment ? "" : `${like.deployment} `;
   const lead = `as ${relation === "former" ? "the former " : ""}${name}at ${like.concs}`;
   if (changes.length > MAX_INLINE) return `${lead}, with ${changes.length} differences`;
-  return [lead, ...changes.map((change) => settingClause(change, newPoint))].join(", ");
+  const settings = changes.filter(({ kind }) => kind !== "provenance");
+  const clauses = Object.entries({
+    with: settings.filter(({ after }) => after !== null),
+    without: settings.filter(({ after }) => after === null),
+  }).map(([word, own]) => own.length > 0 && `${word} ${own.map((each) => settingText(each, newPoint)).join(", ")}`);
+  const status = changes.find(({ kind }) => kind === "provenance")?.after;
+  return [lead, ...clauses, status && `but ${status}`].filter(Boolean).join(", ");
 }
 
-function settingClause(change: Change, { point, like }: NewPoint): string {
+function settingText(change: Change, { point, like }: NewPoint): string {
   const subject = [change.name, change.path].filter(Boolean).join(" ");
   const place = placeText(change) && ` (${placeText(change)})`;
   const [, value] = shownValues(change);
-  if (value === null) return `without \`${subject}\`${place}`;
+  if (value === null) return `\`${subject}\`${place}`;
   const factor = factorOf(change.after, point.concs[0] ?? 0);
-  if (factor && factor === factorOf(change.before, like.concs[0] ?? 0))
-    return `with \`${subject}\` at ${factor}${place}`;
+  if (factor && factor === factorOf(change.before, like.concs[0] ?? 0)) return `\`${subject}\` at ${factor}${place}`;
   const setting = change.kind === "variable" && !change.path ? `${subject}=${value}` : `${subject} ${value}`;
-  return `with \`${setting.trim()}\`${place}`;
+  return `\`${setting.trim()}\`${place}`;
 }
 
 /** The lane's line of the summary, such as "new image; DEP8 moves to 32, 64, 96; 4 flags change". */
@@ -130,6 +138,7 @@ export function gistText(lane: LaneDiff): string {
 }
 
 const MAX_MOVES_TEXT = 110;
+const OTHER = "other setting";
 
 function speculationClause({ before, after }: Change): string[] {
   const [old, now] = [before, after].map((detail) => detail?.split(" · ")[0]);
@@ -138,8 +147,10 @@ function speculationClause({ before, after }: Change): string[] {
 
 function settingsClause(changes: Change[]): string | undefined {
   const settings = changes.filter(({ kind }) => kind !== "image" && kind !== "checkpoint");
-  const nouns = groupBy(settings, ({ kind }) => (["flag", "variable", "file"].includes(kind) ? kind : "other setting"));
-  const counts = Array.from(nouns, ([noun, same]) => ({ noun, names: unique(same.map(({ name }) => name)) }));
+  const nouns = groupBy(settings, ({ kind }): string => (NAMED_KINDS.includes(kind) ? kind : OTHER));
+  const counts = [...NAMED_KINDS, OTHER]
+    .map((noun) => ({ noun, names: unique(nouns.get(noun)?.map(({ name }) => name) ?? []) }))
+    .filter(({ names }) => names.length > 0);
   const names = counts.flatMap((each) => each.names);
   if (names.length <= 1) return names[0] && `\`${names[0]}\` changes`;
   return `${counts.map(({ noun, names }) => counted(names.length, noun)).join(", ")} change`;

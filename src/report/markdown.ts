@@ -3,7 +3,7 @@ import { ascending, groupBy, unique } from "../model/collections.ts";
 import { commentUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome, Skipped } from "../model/outcome.ts";
 import { counted, few, printable } from "../model/plain-text.ts";
-import type { Report, ReportedFinding, SkipCause } from "../model/report.ts";
+import type { Report, ReportedFinding } from "../model/report.ts";
 import { type Decision, decisionsOf } from "./decisions.ts";
 import { laneSections, pagesSection, performanceSection, summarySection } from "./diff-markdown.ts";
 import {
@@ -15,7 +15,6 @@ import {
   escapeText,
   folded,
   foldedIfLong,
-  lanesByReason,
   link,
   linkedText,
   pullLink,
@@ -24,7 +23,7 @@ import {
   table,
 } from "./markdown-text.ts";
 import { overlayLanes, overlayState, splitOverlays } from "./overlay-text.ts";
-import { describeCause, skipCausesOf } from "./skip-causes.ts";
+import { groupByCause } from "./skip-causes.ts";
 import { headline, sentence } from "./wording.ts";
 
 const INVENTED = "> **Invented data.** This is the packaged example: no model, pull request, run or number is real.";
@@ -180,11 +179,12 @@ function newSettingsSection({ newSettings }: Report): string {
 
 /** What the pages lack, or no longer follow. */
 function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report): string {
-  const causes = skipCausesOf(skipped);
-  const skips = Object.entries(SKIP_TITLES).map(([kind, title]) => {
-    const items = causes.filter((cause) => cause.kind === kind).map((cause) => causeItem(cause, skipped));
-    return list(title, items, "cause");
-  });
+  const skips = Object.entries(SKIP_TITLES).map(([kind, title]) =>
+    byCause(
+      title,
+      skipped.filter((each) => each.kind === kind),
+    ),
+  );
   const points = [...groupBy(unmeasuredPoints, ({ lane }) => lane)].map(
     ([lane, rows]) => `${code(lane)} at ${ascending(unique(rows.flatMap(({ concs }) => concs))).join(", ")}`,
   );
@@ -193,7 +193,7 @@ function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report):
   );
   return section(
     "Not mirrored, held or frozen",
-    list("Held at their last good data", lanesByReason(held), "reason"),
+    byCause("Held at their last good data", held),
     ...skips,
     list("Points without a measurement, left out", points, "lane"),
     list("Frozen pages", pages, "page"),
@@ -201,12 +201,14 @@ function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report):
 }
 
 /** Lines to paste stand at the margin, so that a copy from the raw text is as good as one from the page. */
-function causeItem(cause: SkipCause, skipped: Skipped[]): string {
-  const { text, pastes } = describeCause(cause, skipped);
-  return blocks(
-    `**${counted(cause.lanes.length, "lane")}** (${cause.lanes.map(code).join(", ")}): ${escapeText(text)}`,
-    ...pastes.map((lines) => `${codeBlock("yaml", lines.map(printable))}\n`),
+function byCause(title: string, entries: { lane: string; reason: string }[]): string {
+  const items = groupByCause(entries).map(({ text, lanes, pastes }) =>
+    blocks(
+      `**${counted(lanes.length, "lane")}** (${lanes.map(code).join(", ")}): ${escapeText(text)}`,
+      ...pastes.map((lines) => `${codeBlock("yaml", lines.map(printable))}\n`),
+    ),
   );
+  return list(title, items, "cause");
 }
 
 function list(title: string, items: string[], noun: string): string {

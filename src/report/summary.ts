@@ -17,7 +17,7 @@ const QUIET: Partial<Record<LaneDiff["kind"], string>> = {
   "provenance-only": "only the provenance changes",
 };
 
-/** A line for each lane, with those of one pull request together. Lanes with the same story share a line. */
+/** A line for each lane, with those of one pull request together. Its new lanes share a line, as do any with one story. */
 export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
   if (lanes.length > 1 && pages.every(({ before }) => before === null)) {
     return pages.flatMap(({ page, title, after }) => {
@@ -26,21 +26,35 @@ export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
       return keys.length > 0 ? { subject: title, cause: "", gist, lanes: keys } : [];
     });
   }
-  const stories = lanes.map((lane) => {
-    const gist = [gistText(lane), lane.performance && performanceClause(lane.performance)].filter(Boolean).join("; ");
-    return gist ? { lane, gist, cause: causeText(lane) } : { lane, gist: QUIET[lane.kind] ?? "", cause: "" };
+  const stories = lanes.map(storyOf).sort((a, b) => rankOf(a.lane) - rankOf(b.lane));
+  const byPull = groupBy(stories, ({ cause }) => /PR \d+/.exec(cause)?.[0] ?? cause);
+  const lines = groupBy(
+    [...byPull.values()].flat(),
+    ({ lane, cause, gist }) => `${cause}\n${lane.kind === "added" || gist}`,
+  );
+  return [...lines.values()].map((group) => {
+    const [{ lane, cause, gist }] = group;
+    const titles = group.map((each) => each.lane.title ?? `\`${each.lane.lane}\``);
+    const points = group.flatMap((each) => each.lane.pointsAdded).flatMap(({ concs }) => concs).length;
+    const added = `${group.length === 1 ? "new lane" : `${group.length} new lanes`}, with ${counted(points, "point")}`;
+    return {
+      subject: few(titles, 2),
+      cause,
+      gist: lane.kind === "added" ? added : gist,
+      lanes: group.map((each) => each.lane.lane),
+    };
   });
-  const byPull = groupBy(stories, ({ cause }) => /PR \d+/.exec(cause)?.[0]);
-  const ordered = [...byPull.values()].flat().sort((a, b) => Number(!a.cause) - Number(!b.cause));
-  return [...groupBy(ordered, ({ cause, gist }) => `${cause}\n${gist}`).values()].map((group) => ({
-    subject: few(
-      group.map(({ lane }) => lane.title ?? `\`${lane.lane}\``),
-      2,
-    ),
-    cause: group[0].cause,
-    gist: group[0].gist,
-    lanes: group.map(({ lane }) => lane.lane),
-  }));
+}
+
+function storyOf(lane: LaneDiff): { lane: LaneDiff; cause: string; gist: string } {
+  const gist = [gistText(lane), lane.performance && performanceClause(lane.performance)].filter(Boolean).join("; ");
+  const quiet = !gist && QUIET[lane.kind];
+  return quiet ? { lane, gist: quiet, cause: "" } : { lane, gist, cause: causeText(lane) };
+}
+
+/** Commands that readers already use come first. */
+function rankOf({ kind }: LaneDiff): number {
+  return ["changed", "removed", "added", "provenance-only", "derived-only"].indexOf(kind);
 }
 
 /** All of a line but its subject. */

@@ -5,6 +5,9 @@ import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.
 const MAX_VALUE = 160;
 const FEW_POINTS = 6;
 
+/** The kinds of change whose names are upstream's own, and so are set as code. */
+export const NAMED_KINDS: string[] = ["flag", "variable", "file"];
+
 const KIND_WORDS: Record<LaneDiff["kind"], string> = {
   changed: "changed",
   added: "added",
@@ -74,8 +77,13 @@ export function changeLine(change: Change): string {
   return `${subject}: added${after ? ` as ${after}` : ""} (${where})`;
 }
 
+/** A reason without the lines to paste that may follow it. */
+export function firstLine(reason: string): string {
+  return reason.split("\n", 1).join();
+}
+
 export function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
+  return /[.!?]$/.test(text) ? text : `${text.replace(/:$/, "")}.`;
 }
 
 /** Where our sentences name one of upstream's pull requests or runs. Each form of the report links them. */

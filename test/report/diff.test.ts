@@ -79,6 +79,30 @@ it.each([
     aPoint({ launch: aLaunch({ syntheticAcceptance: 3 }) }),
     ["synthetic acceptance: added as 3"],
   ],
+  [
+    "the spelling of a number",
+    withFlags(["--a", "0.9"], ["--b", "10.0"]),
+    withFlags(["--a", "0.90"], ["--b", "10"]),
+    [],
+  ],
+  [
+    "a version",
+    withWorker({ env: { X_VERSION: "3.1" } }),
+    withWorker({ env: { X_VERSION: "3.10" } }),
+    ["X_VERSION: 3.1 → 3.10"],
+  ],
+  [
+    "a list that grew",
+    withFlags(["--bs", "1", "2", "4", "8"]),
+    withFlags(["--bs", "1", "2", "4", "8", "16", "32"]),
+    ["--bs: 4 values, 1 … 8 → the same, plus 16, 32"],
+  ],
+  [
+    "a list in another order",
+    withFlags(["--bs", "1,2,4,8"]),
+    withFlags(["--bs", "2,1,4,8,9"]),
+    ["--bs: 1,2,4,8 → 2,1,4,8,9"],
+  ],
   ["a relabelled deployment", aPoint(), aPoint({ deployment: "Agg TP4·EP4" }), ["deployment: Agg TP4 → Agg TP4·EP4"]],
 ])("describes %s", (_, before, after, lines) => {
   expect(describeLaneChanges([before], [after])).toEqual(lines.map((line) => `${line} (all points)`));
@@ -98,7 +122,7 @@ it("states a change once, with its processes and points", () => {
     [point(1, "x"), point(2, "x"), point(4, "x"), point(8, "x")],
     [point(2, "y"), point(4, "y"), point(8, "x"), point(9, "x")],
   );
-  const at = (...concs) => [{ deployment: "Agg TP4", concs, whole: false }];
+  const at = (...concs) => [{ deployment: "Agg TP4", deploymentId: "heron-b300-sglang#0", concs, whole: false }];
   expect(diff.lanes).toMatchObject([{ kind: "changed", pointsAdded: at(9), pointsRemoved: at(1) }]);
   expect(diff.lanes[0].changes).toEqual([
     {

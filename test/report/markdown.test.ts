@@ -1,51 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { reportSchema } from "../../src/model/report.ts";
-import { buildReport, withCheckResults } from "../../src/report/build-report.ts";
+import { withCheckResults } from "../../src/report/build-report.ts";
 import { decisionsOf } from "../../src/report/decisions.ts";
 import { reportMarkdown } from "../../src/report/markdown.ts";
 import { code, escapeText, table } from "../../src/report/markdown-text.ts";
-import { aLane, aLaunch, anOutput, aPage, aPoint, aWorker, COMMIT } from "../support/builders.ts";
+import { aLane, aLaunch, aPoint, aWorker, COMMIT } from "../support/builders.ts";
+import { aCheck, aFinding, anOverlay, outputOf, reportOf } from "./reports.ts";
 
 const REPO = "https://github.com/acme/bench";
-const outputOf = (lanes, page = {}) => anOutput({ pages: [aPage({ lanes, ...page })] });
-const aFinding = (message) => ({ code: "topology-mismatch", lane: "a", message, fix: "Correct the master config." });
-const aCheck = (name, findings = [], more = {}) => ({
-  name,
-  description: "d",
-  passed: 3,
-  failed: findings.length,
-  unchecked: [],
-  findings,
-  ...more,
-});
-
-function anOverlay(pr, overrides = {}) {
-  const lists = {
-    added: [],
-    changed: ["a"],
-    retired: [],
-    stale: [],
-    alreadyOnMain: [],
-    wouldUndo: [],
-    hides: [],
-    remarks: [],
-  };
-  return { pr, head: "2".repeat(40), state: "open", applied: true, pages: ["heron"], ...lists, ...overrides };
-}
-
-function reportOf({ before = anOutput(), after = before, report, ...outcome } = {}) {
-  const lists = {
-    overlays: [],
-    skipped: [],
-    unmeasuredPoints: [],
-    newSettings: [],
-    findings: [],
-    checks: [],
-    remarks: [],
-  };
-  const base = { label: "git HEAD", output: before ?? undefined, report };
-  return reportSchema.parse(buildReport({ base, output: after, outcome: { gitOnly: false, ...lists, ...outcome } }));
-}
 
 describe("findings", () => {
   const first = reportOf({
@@ -113,24 +74,26 @@ function fullReport(text) {
   });
 }
 
-it("opens with the decisions, and gives every part with full links", () => {
+it("opens with the summary, the decisions and the overlays, and gives every part with full links", () => {
   const markdown = reportMarkdown(fullReport("plain"));
   expect(markdown.match(/(?<=^### ).*/gm)).toEqual([
+    "Summary",
     "To decide",
-    "Pin",
     "Overlays",
-    "Pages",
+    "Pin",
     "Changed lanes",
     "Replaced lanes",
+    "Pages",
     "Verified points that an overlay hides",
     "New settings",
     "Not mirrored, held or frozen",
     "Findings",
     "Validation",
+    "What stale overlays would undo",
   ]);
   for (const text of [
     `[PR 3](${REPO}/pull/3) is refused`,
-    `[PR 4](${REPO}/pull/4) is merged`,
+    `[PR 4](${REPO}/pull/4) | Merged`,
     "hides 2 verified points",
     `${REPO}/actions/runs/77`,
     `${REPO}/actions/runs/88/attempts/2`,
@@ -149,6 +112,7 @@ it.each([
   "`` ` @EVIL\n\n# h\n<b>`x`@EVIL`",
 ])("keeps %j inert", (text) => {
   const prose = reportMarkdown(fullReport(text))
+    .replace(/^(`{3,})yaml\n.*?\n\1$/gms, "")
     .replace(/\\[^\n]|(`+)(?!`).*?(?<!`)\1(?!`)/g, "")
     .replace(
       /\[[^\]]*\]\(https:\/\/github\.com\/acme\/bench\/[^)]*\)|<br>|<details><summary>[\w ]*<\/summary>|^<\/details>$/gm,

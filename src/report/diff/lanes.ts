@@ -80,7 +80,7 @@ function launchChanges(comparison: PointListComparison): Pick<LaneDiff, "changes
   const changes = changesOf(comparison, "submitted");
   const newPoints = newPointsOf(comparison);
   const firsts = new Set(
-    compressed(changes, newPoints).map(({ points: [first] }) => `${first?.deploymentId} ${first?.concs[0]}`),
+    compressed(changes, { newPoints }).map(({ points: [first] }) => `${first?.deploymentId} ${first?.concs[0]}`),
   );
   const oldCommands = [
     ...comparison.compared.filter(({ after }) => firsts.has(`${after.point.deploymentId} ${after.conc}`)),

@@ -111,9 +111,13 @@ export function groupSlots(slots: readonly PointAtConc[], lanePoints: readonly P
     const [{ deploymentId, deployment, detail }] = points;
     const own = slots.filter(({ point }) => point.deploymentId === deploymentId);
     if (own.length === 0) return [];
-    const hasTwin = deployments.filter(([other]) => other.deployment === deployment).length > 1;
+    const twins = deployments.filter(([other]) => other.deployment === deployment);
+    const marks = detail
+      .split(" · ")
+      .filter((mark) => !twins.every(([twin]) => twin.detail.split(" · ").includes(mark)));
     return {
-      ...(hasTwin && detail ? { deployment: `${deployment} · ${detail}`, shape: deployment } : { deployment }),
+      deployment: [deployment, ...marks].filter(Boolean).join(" · "),
+      ...(marks.length > 0 && { shape: deployment }),
       deploymentId,
       concs: ascending(unique(own.map(({ conc }) => conc))),
       whole: own.length === slotsOf(points).length,

@@ -1,6 +1,4 @@
 import { ENGINES } from "../../launch/engines/index.ts";
-import { workersOf } from "../../model/args.ts";
-import { unique } from "../../model/collections.ts";
 import type { ImageVerdict, Lane, Output } from "../../model/page.ts";
 
 /** A lane with what the rest of its output says about it. */
@@ -19,7 +17,7 @@ export function placedLanes(output: Output | undefined): Map<string, PlacedLane>
       return {
         ...lane,
         page: id,
-        title: [title, hardware, engine, ...marksOf(lane, lanes)].join(" "),
+        title: [title, hardware, engine, markOf(lane, lanes)].join(" ").trimEnd(),
         frozen,
         verdicts: output.images.filter(({ image }) => lane.points.some((point) => point.image === image)),
       };
@@ -28,21 +26,12 @@ export function placedLanes(output: Output | undefined): Map<string, PlacedLane>
   return new Map(lanes?.map((lane) => [lane.key, lane]));
 }
 
-/** What tells a lane from the others of its page, hardware and engine. */
-function marksOf(lane: Lane, onPage: Lane[]): string[] {
-  let alike = onPage.filter((each) => each !== lane && each.hardware === lane.hardware && each.engine === lane.engine);
-  const marks: string[] = [];
-  for (const markOf of [({ precision }: Lane) => precision.toUpperCase(), servingMode]) {
-    const same = alike.filter((each) => markOf(each) === markOf(lane));
-    if (same.length < alike.length) marks.push(markOf(lane));
-    alike = same;
-  }
-  return alike.length > 0 ? [`\`${lane.key}\``] : marks;
-}
-
-function servingMode({ points }: Lane): string {
-  const modes = points.map(({ launch }) =>
-    workersOf(launch).some(({ role }) => role === "decode") ? "disagg" : "agg",
-  );
-  return unique(modes).sort().join(" and ");
+/** The words of its key that tell a lane from the others of its page, hardware and engine. */
+function markOf(lane: Lane, onPage: Lane[]): string {
+  const alike = onPage.filter(({ hardware, engine }) => hardware === lane.hardware && engine === lane.engine);
+  const isShared = (word: string): boolean => alike.every(({ key }) => key.split("-").includes(word));
+  return lane.key
+    .split("-")
+    .filter((word) => !isShared(word))
+    .join("-");
 }

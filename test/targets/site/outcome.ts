@@ -2,6 +2,8 @@ export function anOutcome(overrides = {}) {
   const lists = {
     overlays: [],
     skipped: [],
+    held: [],
+    departures: [],
     unmeasuredPoints: [],
     newSettings: [],
     findings: [],

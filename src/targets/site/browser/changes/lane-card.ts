@@ -2,7 +2,7 @@ import { groupBy } from "../../../../model/collections.ts";
 import { counted, printable } from "../../../../model/plain-text.ts";
 import type { LaneDiff } from "../../../../model/report.ts";
 import { causeText } from "../../../../report/lane-story.ts";
-import { pointsText } from "../../../../report/wording.ts";
+import { NAMED_KINDS, pointsText } from "../../../../report/wording.ts";
 import type { Catalog, Review } from "../../payload.ts";
 import { type Child, code, html, joined } from "../dom.ts";
 import { badge, codes, linkedProse, muted, prose, type Tone } from "../widgets.ts";
@@ -37,7 +37,7 @@ interface LaneCard {
 export function laneCard(card: LaneCard): HTMLElement {
   const { lane, rows, review, catalog, unfolded } = card;
   // A changed setting says more than a list of points does.
-  const leading = rows.find(({ kind, point }) => point && ["flag", "variable", "file"].includes(kind));
+  const leading = rows.find(({ kind, point }) => point && NAMED_KINDS.includes(kind));
   const address = explorerAddress(catalog, lane, leading ?? rows.find(({ point }) => point) ?? {});
   const cause = causeText(lane);
   const facts = [
@@ -89,7 +89,7 @@ function diffTable(card: LaneCard, rows: ChangeRow[] | undefined): Child {
 
 function diffRow(card: LaneCard, row: ChangeRow): HTMLElement {
   const { kind, name, path, before, after, note } = row;
-  const isLiteral = kind === "flag" || kind === "variable" || kind === "file";
+  const isLiteral = NAMED_KINDS.includes(kind);
   const cells = note
     ? html("td", { class: "note", colspan: COLUMNS.length - 1 }, prose(visible(note)))
     : [

@@ -4,7 +4,7 @@ import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
 import { overlayLanes, overlayState, splitOverlays } from "../../../../report/overlay-text.ts";
-import { describeCause, skipCausesOf } from "../../../../report/skip-causes.ts";
+import { groupByCause } from "../../../../report/skip-causes.ts";
 import { type Child, code, html, joined, link } from "../dom.ts";
 import {
   badge,
@@ -78,12 +78,16 @@ function pageRow({ title, before, after }: PageDiff): Child[] {
   ];
 }
 
+export function causeRows(entries: { lane: string; reason: string }[]): Child[][] {
+  return groupByCause(entries).map(({ text, lanes, pastes }) => [
+    laneList(lanes),
+    [prose(text), pastes.map((lines) => html("pre", {}, lines.join("\n")))],
+  ]);
+}
+
 function absentRows({ skipped, unmeasuredPoints, frozen }: Report): Child[][] {
   return [
-    ...skipCausesOf(skipped).map((cause) => {
-      const { text, pastes } = describeCause(cause, skipped);
-      return [laneList(cause.lanes), [prose(text), pastes.map((lines) => html("pre", {}, lines.join("\n")))]];
-    }),
+    ...causeRows(skipped),
     ...unmeasuredPoints.map(({ lane, row, concs }) => [code(lane), `Row ${row} is unmeasured at ${concs.join(", ")}.`]),
     ...frozen.map(({ page, reason }) => [[code(page), " ", badge("info", "frozen")], prose(reason)]),
   ];

@@ -23,7 +23,7 @@ import {
 import { type Filter, filterControls, filteredLanes } from "./filters.ts";
 import { laneCard } from "./lane-card.ts";
 import { rowsOf } from "./rows.ts";
-import { overlaySection, reportTables } from "./tables.ts";
+import { causeRows, overlaySection, reportTables } from "./tables.ts";
 
 const TALLIES: (keyof Tally)[] = ["changed", "added", "removed", "identical"];
 
@@ -151,14 +151,13 @@ function concernSections({ overlays, held, findings, repoUrl }: Report): Child[]
     ]),
   );
   const hidden = overlays.flatMap((overlay) => hiddenRows(overlay, repoUrl));
-  const heldRows = held.map(({ lane, reason }) => [code(lane), prose(reason)]);
   return [
     section("What stale overlays would undo", table(["Lane", "Overlay", "On main since"], undone)),
     section(
       "Verified points that an overlay hides",
       table(["Lane", "Concurrency", "Verified by", "Hidden by"], hidden),
     ),
-    section("Held at their last good data", table(["Lane", "Why"], heldRows)),
+    section("Held at their last good data", table(["Lane", "Why"], causeRows(held))),
     section(
       "Findings",
       table(
