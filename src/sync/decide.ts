@@ -4,6 +4,7 @@ import type { Failure, Result } from "../model/result.ts";
 import { failure } from "../model/result.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
 import { departuresOf } from "./departures.ts";
+import { driftFindings } from "./drift.ts";
 import type { Gathered, LaneVersions, RecordedLane } from "./gather.ts";
 import { memoryOf, resolveConflicts } from "./overlay/conflicts.ts";
 import type { RenderedOverlay } from "./overlay.ts";
@@ -133,7 +134,8 @@ export function decide(gathered: Gathered): Decisions {
       ...outOfScope(previous.snapshot?.findings),
     ],
   };
-  return { ...decided, departures: departuresOf(gathered, decided, overlays) };
+  const findings = [...driftFindings(gathered, decided), ...decided.findings];
+  return { ...decided, findings, departures: departuresOf(gathered, decided, overlays) };
 }
 
 function circumstances(

@@ -19,6 +19,7 @@ import { attribute } from "./attribute.ts";
 import { submittedLane } from "./build.ts";
 import type { Deletion } from "./departures.ts";
 import { deletionOf } from "./departures.ts";
+import { NO_KEYS } from "./drift.ts";
 import { refuseToLoseAttribution } from "./guards.ts";
 import { readClaims } from "./overlay/claims.ts";
 import type { OverlayInput, RenderedOverlay } from "./overlay.ts";
@@ -103,7 +104,8 @@ export async function gather(
   ]);
 
   async function versionsOf(key: string): Promise<LaneVersions> {
-    const [main, pinned] = [await renderMain(key), lookUp(pinnedLanes, key)];
+    const hasVanished = master.keys.length === 0 && previous.shown.get(key)?.use === "shown";
+    const [main, pinned] = [hasVanished ? NO_KEYS : await renderMain(key), lookUp(pinnedLanes, key)];
     const isOnMain = master.keys.includes(key);
     const mayBeHeld = !main?.ok || !scope.has(key) || overlays.some(({ lanes }) => lanes.get(key)?.ok === false);
     return {
@@ -111,7 +113,8 @@ export async function gather(
       inScope: scope.has(key),
       config: isOnMain ? await attempt(() => master.lane(key)) : undefined,
       main,
-      deletion: !isOnMain && previous.shown.has(key) ? await deletionOf(upstream, key, lastPin) : undefined,
+      deletion:
+        !isOnMain && !hasVanished && previous.shown.has(key) ? await deletionOf(upstream, key, lastPin) : undefined,
       ...(mayBeHeld && (await versionsBefore(upstream, key, previous))),
       pinned: pinned && { use: pinned.use, version: await renderPinned(upstream, key, pinned) },
     };
