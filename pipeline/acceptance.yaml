@@ -13,6 +13,7 @@ methods:
 # Exceptions to `methods`, by model prefix.
 methodsByModel:
   minimaxm3: { eagle: eagle3, nextn: eagle3 }
+  dsv41flash: { mtp: dspark } # TileRT turns on either kind of draft with --with-mtp
 
 # Where upstream has an identities.yaml, that file chooses the curve. Before it, the curve was
 # <model prefix>_<method>.yaml, except for these. The entry with the most matching fields wins.

@@ -21,7 +21,7 @@ rules:
     match: >
       AIPERF_* AGENTIC_* WEKA_* INFMAX_* SWEBENCH_* EVAL_* GPU_METRICS_CSV ENABLE_AGENTX_POWER
       CONC DURATION FRAMEWORK KV_OFFLOADING MODEL MODEL_PATH MODEL_PREFIX PRECISION TOTAL_CPU_DRAM_GB
-      SGLANG_SIMULATE_ACC_* TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS
+      SGLANG_SIMULATE_ACC_* TILERT_SIMULATE_ACC_* TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS
 
   - id: launcher-bookkeeping
     action: remove
@@ -42,7 +42,7 @@ rules:
     explanation: Metrics that the benchmark collects. Turn on what your own monitoring needs.
     match: >
       --enable-metrics --enable-cache-report --kv-cache-metrics --prometheus-* --dump-config-to
-      --enable-metric-reporting --metrics-port --publish-metrics
+      --enable-metric-reporting --metrics-host --metrics-port --metrics-reporters --publish-metrics
       MC_TE_METRIC MC_STORE_CLIENT_METRIC_INTERVAL ATOM_PROFILER_* OFFLOAD_PROFILE TLLM_PROFILE_*
       *_TORCH_PROFILER_DIR NIXL_TELEMETRY_*
 
@@ -84,6 +84,14 @@ rules:
       HF_HOME HF_HUB_CACHE HF_HUB_OFFLINE HUGGINGFACE_HUB_CACHE TRANSFORMERS_CACHE TRANSFORMERS_OFFLINE
       *_CACHE_DIR VLLM_CACHE_ROOT XDG_CACHE_HOME FLASHINFER_WORKSPACE_BASE
       HF_MODULES_CACHE TLLM_AUTOTUNER_CACHE_PATH
+
+  - id: autotuner-seed
+    action: disclose
+    reason: cluster cache
+    note: >
+      The benchmark loaded saved FlashInfer tuning results. This command tunes at its first start, which can leave less
+      memory for the KV cache.
+    match: AUTOTUNE_CACHE_SEED AUTOTUNE_CONFIG_HASH
 
   - id: chat-template
     action: disclose
@@ -134,7 +142,7 @@ rules:
   - id: traffic-class
     action: replace
     placeholder: $IB_TRAFFIC_CLASS
-    match: MORI_RDMA_TC MORI_IO_TC NCCL_IB_TC
+    match: MORI_RDMA_TC MORI_IO_TC NCCL_IB_TC MC_IB_TC
 
   - id: socket-interface
     action: replace
@@ -186,13 +194,44 @@ rules:
       --connect-timeout-secs --decode --decode-policy --disable-circuit-breaker --disable-health-check
       --disable-retries --dp-aware --dyn-chat-processor --dyn-preprocess-workers --eviction-interval
       --health-check-interval-secs --health-check-timeout-secs --health-failure-threshold --host --http-port
-      --intra-node-data-parallel-size --kv-cache-block-size --kv-connector --no-kv-events --pd-disaggregation --policy
+      --intra-node-data-parallel-size --kv-cache-block-size --kv-connector --no-kv-events --no-router-kv-events
+      --pd-disaggregation --policy
       --port --prefill --prefill-policy --request-id-headers --request-timeout-secs
       --router-decode-active-request-weight --router-kv-events --router-min-initial-workers --router-mode
       --router-policy-config --router-queue-threshold --router-replica-sync --router-reset-states
       --router-session-affinity-mode --router-session-affinity-ttl-secs --router-temperature --tokenizer
       --trust-remote-code --vllm-discovery-address --vllm-pd-disaggregation --worker-startup-check-interval
       --worker-startup-timeout-secs --worker-urls
+
+  - id: tokenspeed-settings
+    action: keep
+    when: { engine: tokenspeed }
+    match: >
+      --all2all-backend --attn-tp-size --chunked-prefill-size --cudagraph-capture-sizes --data-parallel-address
+      --data-parallel-rpc-port --data-parallel-size --decode-context-parallel-size --decode-monokernel
+      --disable-kvstore --disable-load-monitoring --disable-prefill-graph --dist-init-addr --dtype
+      --enable-prefix-caching --enable-speculative-sampling --ep-size --gpu-memory-utilization --grammar-backend
+      --kv-cache-dtype --kv-parallel-size --kvstore-io-backend --kvstore-ratio --kvstore-size
+      --kvstore-write-policy --language-model-only --max-cudagraph-capture-size --max-model-len --max-num-seqs
+      --max-prefill-tokens --model --model-alias --moe-backend --moe-tp-size --nnodes --node-rank --parser
+      --pipeline-parallel-size --prefill-decode-interval --quantization --reasoning-parser --revision
+      --sampling-backend --served-model-name --speculative-algorithm --speculative-draft-model-path
+      --speculative-draft-model-revision --speculative-eagle-topk --speculative-num-draft-tokens
+      --speculative-num-steps --speculative-rejection-sample-method --stream-interval --tokenizer-cache-enable-l0
+      --tokenizer-cache-enable-l1 --tool-call-parser
+      NVIDIA_DRIVER_CAPABILITIES NVIDIA_VISIBLE_DEVICES PYTHONSAFEPATH TOKENSPEED_*_VERSION TOKENSPEED_*WHEEL_URL
+      TOKENSPEED_HEALTH_CHECK_TIMEOUT TOKENSPEED_JIT_COMPILE_CHECK
+
+  - id: tilert-settings
+    action: keep
+    when: { engine: tilert }
+    match: >
+      --ctrl-port --decode-capacity --default-temperature --default-top-k --default-top-p --engine --generation-config
+      --max-seq-len --model-path --model-weights-dir --num-mtp --parser --queue-timeout --return-tokens-as-token-ids
+      --transport --vllm-url --with-mtp
+      BOOTSTRAP_TORCH DECODE_EXPECTED_SMS SERVE_DEPS TILERT_CKPT_DIR TILERT_EP_BATCH
+      TILERT_DSV41_TP8XN TILERT_MP_GROUP_SIZE RDMAV_FORK_SAFE TILERT_PD_NNODES
+      TILERT_PD_NODE_RANK TILERT_PD_RDZV TILERT_ROLE TILERT_ROUTER_P_URLS TILERT_WEP_GRAPH_LANES
 
   - id: service-flags
     action: keep
@@ -257,7 +296,7 @@ rules:
 
   - id: vllm-flags
     action: keep
-    when: { engine: vllm }
+    when: { engine: [vllm, tilert] }
     match: >
       --additional-config --all2all-backend --api-server-count --async-scheduling --attention-backend
       --attention-config --attention-config.use_fp4_indexer_cache --block-size --compilation-config
@@ -428,6 +467,7 @@ rules:
   - id: kv-store-variables
     action: keep
     match: >
+      VLLM_MOONCAKE_BOOTSTRAP_PORT
       LMCACHE_BLOCKING_TIMEOUT_SECS LMCACHE_CHUNK_SIZE LMCACHE_L1_SHARD_GB LMCACHE_LOCAL_CPU
       LMCACHE_MAX_LOCAL_CPU_SIZE LMCACHE_SHARDS MC_DISABLE_HIP MC_ENABLE_DEST_DEVICE_AFFINITY MC_FORCE_MNNVL
       MC_FORCE_TCP MC_MAX_CONCURRENT_REG_MR MC_MAX_MR_SIZE MC_NUM_QP_PER_EP MC_SLICE_SIZE MC_STORE_CLIENT_METRIC

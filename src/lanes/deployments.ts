@@ -27,7 +27,7 @@ export function intoDeployments(key: string, points: UnlabelledPoint[], engine: 
       return group.points.map((point) => ({
         deploymentId: twins === 0 ? id : `${id}.${twins + 1}`,
         deployment,
-        detail: [speculationLabel(point.launch, engine), ...group.marks].join(" · "),
+        detail: [speculationLabel(point.launch, engine), ...dcpMarks(point.launch, engine), ...group.marks].join(" · "),
         gpus: workersOf(point.launch).reduce(
           (sum, worker) => sum + worker.count * gpusOf(worker, point.launch, engine),
           0,
@@ -55,16 +55,31 @@ function deploymentLabel(launch: Launch, engine: Engine): string {
   return `Agg ${workers.map((worker) => `${worker.count > 1 ? `${worker.count}×` : ""}${shape(worker)}`).join(" + ")}`;
 }
 
-function shapeLabel({ tp, ep, dp, pp, dcp }: Topology, { labelOmitsDcp }: Engine): string {
+function shapeLabel({ tp, rankTp, ep, dp, pp, dcp }: Topology, { labelOmitsDcp }: Engine): string {
   const isDep = dp > 1 && tp === dp && ep === dp;
-  const sizes = { ...(isDep ? { DEP: dp } : { TP: tp, DPA: dp, EP: ep }), DCP: labelOmitsDcp ? 1 : dcp, PP: pp };
+  const attention = rankTp === undefined ? { TP: tp, DPA: dp } : { TP: rankTp, DP: dp };
+  const sizes = { ...(isDep ? { DEP: dp } : { ...attention, EP: ep }), DCP: labelOmitsDcp ? 1 : dcp, PP: pp };
   const parts = Object.entries(sizes).filter(([, size]) => size > 1);
   return parts.map(([name, size]) => `${name}${size}`).join("·") || "TP1";
 }
 
+/** Decode context parallelism, for an engine whose labels leave it out. */
+function dcpMarks(launch: Launch, engine: Engine): string[] {
+  if (!engine.labelOmitsDcp) return [];
+  const sizes = workersOf(launch).map((worker) => ({ role: worker.role, ...engine.topology(worker, launch.files) }));
+  const areAlike = unique(sizes.map(({ dcp }) => dcp)).length === 1;
+  return unique(sizes.filter(({ dcp }) => dcp > 1).map(({ role, dcp }) => `${areAlike ? "" : `${role} `}DCP${dcp}`));
+}
+
+/** A point's detail as published links spell it, which is without the marks of `dcpMarks`. */
+export function linkedDetail({ detail }: Point): string {
+  return detail.replace(/ · (prefill |decode )?DCP\d+/g, "");
+}
+
 /** The decode worker decides: a prefill worker often does not speculate. */
 function speculationLabel(launch: Launch, engine: Engine): string {
-  const found = workersOf(launch).map((worker) => engine.speculation(worker, launch.files));
+  const prefill = workersOf(launch).find(({ role }) => role === "prefill");
+  const found = workersOf(launch).map((worker) => engine.speculation(worker, launch.files, prefill));
   return found.findLast((each) => each !== undefined)?.label ?? "no spec";
 }
 

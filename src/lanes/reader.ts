@@ -41,7 +41,7 @@ export function createLaneReader(
   const lanes = new Map<string, { lane: Promise<RenderedLane>; budget: Budget }>();
   // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
   const [cachedRaw, cachedSanitized] = [openRenderCache<RawPoint>("raw"), openRenderCache<RenderedPoint>("sanitized")];
-  const readingRules = digestOf([pipeline.acceptance, pipeline.scripts]);
+  const readingRules = digestOf([pipeline.acceptance, pipeline.harmless, pipeline.scripts]);
   const allRules = digestOf(pipeline);
 
   function masterAt(commit: string): Promise<MasterConfig> {

@@ -21,6 +21,7 @@ const PLACEHOLDERS: [pattern: string, meaning: string][] = [
   ["SOCKET_IFNAME", "the network interface that connects the nodes"],
   ["MODEL_DIR", "a local copy of the checkpoint"],
   ["DRAFT_MODEL_DIR", "a local copy of the draft model"],
+  ["WEIGHTS_DIR", "a local copy of the checkpoint, converted to the engine's own format"],
   ["RUN_DIR", "a writable folder that the containers of one node share"],
 ];
 

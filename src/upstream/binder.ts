@@ -37,7 +37,7 @@ export function bindRecipe({ benchmark, ...recipe }: Recipe, workload: Workload)
   return { ...mapStrings(bound, (text) => resolved(text, workload)), benchmark };
 }
 
-/** The newest fragments leave worker and GPU counts to the master config. */
+/** A row with `gpus-per-worker` overwrites the worker and GPU counts. Another only fills in what a fragment leaves out. */
 function boundRoles(roles: Recipe["roles"], { lane, row, cluster }: Workload): Recipe["roles"] {
   const entries = roleSchema.options.map((name) => {
     const role = roles[name];
@@ -45,7 +45,9 @@ function boundRoles(roles: Recipe["roles"], { lane, row, cluster }: Workload): R
     if (!role) return [name, role];
     const env = { ...cluster.env, ...role.env };
     if (!declared || lane.recipeDir === undefined) return [name, { ...role, env }];
-    const gpus = role.gpus ?? (lane.multinode ? declared.gpusPerWorker : gpusOfWorker(declared));
+    if (declared.gpusPerWorker)
+      return [name, { ...role, env, workers: declared.workers, gpus: declared.gpusPerWorker }];
+    const gpus = role.gpus ?? (lane.multinode ? undefined : gpusOfWorker(declared));
     return [name, { ...role, env, workers: role.workers ?? declared.workers, gpus }];
   });
   return Object.fromEntries(entries);

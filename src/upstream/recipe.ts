@@ -1,12 +1,13 @@
 import { posix } from "node:path";
-import type * as z from "zod";
 import { LaneError, SubmissionError } from "../model/errors.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import { isMap, readYaml } from "./python/yaml.ts";
 import { type RecipeReference, sharedBlockPath } from "./recipe/files.ts";
+import { requireHarmless } from "./recipe/harmless.ts";
 import { fromSchema1 } from "./recipe/legacy.ts";
 import { type Recipe, recipeSchema } from "./recipe/schema.ts";
-import { mapAt, weightOf } from "./recipe/values.ts";
+import { mapAt, weightOf, withoutPath } from "./recipe/values.ts";
 import { selectVariants, type Variant } from "./recipe/variants.ts";
 
 const MAX_FILE_VALUES = 50_000;
@@ -35,18 +36,23 @@ export async function readVariants(
   });
 }
 
-/** One typed recipe from a variant of either schema. */
-export function parseRecipe(variant: Variant["recipe"]): Recipe {
+/** One typed recipe from a variant of either schema, without its harmless keys. */
+export function parseRecipe(variant: Variant["recipe"], harmless: Pipeline["harmless"]): Recipe {
   const isLegacy = (variant.schema ?? 1) === 1;
-  const { data, error } = recipeSchema.safeParse(isLegacy ? fromSchema1(variant, mapAt(variant, "backend")) : variant);
-  if (error) throw new LaneError(error.issues.slice(0, 3).map(describeIssue).join("; "));
-  return data;
-}
-
-function describeIssue(issue: z.core.$ZodIssue): string {
-  if (issue.code !== "unrecognized_keys") return `${issue.path.join(".")}: ${issue.message}`;
-  const keys = issue.keys.slice(0, 5).map((key) => [...issue.path, key].join("."));
-  return `the launcher setting ${keys.join(", ")} is not modelled`;
+  const written = isLegacy ? fromSchema1(variant, mapAt(variant, "backend")) : variant;
+  const { data, error } = recipeSchema.safeParse(written);
+  if (!error) return data;
+  const faults = error.issues.filter(({ code }) => code !== "unrecognized_keys").slice(0, 3);
+  if (faults.length > 0)
+    throw new LaneError(faults.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
+  const unknown = error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path.map(String), key]) : [],
+  );
+  requireHarmless(
+    unknown.map((path) => path.join(".")),
+    harmless,
+  );
+  return recipeSchema.parse(unknown.reduce(withoutPath, written));
 }
 
 /** Names the recipe in any refusal. */

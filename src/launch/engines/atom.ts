@@ -46,6 +46,7 @@ function topology(process: Process): Topology {
   const tp = sizeFlag(args, "--tensor-parallel-size", "-tp") * data;
   return {
     tp,
+    ...(!hasFlag(args, "--enable-dp-attention") && { rankTp: tp / data }),
     ep: hasFlag(args, "--enable-expert-parallel") ? tp : 1,
     dp: hasFlag(args, "--enable-dp-attention") ? tp : data,
     pp: sizeFlag(args, ...PIPELINE),

@@ -3,10 +3,12 @@ import type { Engine } from "../engine.ts";
 import { routersFor } from "../routers/index.ts";
 import { atom } from "./atom.ts";
 import { sglang } from "./sglang.ts";
+import { tilert } from "./tilert.ts";
+import { tokenspeed } from "./tokenspeed.ts";
 import { trtllm } from "./trtllm.ts";
 import { vllm } from "./vllm.ts";
 
-export const ENGINES: Engine[] = [sglang, vllm, trtllm, atom].map(withRouterPrograms);
+export const ENGINES: Engine[] = [sglang, vllm, trtllm, atom, tokenspeed, tilert].map(withRouterPrograms);
 
 function withRouterPrograms(engine: Engine): Engine {
   const programs = [...engine.programs];

@@ -25,7 +25,8 @@ const TIER_FLAGS: [flag: string, tier: string][] = [
 export const sglang: Engine = {
   id: "sglang",
   title: "SGLang",
-  frameworks: ["sglang", "dynamo-sglang", "sglang-disagg"],
+  frameworks: ["sglang", "dynamo-sglang", "sglang-disagg", "mori-sglang", "sgl-router"],
+  abbreviations: { sgl: "sglang", "dyn-sgl": "dynamo-sglang", "sgl-disagg": "sglang-disagg" },
   labelOmitsDcp: true,
   programs: [
     { entry: "sglang.launch_server", kind: "worker" },

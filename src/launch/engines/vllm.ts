@@ -26,7 +26,7 @@ const SPECULATIVE_CONFIG = /^(--speculative[-_]config|-sc)$/;
 export const vllm: Engine = {
   id: "vllm",
   title: "vLLM",
-  frameworks: ["vllm", "dynamo-vllm", "vllm-disagg"],
+  frameworks: ["vllm", "dynamo-vllm", "vllm-disagg", "vllm-router"],
   programs: [
     { entry: "vllm serve", kind: "worker" },
     { entry: "vllm.entrypoints.openai.api_server", kind: "worker" },
@@ -59,7 +59,7 @@ function topology({ args }: Pick<Process, "args">): Topology {
   const { tensor, data, pipeline, prefillContext, decodeContext } = parallelSizes(args);
   const ranks = tensor * data * prefillContext;
   const ep = hasFlag(withHyphens(args), "--enable-expert-parallel", "-ep") ? ranks : 1;
-  return { tp: tensor * data, ep, dp: data, pp: pipeline, dcp: decodeContext, gpus: ranks * pipeline };
+  return { tp: tensor * data, rankTp: tensor, ep, dp: data, pp: pipeline, dcp: decodeContext, gpus: ranks * pipeline };
 }
 
 function drafting(args: Arg[]): Drafting | undefined {

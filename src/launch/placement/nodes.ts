@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../model/collections.ts";
+import { ascending, groupBy, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Process, Role } from "../../model/launch.ts";
 
@@ -8,6 +8,8 @@ export interface Demand {
   role: Role;
   workers: number;
   gpus: number;
+  /** The GPUs of each worker of a node, where they are not simply the next ones. */
+  gpuSets?: number[][];
 }
 
 interface Rack {
@@ -44,6 +46,7 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
     const own = slots.filter(({ role }) => role === demand.role);
     const nodesPerWorker = Math.ceil(demand.gpus / rack.gpusPerNode);
     const placed = { ...demand, nodesPerWorker, nodes: unique(own.flatMap(({ node }) => range(node, nodesPerWorker))) };
+    if (demand.gpuSets) return { ...placed, ...onStatedGpus(demand.gpuSets, own, onNode, rack) };
     if (own.every(({ node }) => onNode.get(node)?.length === 1)) {
       // Two such workers would fit on a node, but their commands take the same GPUs and ports.
       const looksShareable = slots.length > 1 && demand.gpus < rack.gpusPerNode;
@@ -57,6 +60,30 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
       placement: describeSharing(demand.workers, host === demand.role ? undefined : host),
     };
   });
+}
+
+/** The workers of each node take the sets in turn. GPU 0 must go to the first, as that marks a new node. */
+function onStatedGpus(
+  sets: number[][],
+  own: NodeSlot[],
+  onNode: Map<number, NodeSlot[]>,
+  { gpusPerNode }: Rack,
+): Pick<Process, "instances" | "placement"> {
+  const all = sets.flat();
+  const areApart = unique(all).length === all.length && all.every((gpu) => gpu < gpusPerNode);
+  const instances = own.map((slot) => {
+    const neighbours = onNode.get(slot.node) ?? [];
+    const localRank = neighbours.indexOf(slot);
+    const fits = sets[localRank]?.length === slot.gpus && neighbours.every(({ role }) => role === slot.role);
+    if (!areApart || !fits || !sets[0]?.includes(0)) {
+      throw new LaneError(
+        `the ${slot.role} role's gpu_indices are modelled only as one set for each worker of a node, from GPU 0, with no other role there`,
+      );
+    }
+    return { localRank, devices: ascending(sets[localRank] ?? []).join() };
+  });
+  const isShared = instances.some(({ localRank }) => localRank > 0);
+  return { instances, placement: isShared ? describeSharing(own.length, undefined) : describeAlone(own.length) };
 }
 
 function allocate(demands: Demand[], { nodes, gpusPerNode, spread, packRoles }: Rack): NodeSlot[] {

@@ -19,6 +19,8 @@ export const LOCAL = {
 };
 
 export const WORKER_PORT = 30000;
+/** Where the nodes of one worker meet. */
+export const RENDEZVOUS_PORT = 20000;
 
 /** The port of local rank 0, and the distance to the next. Without a step, each data-parallel rank takes one. */
 const PORTS = new Map<string, { first: number; step?: number }>([

@@ -13,14 +13,16 @@ export async function injectedAcceptance(job: RecipeJob): Promise<Pick<RawLaunch
   const isAutomatic = recipe.schema === 2 && row.specDecoding !== "none" && !row.sequence;
   if (!draft || !(isRequested || isAutomatic)) return { notes: [] };
 
+  const { acceptanceNote } = engine.recipe;
+  const notes = acceptanceNote ? [{ code: "synthetic-sampling", text: acceptanceNote }] : [];
   const stated = Number(row.settings.SYNTHETIC_ACCEPTANCE_LENGTH);
-  if (isRequested && stated >= 1) return { syntheticAcceptance: stated, notes: [] };
+  if (isRequested && stated >= 1) return { syntheticAcceptance: stated, notes };
   try {
-    return { syntheticAcceptance: await goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance), notes: [] };
+    return { syntheticAcceptance: await goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance), notes };
   } catch (error) {
     if (!(error instanceof LaneError)) throw error;
     // The length is only disclosed, so a curve that cannot be read need not skip the lane.
     const text = `InferenceX forces an acceptance length on speculative decoding, but its golden value could not be read: ${error.message}.`;
-    return { notes: [{ code: "synthetic-acceptance", text }] };
+    return { notes: [{ code: "synthetic-acceptance", text }, ...notes] };
   }
 }

@@ -18,7 +18,8 @@ export function allocate(recipe: Recipe): Allocation {
   const roles = START_ORDER.flatMap((role) => {
     const settings = recipe.roles[role];
     if (!settings?.workers) return [];
-    return [{ role, settings, workers: settings.workers, gpus: gpusPerWorker(recipe, role, gpusPerNode) }];
+    const gpus = gpusPerWorker(recipe, role, gpusPerNode);
+    return [{ role, settings, workers: settings.workers, gpus, gpuSets: settings.gpu_indices }];
   });
   const names = roles.map(({ role }) => role).join(" and ");
   if (names !== "agg" && names !== "prefill and decode") {

@@ -1,7 +1,7 @@
 import type { Row, Tree } from "../../model/upstream.ts";
 import { layoutOf } from "../../upstream/layout.ts";
 import type { Cluster } from "../../upstream/runners.ts";
-import type { Engine } from "../engine.ts";
+import { type Engine, engineOfRole } from "../engine.ts";
 
 const LITERAL_EXPORT = /^export ([A-Z_]\w*)=(?:'([^'\n]*)'|"([^"$`\\\n]*)"|([\w./:,-]*))[ \t]*(?:#.*)?$/gm;
 
@@ -23,6 +23,7 @@ export function jobEnv(
   { settings }: Row,
   engine: Engine,
 ): Record<string, string> {
-  const isRead = (name: string): boolean => Object.hasOwn(env, name) || name.startsWith(`${engine.id.toUpperCase()}_`);
+  const prefixes = [engine, engineOfRole(engine, "prefill")].map(({ id }) => `${id.toUpperCase()}_`);
+  const isRead = (name: string): boolean => Object.hasOwn(env, name) || prefixes.some((each) => name.startsWith(each));
   return Object.fromEntries(Object.entries({ ...runtime, ...env, ...settings }).filter(([name]) => isRead(name)));
 }

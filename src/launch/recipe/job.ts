@@ -36,8 +36,13 @@ export function joinParts(...parts: LaunchPart[]): RawLaunch {
   };
 }
 
-/** The `image` of a process whose container is not the lane's. A bare word is a cluster's alias for the lane's. */
+/** A bare word or a path is a cluster's own name for an image. */
+export function isImageName(container: string | undefined): container is string {
+  return container !== undefined && /[/:]/.test(container) && !container.startsWith("/");
+}
+
+/** The `image` of a process whose container is not the lane's. A cluster's own name is taken for the lane's. */
 export function ownImage({ lane }: RecipeJob, container: string | undefined): { image?: string } {
-  if (!container || !/[/:]/.test(container) || container.startsWith("/")) return {};
+  if (!isImageName(container)) return {};
   return shortImage(container) === shortImage(lane.image) ? {} : { image: shortImage(container) };
 }

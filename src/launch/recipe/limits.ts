@@ -1,5 +1,7 @@
 import { LaneError } from "../../model/errors.ts";
-import type { RecipeRole } from "../../upstream/recipe/schema.ts";
+import { roleSchema } from "../../model/launch.ts";
+import { requireHarmless } from "../../upstream/recipe/harmless.ts";
+import { engineOfRole } from "../engine.ts";
 import { usesSidecars } from "../routers/dynamo/workers.ts";
 import type { RecipeJob } from "./job.ts";
 import { NUMA_KNOBS } from "./numa.ts";
@@ -8,16 +10,22 @@ import { NUMA_KNOBS } from "./numa.ts";
 export function refuseUnmodelled(job: RecipeJob): void {
   const { recipe, engine, router } = job;
   const { frontend, profiling } = recipe;
-  const roles = Object.values(recipe.roles).filter((role): role is RecipeRole => Boolean(role?.workers));
+  const roles = roleSchema.options.flatMap((name) => {
+    const role = recipe.roles[name];
+    return role?.workers ? [{ ...role, runs: engineOfRole(engine, name) }] : [];
+  });
   if (usesSidecars(recipe) && !engine.recipe.sidecars) refuse(`Dynamo's sidecar mode for ${engine.title}`);
   if (profiling.type !== "none") refuse(`profiling with ${profiling.type}`);
 
-  const modelled = [...engine.recipe.knobs, ...NUMA_KNOBS];
   for (const role of roles) {
+    const modelled = [...role.runs.recipe.knobs, ...NUMA_KNOBS];
     const { type, ...knobs } = role.engine ?? recipe.engine ?? { type: "sglang" };
-    if (type !== engine.id) refuse(`a ${type} worker in a ${engine.title} lane`);
-    const unknown = Object.keys(knobs).find((knob) => !modelled.includes(knob) && isSet(knobs[knob]));
-    if (unknown) refuse(`the launcher setting engine.${unknown}`);
+    if (type !== role.runs.id) refuse(`a ${type} worker in a ${engine.title} lane`);
+    const unknown = Object.keys(knobs).filter((knob) => !modelled.includes(knob) && isSet(knobs[knob]));
+    requireHarmless(
+      unknown.map((knob) => `engine.${knob}`),
+      job.pipeline.harmless,
+    );
   }
   if (router) return;
   if (frontend.type !== engine.id || !engine.recipe.servesAlone)

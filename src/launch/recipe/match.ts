@@ -59,12 +59,14 @@ function constraintsOf(
     row.dramUtilization !== undefined && cluster.dramMib ? String(dramBudgetGb(cluster, lane, row)) : undefined;
   // A row may declare speculation although its variant turns it off.
   const speculates = engine.recipe.drafting(args) !== undefined || (client.SPEC_DECODING ?? "none") !== "none";
+  // A row with `gpus-per-worker` overwrites the recipe's counts, which then only settle a tie.
+  const counts = declared.gpusPerWorker ? "preferred" : undefined;
   return {
     roles: [Object.keys(mapAt(recipe, "roles")).join(), "agg"],
     ...engine.recipe.constraints(args, declared),
-    gpus: [role.gpus ?? undefined, gpusOfWorker(declared)],
+    gpus: [role.gpus ?? undefined, gpusOfWorker(declared), counts],
     nodes: [role.nodes ?? undefined, 1],
-    workers: [role.workers ?? undefined, 1],
+    workers: [role.workers ?? undefined, 1, counts],
     speculation: [speculates, row.specDecoding !== "none"],
     KV_OFFLOADING: [client.KV_OFFLOADING ?? undefined, row.kvOffloading],
     TOTAL_CPU_DRAM_GB: [client.TOTAL_CPU_DRAM_GB && budget && pythonStr(client.TOTAL_CPU_DRAM_GB), budget, "preferred"],

@@ -1,15 +1,18 @@
 import { posix } from "node:path";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { Note } from "../../model/launch.ts";
+import { type Note, roleSchema } from "../../model/launch.ts";
 import { MOUNTED_FILE, mountedFile, setupScriptFile } from "../../upstream/recipe/files.ts";
 import type { Recipe } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
+import { engineOfRole } from "../engine.ts";
 import { joinParts, type LaunchPart, type RecipeJob } from "./job.ts";
 
 /** A longer file, or a program, is pointed to instead of being printed with the command. */
 const MAX_SHIPPED_CHARACTERS = 32_768;
 const DATA_FILE = /\.(json|ya?ml|toml|jinja2?|txt|csv|conf)$/;
+/** A whole value that is one revision of a model in a Hugging Face cache. */
+const CACHED_SNAPSHOT = /(?<=")\/[\w./-]{1,300}\/snapshots\/[0-9a-f]{7,40}\/?(?=")/g;
 const LAUNCHER_FILES = "https://github.com/NVIDIA/srt-slurm/tree/main/configs";
 
 /** Replaces the paths that only InferenceX's containers have: the checkpoint, draft models, logs and mounted files. */
@@ -22,19 +25,26 @@ export async function withPortablePaths(job: RecipeJob): Promise<{ recipe: Recip
     environment,
     services: services.map((each) => ({ ...each, preamble: undefined })),
   };
+  const written = JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? 0 : value));
   const { models, script } = await localModels(job);
-  const mounted = unique(
-    JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? 0 : value)).match(MOUNTED_FILE) ?? [],
+  const snapshots = unique(written.match(CACHED_SNAPSHOT) ?? []).filter(
+    (path) => !models.has(path) && modelId(path, "") === job.lane.checkpoint,
   );
+  const folders = new Map([...models, ...snapshots.map((path) => [path, "$MODEL_DIR"] as const)]);
+  const mounted = unique(written.match(MOUNTED_FILE) ?? []);
   if (unique(mounted.map((path) => posix.basename(path))).length < mounted.length) {
     throw new LaneError(`two of the files that it names have one name: ${mounted.join(", ")}`);
   }
-  const portable = mapStrings(settings, (text) => (text.includes("/") ? portableText(text, models, job) : text));
+  const portable = mapStrings(settings, (text) => (text.includes("/") ? portableText(text, folders, job) : text));
   const restored = portable.services.map((each, index) => ({ ...each, preamble: services[index]?.preamble }));
   const files = await Promise.all(mounted.map((path) => provide(job, path)));
   return {
     recipe: { ...job.recipe, ...portable, services: restored },
-    part: joinParts(...files, { notes: [...models].map(([path, id]) => modelNote(path, id, script)) }),
+    part: joinParts(
+      ...files,
+      { notes: [...models].map(([path, id]) => modelNote(path, id, script)) },
+      { notes: snapshots.map((path) => modelNote(path, job.lane.checkpoint, "")) },
+    ),
   };
 }
 
@@ -50,9 +60,11 @@ function portableText(text: string, models: Map<string, string>, { lane }: Recip
 /** Hugging Face ids by the local folder of a draft model or tokenizer, and the setup script that was consulted. */
 async function localModels(job: RecipeJob): Promise<{ models: Map<string, string>; script: string }> {
   const { recipe, engine, tree } = job;
-  const roles = Object.values(recipe.roles).map((role) => role?.args ?? {});
-  const drafts = roles.map((args) => engine.recipe.drafting(args)?.draftModel).filter(isLocalFolder);
-  const tokenizers = roles.map((args) => args.tokenizer ?? args["tokenizer-path"]).filter(isLocalFolder);
+  const roles = roleSchema.options.map((role) => ({ role, args: recipe.roles[role]?.args ?? {} }));
+  const drafts = roles
+    .map(({ role, args }) => engineOfRole(engine, role).recipe.drafting(args)?.draftModel)
+    .filter(isLocalFolder);
+  const tokenizers = roles.map(({ args }) => args.tokenizer ?? args["tokenizer-path"]).filter(isLocalFolder);
   if (drafts.length + tokenizers.length === 0) return { models: new Map(), script: "" };
 
   const file = recipe.setup_script && setupScriptFile(tree, recipe.setup_script);

@@ -59,7 +59,7 @@ async function renderRow(context: Omit<RecipeJob, "recipe" | "router">, budget: 
       lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine),
     );
     const launch = await blaming(name ? `${path}:${name}` : path, () =>
-      buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(recipe), context) }),
+      buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(recipe, context.pipeline.harmless), context) }),
     );
     budget.spend({ characters: charactersOf(launch) * concs.length });
     points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });

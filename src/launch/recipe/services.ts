@@ -3,6 +3,7 @@ import { canonicalJson, groupBy, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Process } from "../../model/launch.ts";
 import { commandText } from "../../model/shell-quote.ts";
+import { requireHarmless } from "../../upstream/recipe/harmless.ts";
 import { type Recipe, type RecipeService, serviceSchema } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
 import { onNodesOf, PLACES } from "../placement/places.ts";
@@ -29,7 +30,7 @@ export function buildServices(
   const services = [...job.recipe.services, ...impliedServices(job.recipe, workers)]
     .filter(({ enabled, type }) => enabled && !OTHER_SERVICES.test(type))
     .map((service) => {
-      const kind = kindOf(service);
+      const kind = kindOf(service, job);
       return { start: service.start ?? kind.start, process: serviceProcess(job, service, kind, allocation) };
     });
   const startingAt = (start: ServiceKind["start"]): Process[] =>
@@ -48,11 +49,14 @@ function impliedServices(recipe: Recipe, { needs }: BuiltWorkers): RecipeService
   );
 }
 
-function kindOf({ name, type, options }: RecipeService): ServiceKind {
+function kindOf({ type, options }: RecipeService, { pipeline }: RecipeJob): ServiceKind {
   const kind = SERVICE_KINDS.get(type);
   if (!kind) throw new LaneError(`the service type ${type} is not modelled`);
-  const unknown = Object.keys(options).find((key) => !kind.options?.includes(key));
-  if (unknown) throw new LaneError(`the option ${unknown} of the service ${name} is not modelled`);
+  const unknown = Object.keys(options).filter((key) => !kind.options?.includes(key));
+  requireHarmless(
+    unknown.map((key) => `services.*.options.${key}`),
+    pipeline.harmless,
+  );
   return kind;
 }
 

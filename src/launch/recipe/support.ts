@@ -56,5 +56,7 @@ export interface RecipeSupport {
   sidecars?: boolean;
   worker(plan: WorkerPlan): WorkerCommand;
   drafting(args: Values): Drafting | undefined;
+  /** What else the benchmark changed where it forced an acceptance length. */
+  acceptanceNote?: string;
   constraints(args: Values, row: DeclaredWorker): Constraints;
 }

@@ -4,11 +4,12 @@ import { commandText } from "../../model/shell-quote.ts";
 import { pythonStr } from "../../upstream/python/text.ts";
 import type { RecipeRole } from "../../upstream/recipe/schema.ts";
 import { mapStrings } from "../../upstream/recipe/values.ts";
+import { engineOfRole } from "../engine.ts";
 import type { PlacedRole } from "../placement/nodes.ts";
 import { bindLocalValues } from "../placement/ports.ts";
 import { sidecarOf } from "../routers/dynamo/workers.ts";
 import type { Allocation } from "./allocation.ts";
-import { joinParts, type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
+import { isImageName, joinParts, type LaunchPart, ownImage, type RecipeJob } from "./job.ts";
 import { mooncakeEnv } from "./mooncake.ts";
 import { NUMA_KNOBS, numaNotes } from "./numa.ts";
 import type { WorkerPlan } from "./support.ts";
@@ -60,7 +61,7 @@ function planOf(
 
 function buildWorker(job: RecipeJob, placed: PlacedRole, plan: WorkerPlan): Omit<BuiltWorkers, "dataRanks"> {
   const { recipe, role, settings, nodes, gpus } = plan;
-  const command = job.engine.recipe.worker(plan);
+  const command = engineOfRole(job.engine, role).recipe.worker(plan);
   const { preamble, otherRanks, placement = placed.placement, bookkeeping = [], service, sidecar } = command;
   const { MOONCAKE_LOCAL_HOSTNAME, ...mooncake } = mooncakeEnv(recipe);
   const statedEnv = {
@@ -74,7 +75,7 @@ function buildWorker(job: RecipeJob, placed: PlacedRole, plan: WorkerPlan): Omit
     count: placed.workers,
     nodes,
     gpus,
-    ...ownImage(job, settings.container ?? recipe.model.container),
+    ...workerImage(job, plan),
     ...(placement && { placement }),
     ...(preamble && { preamble }),
     cmd: commandText(command.words),
@@ -93,6 +94,14 @@ function buildWorker(job: RecipeJob, placed: PlacedRole, plan: WorkerPlan): Omit
     notes: [...(command.notes ?? []), ...numaNotes(role, plan.knobs)],
     needs: service ? [{ type: service, role }] : [],
   };
+}
+
+/** The recipe's own image for a role wins. Only without one does a second engine take the image that the row names. */
+function workerImage(job: RecipeJob, { role, settings }: WorkerPlan): { image?: string } {
+  const { engine, row, recipe } = job;
+  const named = role === "prefill" && engine.prefill ? row.settings[engine.prefill.imageSetting] : undefined;
+  const container = named && !isImageName(settings.container) ? named : settings.container;
+  return ownImage(job, container ?? recipe.model.container);
 }
 
 function servedName({ recipe: { roles }, lane }: RecipeJob): string {

@@ -3,11 +3,13 @@ import type { Router } from "../router.ts";
 import { atomesh } from "./atomesh.ts";
 import { dynamo } from "./dynamo.ts";
 import { sglangRouter } from "./sglang.ts";
+import { smg } from "./smg.ts";
+import { tilertRouter } from "./tilert.ts";
 import { trtllmRouter } from "./trtllm.ts";
 import { vllmRouter } from "./vllm.ts";
 
 /** The first that recognises a launch names it. */
-export const ROUTERS: Router[] = [dynamo, sglangRouter, vllmRouter, trtllmRouter, atomesh];
+export const ROUTERS: Router[] = [dynamo, sglangRouter, vllmRouter, trtllmRouter, atomesh, smg, tilertRouter];
 
 export function routersFor(engine: string): Router[] {
   return ROUTERS.filter(({ engines }) => engines.includes(engine));

@@ -1,4 +1,4 @@
-import type { Arg, Process } from "../../model/launch.ts";
+import type { Arg, Note, Process } from "../../model/launch.ts";
 import { PUBLIC_PORT, type WorkerEndpoint } from "../placement.ts";
 import { repeatedArgs, verbatimArgs } from "../recipe/arguments.ts";
 import type { RouterPlan } from "../router.ts";
@@ -34,7 +34,13 @@ export function derivedRouter(router: StaticRouter, workers: Process[], extra: A
   return routerProcess(router.cmd, [...listenArgs(PUBLIC_PORT), policy, ...extra, ...addressArgs(router, workers)]);
 }
 
-function listenArgs(port: number): Arg[] {
+/** For a router whose container srt-slurm prepares like a worker's. */
+export function setupNotes({ recipe }: RouterPlan): Note[] {
+  const text = "The setup script also ran in the router's container, before its command.";
+  return recipe.setup_script ? [{ code: "router-setup", text }] : [];
+}
+
+export function listenArgs(port: number): Arg[] {
   return [
     ["--host", "0.0.0.0"],
     ["--port", String(port)],

@@ -1,10 +1,10 @@
 import { workersOf } from "../../model/args.ts";
 import { unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { Arg, Process } from "../../model/launch.ts";
+import type { Arg, Note, Process } from "../../model/launch.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { parallelSizes, servingUrls } from "../engines/vllm/layout.ts";
-import { DISCOVERY_PORT, registersWithRouter, usesNixl } from "../engines/vllm/transfer.ts";
+import { DISCOVERY_PORT, registersWithRouter, transfersByMooncake, usesNixl } from "../engines/vllm/transfer.ts";
 import { LOCAL, localPort } from "../placement/ports.ts";
 import { type WorkerEndpoint, workerEndpoints } from "../placement.ts";
 import type { LaunchPart } from "../recipe/job.ts";
@@ -21,6 +21,11 @@ const COMMAND: StaticRouter = {
     ),
 };
 
+const MOONCAKE_NOTE: Note = {
+  code: "router-start",
+  text: "Start the router only when every worker answers /health. It asks each prefill worker for its engine ids once, and without them decode recomputes every prompt.",
+};
+
 export const vllmRouter: Router = {
   id: "vllm",
   engines: ["vllm"],
@@ -32,17 +37,23 @@ export const vllmRouter: Router = {
 function front(plan: RouterPlan): LaunchPart {
   const { recipe, workers } = plan;
   const discovers = workers.every(({ args }) => registersWithRouter(args));
-  if (!discovers && workers.some(({ role, args }) => role === "prefill" && !usesNixl(args))) {
-    throw new LaneError("vllm-router is modelled only with prefill and decode transfer over NIXL or MoRI-IO");
+  const usesMooncake = transfersByMooncake(recipe);
+  if (!discovers && !usesMooncake && workers.some(({ role, args }) => role === "prefill" && !usesNixl(args))) {
+    throw new LaneError("vllm-router is modelled only with prefill and decode transfer over NIXL, MoRI-IO or Mooncake");
   }
   const ranks = ranksPerUrl(workers);
   const defaults: Arg[] = [
     ...when(discovers, ["--kv-connector", "moriio"], ["--vllm-discovery-address", `0.0.0.0:${DISCOVERY_PORT}`]),
+    ...when(usesMooncake, ["--kv-connector", "mooncake"]),
     ...when(ranks > 1, ["--intra-node-data-parallel-size", String(ranks)]),
     ["--worker-startup-timeout-secs", String(recipe.health_check.max_attempts * recipe.health_check.interval_seconds)],
   ];
   const endpoints = (worker: Process): WorkerEndpoint[] => (discovers ? [] : withTransferPorts(worker, plan));
-  return { processes: [submittedRouter({ ...COMMAND, endpoints }, plan, defaults)], install: installLines(plan) };
+  return {
+    processes: [submittedRouter({ ...COMMAND, endpoints }, plan, defaults)],
+    install: installLines(plan),
+    notes: usesMooncake ? [MOONCAKE_NOTE] : [],
+  };
 }
 
 /** The router can address single data-parallel ranks only where every worker fits a node. */
@@ -52,9 +63,10 @@ function ranksPerUrl(workers: Process[]): number {
     : 1;
 }
 
-function withTransferPorts(worker: Process, { workers, dataRanks }: RouterPlan): WorkerEndpoint[] {
+function withTransferPorts(worker: Process, { recipe, workers, dataRanks }: RouterPlan): WorkerEndpoint[] {
+  const port = transfersByMooncake(recipe) ? LOCAL.bootstrapPort : LOCAL.transferPort;
   return workerEndpoints(worker, { processes: workers }).flatMap(({ url }, index) => {
-    const bootstrapPort = localPort(LOCAL.transferPort, worker.instances?.[index]?.localRank ?? 0, dataRanks);
+    const bootstrapPort = localPort(port, worker.instances?.[index]?.localRank ?? 0, dataRanks);
     return servingUrls(worker, url).map((each) => ({ url: each, bootstrapPort }));
   });
 }

@@ -33,6 +33,8 @@ export interface VariantSupport {
   /** The reverse of `dynamoWorker`. */
   nativeWorker(worker: Process, translation: Translation): Process;
   withoutTier(worker: Process): Process;
+  /** Names what carries the KV cache from prefill to decode, in a worker without a tier. */
+  transferOf(worker: Process): string;
   /** The settings that give a measured worker its tier. */
   tierSettings(worker: Process): ProcessSettings;
   /** Adds a donor's `tierSettings` to a worker that has no tier. */

@@ -23,6 +23,8 @@ export interface TierSetup {
 
 const TIER_LABELS: Record<string, string> = { none: "no KV offload", hicache: "HiCache", mooncake: "Mooncake" };
 const NO_SETTINGS: ProcessSettings = { args: [], env: {} };
+/** A word of an install line that is neither an option nor an address. */
+const PACKAGE = /^'?[A-Za-z][^:/]*$/;
 const CACHE_PROGRAM = /\b(mooncake_(master|client|store)|lmcache|umbp)/;
 
 /** A recipe may start a cache server as a generic service. */
@@ -49,7 +51,22 @@ export function withoutTier(launch: Launch, support: VariantSupport): Launch {
   const processes = launch.processes
     .filter((process) => !isCacheService(process))
     .map((process) => (["worker", "router"].includes(process.kind) ? support.withoutTier(process) : process));
-  return { ...withProcesses(launch, processes), kv: "none" };
+  return { ...withProcesses(launch, processes), kv: "none", install: installWithoutTier(launch, processes, support) };
+}
+
+function namesTier(text: string, kv: string): boolean {
+  return kv !== "none" && text.toLowerCase().includes(kv);
+}
+
+/** Takes the tier's packages out of the install lines, unless one of the workers still sends its KV cache with them. */
+function installWithoutTier({ install, kv }: Launch, processes: Process[], support: VariantSupport): string[] {
+  if (workersOf({ processes }).some((worker) => namesTier(support.transferOf(worker), kv))) return install;
+  return install.flatMap((line) => {
+    if (!namesTier(line, kv)) return [line];
+    const words = line.split(" ").filter((word) => !namesTier(word, kv));
+    const start = words.findIndex((word) => /^(un)?install$/.test(word)) + 1;
+    return start > 0 && words.slice(start).some((word) => PACKAGE.test(word)) ? [words.join(" ")] : [];
+  });
 }
 
 export function tierSetupOf(launch: Launch, worker: Process, tier: Tier, support: VariantSupport): TierSetup {
@@ -61,7 +78,7 @@ export function tierSetupOf(launch: Launch, worker: Process, tier: Tier, support
     .map(withoutRouterVariables);
   const readers = [{ ...worker, ...caching, cmd: "" }, ...services];
   const files = launch.files.filter((file) => readers.some((reader) => namesFile(reader, file)));
-  const concernsTier = (text = ""): boolean => text.toLowerCase().includes(launch.kv);
+  const concernsTier = (text = ""): boolean => namesTier(text, launch.kv);
   return {
     kv: launch.kv,
     caching,

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { acceptanceSchema } from "./acceptance.ts";
 import { clustersSchema } from "./clusters.ts";
 import { dashboardSchema } from "./dashboard.ts";
+import { harmlessSchema } from "./harmless.ts";
 import { imagesSchema } from "./images.ts";
 import { pagesSchema } from "./pages.ts";
 import { reportSettingsSchema } from "./report.ts";
@@ -20,6 +21,7 @@ export const pipelineSchemas = {
   clusters: clustersSchema,
   tiers: tiersSchema,
   acceptance: acceptanceSchema,
+  harmless: harmlessSchema,
   scripts: scriptsSchema,
   images: imagesSchema,
   targets: targetsSchema,

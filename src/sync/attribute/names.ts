@@ -1,3 +1,4 @@
+import { ENGINES } from "../../launch/engines/index.ts";
 import { lookUp } from "../../model/collections.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneConfig } from "../../model/upstream.ts";
@@ -24,7 +25,10 @@ export function curveOf(lane: LaneConfig, { aliases }: DashboardNames): Curve {
 
 /** Curves that differ only in what fronts the engine. The dashboard sometimes moves a run between them. */
 export function familyOf({ model, hardware, framework, precision }: Curve): string {
-  return [model, hardware, precision, framework.split("-").at(-1)].join(" ");
+  // The dashboard's own names, which no master config has, end in the engine's.
+  const ending = framework.replace(/.*-/, "");
+  const engine = ENGINES.find(({ frameworks }) => frameworks.includes(framework) || frameworks.includes(ending));
+  return [model, hardware, precision, engine?.id ?? ending].join(" ");
 }
 
 /** Whether a changelog's patterns name a key. The dashboard renames frameworks and hardware inside its copies. */

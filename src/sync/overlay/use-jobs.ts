@@ -2,17 +2,14 @@
 //   agentic / / p3 | MODEL fp4 cluster:ID sgl TP8/EP8/DPA mtp dram KV offload hicache c64
 //   multi-node agentic / / p3 | MODEL fp4 cluster:ID dyn-sgl 2P (TP4) x 1D (TP16/EP16/DPA) mtp c256x512
 
+import { ENGINES } from "../../launch/engines/index.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Failure, Result } from "../../model/result.ts";
 import { failure, success } from "../../model/result.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { WorkflowJob } from "../../sources/github.ts";
 
-const FRAMEWORKS = new Map([
-  ["sgl", "sglang"],
-  ["dyn-sgl", "dynamo-sglang"],
-  ["sgl-disagg", "sglang-disagg"],
-]);
+const FRAMEWORKS = new Map(ENGINES.flatMap(({ abbreviations = {} }) => Object.entries(abbreviations)));
 
 /** Ends at the concurrencies, so an accuracy job, which goes on with `| eval`, never matches. */
 const POINT = /(?:^| )(\S+ \S+ \S+) (\S+) ((?:\d+P \(|\(?TP\d).*) (?:conc=|c=|c)(\d+(?:x\d+)*)$/;

@@ -1,5 +1,6 @@
 // Which of a lane's points share a cell, and what the cell can offer for all of them.
 
+import { linkedDetail } from "../../lanes/deployments.ts";
 import { canonicalJson, compareText, groupBy } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import { lowestConc } from "../../model/lanes.ts";
@@ -37,8 +38,8 @@ function checkShowable({ engine, points }: Lane, dialect: CookbookDialect): void
 
 /** What a cell states once. Points of one deployment differ in it when they were measured by different runs. */
 function cellFacts(point: Point, dialect: CookbookDialect): string {
-  const { deploymentId, deployment, detail, gpus, checkpoint, image, launch } = point;
-  const look = [deploymentId, deployment, detail, gpus, checkpoint, image];
+  const { deploymentId, deployment, gpus, checkpoint, image, launch } = point;
+  const look = [deploymentId, deployment, linkedDetail(point), gpus, checkpoint, image];
   return canonicalJson([look, launch.router, installOf(launch, point), dialect.filesByPoint ? [] : launch.files]);
 }
 

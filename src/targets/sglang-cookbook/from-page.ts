@@ -1,3 +1,4 @@
+import { linkedDetail } from "../../lanes/deployments.ts";
 import { groupBy, unique } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
 import { runUrl } from "../../model/links.ts";
@@ -50,7 +51,7 @@ function cellOf(deployment: Deployment, output: Output, dialect: CookbookDialect
     hw: lane.hardware,
     ckpt: first.checkpoint,
     label: first.deployment,
-    detail: first.detail,
+    detail: linkedDetail(first),
     gpus: first.gpus,
     configKey: lane.key,
     image: first.image,

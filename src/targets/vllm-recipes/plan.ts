@@ -12,9 +12,14 @@ import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
 const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
 
+const ROUTERS = ["vllm", "dynamo"];
+
 type LaneInRecipe = LanePresets & { file: RecipeFile };
 
 function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): LaneInRecipe {
+  if (lane.engine !== "vllm") throw new LaneError(`The builder starts only vLLM, not ${lane.engine}.`);
+  const router = lane.points.map(({ launch }) => launch.router).find((id) => !ROUTERS.includes(id));
+  if (router) throw new LaneError(`The builder does not know the router ${router}.`);
   const file = recipeOf(lane, recipes, settings.files?.[page.id]);
   const profile = settings.profiles?.[lane.hardware];
   if (!profile) {

@@ -5,7 +5,7 @@ import { isMap } from "../python/yaml.ts";
 /** Far above any rack, and low enough that placing every worker is instant. */
 const MAX_COUNT = 4096;
 
-/** Unknown keys fail: one that we do not model could change the launch. A null counts as absent. */
+/** Unknown keys fail, unless they are declared harmless: one could change the launch. A null counts as absent. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess(withoutNullEntries, z.strictObject(shape));
 }
@@ -20,11 +20,6 @@ const words = z.array(word).default([]);
 const values = z.custom<Record<string, unknown>>(isMap, "expected a map");
 const env = z.preprocess(withoutNullEntries, z.record(z.string(), word)).default({});
 
-/** Keys that concern Slurm, the benchmark client or telemetry, and leave every serving command as it is. */
-function ignored<Key extends string>(...keys: Key[]): Record<Key, z.ZodOptional<z.ZodUnknown>> {
-  return Object.fromEntries(keys.map((key) => [key, z.unknown().optional()])) as ReturnType<typeof ignored<Key>>;
-}
-
 const engine = z.preprocess(
   (value) => (typeof value === "string" ? { type: value } : value),
   z.looseObject({ type: z.string() }),
@@ -34,6 +29,7 @@ const role = section({
   nodes: z.union([count, z.literal("colocate")]).optional(),
   workers: count.optional(),
   gpus: count.optional(),
+  gpu_indices: z.union([z.array(z.array(count)), z.array(count).transform((one) => [one])]).optional(),
   engine: engine.optional(),
   container: z.string().optional(),
   args: values.default({}),
@@ -43,7 +39,6 @@ const role = section({
   sidecar: z.boolean().default(false),
   numa_cpu_bind: z.boolean().optional(),
   numa_memory_bind: z.union([z.boolean(), z.string()]).optional(),
-  ...ignored("srun_options", "critical"),
 });
 
 const frontend = section({
@@ -85,7 +80,6 @@ const dynamo = section({
   sidecar: z.boolean().default(false),
   sidecar_binary: z.string().optional(),
   sidecar_args: words,
-  ...ignored("sidecar_port", "sidecar_startup_timeout", "sidecar_context_length"),
 });
 
 export const serviceSchema = section({
@@ -104,7 +98,6 @@ export const serviceSchema = section({
   start: z.enum(["infra", "before_workers", "after_frontend"]).optional(),
   inherit_discovery_env: z.boolean().default(true),
   options: values.default({}),
-  ...ignored("readiness", "critical", "metrics", "cpus_per_task", "cpu_bind", "srun_options"),
 });
 
 /** An srt-slurm recipe of schema 2, with the launcher's defaults. */
@@ -116,7 +109,6 @@ export const recipeSchema = section({
     gpu_type: z.string().optional(),
     gpus_per_node: count.min(1).optional(),
     spread_workers: z.boolean().default(false),
-    ...ignored("het_jobs"),
   }).prefault({}),
   engine: engine.optional(),
   roles: section({ prefill: role.optional(), decode: role.optional(), agg: role.optional() }),
@@ -134,8 +126,6 @@ export const recipeSchema = section({
   benchmark: z.looseObject({ env: values.nullish() }).prefault({}),
   container_mounts: values.default({}),
   extra_mount: words,
-  ...ignored("name", "slurm", "sbatch_directives", "srun_options"),
-  ...ignored("telemetry", "output", "reporting", "post_eval", "enable_config_dump"),
 });
 
 export type Recipe = z.infer<typeof recipeSchema>;

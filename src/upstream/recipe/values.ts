@@ -14,6 +14,15 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mapStrings(each, change)])) as T;
 }
 
+/** A copy without the key at a path of keys and list indexes. */
+export function withoutPath(value: unknown, [first, ...rest]: string[]): unknown {
+  if (Array.isArray(value))
+    return value.map((item, index) => (String(index) === first ? withoutPath(item, rest) : item));
+  if (!isMap(value) || first === undefined) return value;
+  const { [first]: below, ...others } = value;
+  return rest.length === 0 ? others : { ...value, [first]: withoutPath(below, rest) };
+}
+
 /** How much work a value is to copy: its entries at every depth, with long text counted as several. */
 export function weightOf(value: unknown): number {
   if (typeof value === "string") return 1 + Math.floor(value.length / 100);

@@ -108,8 +108,23 @@ describe("vLLM Router", () => {
   test("is refused with a transfer that it cannot be told about", async () => {
     const engine = { connector: '{"kv_connector":"MooncakeConnector"}' };
     await expect(launch("vllm-router", { prefill: role(), decode: role() }, { engine })).rejects.toThrow(
-      "over NIXL or MoRI-IO",
+      "over NIXL, MoRI-IO or Mooncake",
     );
+  });
+
+  test.each([
+    [1, undefined, "--prefill http://$PREFILL_0_HEAD_IP:30000 8998 --decode"],
+    [2, "$BOOTSTRAP_PORT", ":30000 8998 --prefill http://$PREFILL_1_HEAD_IP:30032 8999 --decode"],
+  ])("over Mooncake is given the bootstrap ports of %i prefill workers", async (workers, variable, addresses) => {
+    const roles = { prefill: role({ workers, gpus: 2 }), decode: role() };
+    const result = await launch("vllm-router", roles, { engine: { connector: "mooncake" } });
+    expect(["prefill", "decode"].map((name) => transfer(find(result, name)))).toEqual([
+      { kv_connector: "MooncakeConnector", kv_role: "kv_producer" },
+      { kv_connector: "MooncakeConnector", kv_role: "kv_consumer" },
+    ]);
+    expect(find(result, "prefill").env.VLLM_MOONCAKE_BOOTSTRAP_PORT).toBe(variable);
+    expect(line(find(result, "router"))).toContain("--kv-connector mooncake");
+    expect(line(find(result, "router"))).toContain(addresses);
   });
 });
 

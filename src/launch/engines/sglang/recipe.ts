@@ -1,6 +1,6 @@
 import { hasFlag, withArg, withoutFlags } from "../../../model/args.ts";
 import type { Arg } from "../../../model/launch.ts";
-import { LOCAL } from "../../placement/ports.ts";
+import { LOCAL, RENDEZVOUS_PORT } from "../../placement/ports.ts";
 import { headAddress } from "../../placement.ts";
 import { oneOfEach, workerArgs } from "../../recipe/arguments.ts";
 import type { WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
@@ -8,7 +8,6 @@ import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
 import { requestPlaneArgs, usesDynamo, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 
 const BOOTSTRAP_PORT: Arg = ["--disaggregation-bootstrap-port", LOCAL.bootstrapPort];
-const RENDEZVOUS_PORT = 20000;
 
 export function sglangWorker(plan: WorkerPlan): WorkerCommand {
   const { recipe, role, settings, nodes } = plan;

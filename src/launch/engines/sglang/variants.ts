@@ -30,6 +30,8 @@ export const sglangVariants: VariantSupport = {
   dynamoWorker,
   nativeWorker,
   withoutTier,
+  transferOf: ({ role = "agg", args }) =>
+    role === "agg" ? "" : (flagValue(args, "--disaggregation-transfer-backend") ?? "mooncake"),
   tierSettings,
   withTier: addSettings,
   hostMemory,

@@ -17,6 +17,9 @@ import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./tr
 
 const STORE_CONFIG = "mooncake_store_config.json";
 
+/** The port on which a Mooncake prefill worker tells the router its engine ids. */
+const MOONCAKE_BOOTSTRAP = "VLLM_MOONCAKE_BOOTSTRAP_PORT";
+
 /** The launcher sets these on every worker. They are kept where a connector or a shared node needs them. */
 const PORT_VARIABLES = [
   "DYN_VLLM_KV_EVENT_PORT",
@@ -52,7 +55,7 @@ export function vllmWorker(plan: WorkerPlan): WorkerCommand {
     ...command,
     env: { ...env, ...portEnv(plan, command.args), ...(files.length > 0 && { MOONCAKE_CONFIG_PATH: STORE_CONFIG }) },
     files,
-    bookkeeping: [...bookkeeping, ...PORT_VARIABLES],
+    bookkeeping: [...bookkeeping, ...PORT_VARIABLES, ...(connectorOf(plan) === "mooncake" ? [MOONCAKE_BOOTSTRAP] : [])],
     ...(connectorOf(plan) === "lmcache-mp" && { service: "lmcache-server" }),
   };
 }
@@ -92,9 +95,16 @@ function serveArgs({ servedName }: WorkerPlan): Arg[] {
 function portEnv(plan: WorkerPlan, args: Arg[]): Record<string, string> {
   return {
     ...(usesNixl(args) && { VLLM_NIXL_SIDE_CHANNEL_HOST: "$NODE_IP", VLLM_NIXL_SIDE_CHANNEL_PORT: LOCAL.transferPort }),
+    ...(needsBootstrapPort(plan) && { [MOONCAKE_BOOTSTRAP]: LOCAL.bootstrapPort }),
     ...(plan.sharesNode && !registersWithRouter(args) && { VLLM_PORT: LOCAL.enginePort }),
     ...(plan.sharesNode && usesDynamo(plan) && { DYN_VLLM_KV_EVENT_PORT: LOCAL.kvEventsPort }),
   };
+}
+
+/** The first bootstrap port is vLLM's default, so only a neighbour or the recipe can make the variable necessary. */
+function needsBootstrapPort(plan: WorkerPlan): boolean {
+  const isStated = MOONCAKE_BOOTSTRAP in { ...plan.settings.env, ...plan.recipe.environment };
+  return connectorOf(plan) === "mooncake" && (isStated || (plan.role === "prefill" && plan.sharesNode));
 }
 
 function storeConfig({ recipe }: WorkerPlan): LaunchFile[] {

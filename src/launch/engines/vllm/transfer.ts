@@ -4,6 +4,7 @@ import { type JsonObject, jsonObjectText, parseJsonObject } from "../../../model
 import type { Arg } from "../../../model/launch.ts";
 import { isRecord } from "../../../model/same-data.ts";
 import { pythonStr } from "../../../upstream/python/text.ts";
+import type { Recipe } from "../../../upstream/recipe/schema.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { LMCACHE_PORT } from "../../recipe/service-kinds.ts";
 import type { WorkerPlan } from "../../recipe/support.ts";
@@ -50,7 +51,7 @@ export function connectorOf(plan: WorkerPlan): string | undefined {
 /** The worker's `--kv-transfer-config`: the recipe's own, or else its connector's. */
 export function transferConfig(plan: WorkerPlan, stated: Arg[]): string | undefined {
   const connector = connectorOf(plan);
-  const config = flagValue(stated, TRANSFER_FLAG) ?? (connector && presetText(connector));
+  const config = flagValue(stated, TRANSFER_FLAG) ?? (connector && presetText(connector, plan));
   if (connector !== "moriio") return config;
   if (usesDynamo(plan) || plan.role === "agg") {
     throw new LaneError("the moriio connector is modelled only for prefill and decode workers behind vllm-router");
@@ -60,11 +61,16 @@ export function transferConfig(plan: WorkerPlan, stated: Arg[]): string | undefi
   throw new LaneError(`the connector is moriio, but ${TRANSFER_FLAG} has no ${MORI}`);
 }
 
-function presetText(connector: string): string {
+function presetText(connector: string, plan: WorkerPlan): string {
+  if (connector === "mooncake") return jsonObjectText({ kv_connector: "MooncakeConnector", kv_role: kvRole(plan) });
   const preset = PRESETS.get(connector);
   if (preset) return jsonObjectText(preset);
   if (parseJsonObject(connector)) return connector;
   throw new LaneError(`the vLLM connector ${connector} is not modelled`);
+}
+
+function kvRole({ role }: WorkerPlan): string {
+  return { prefill: "kv_producer", decode: "kv_consumer", agg: "kv_both" }[role];
 }
 
 /** Gives the MoRI-IO connector, wherever it is nested, the addresses that it registers. */
@@ -77,7 +83,7 @@ function withDiscovery(config: JsonObject, plan: WorkerPlan): JsonObject {
   if (config.kv_connector !== MORI) return config;
   return {
     ...config,
-    kv_role: plan.role === "prefill" ? "kv_producer" : "kv_consumer",
+    kv_role: kvRole(plan),
     kv_connector_extra_config: {
       read_mode: true,
       ...extra,
@@ -89,6 +95,12 @@ function withDiscovery(config: JsonObject, plan: WorkerPlan): JsonObject {
       notify_port: LOCAL.notifyPort,
     },
   };
+}
+
+/** Only the launcher's short name for the connector puts the router into its Mooncake mode. */
+export function transfersByMooncake({ roles: { prefill }, engine }: Recipe): boolean {
+  const connector = prefill?.args.connector ?? (prefill?.engine ?? engine)?.connector;
+  return Boolean(prefill?.workers) && String(connector).toLowerCase() === "mooncake";
 }
 
 export function usesNixl(args: Arg[]): boolean {

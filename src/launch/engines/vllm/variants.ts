@@ -14,6 +14,10 @@ export const vllmVariants: VariantSupport = {
   dynamoWorker,
   nativeWorker,
   withoutTier,
+  transferOf: ({ args }) =>
+    connectorsOf(args)
+      .map(({ kv_connector }) => kv_connector)
+      .join(),
   tierSettings,
   withTier,
   hostMemory,
