@@ -1,3 +1,4 @@
+import { readReplay } from "../launch/replay.ts";
 import { ascending } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import { dockerImage } from "../model/image-name.ts";
@@ -5,7 +6,8 @@ import type { Lane, Origin, Status } from "../model/page.ts";
 import type { Result } from "../model/result.ts";
 import { attempt } from "../model/result.ts";
 import type { PointPin } from "../model/snapshot.ts";
-import type { LaneConfig } from "../model/upstream.ts";
+import type { LaneConfig, Tree } from "../model/upstream.ts";
+import { layoutOf } from "../upstream/layout.ts";
 import { intoDeployments, type UnlabelledPoint } from "./deployments.ts";
 import type { Upstream } from "./pin.ts";
 import type { RenderedLane, RenderedPoint } from "./reader.ts";
@@ -43,7 +45,12 @@ async function render(upstream: Upstream, key: string, pins: PointPin[]): Promis
         ({ row, concs }) => row === pin.row && concs.some((conc) => pin.concs.includes(conc)),
       );
       if (sources.length === 0) throw new LaneError(`row ${pin.row} does not exist at ${commit}`);
-      return { rendered, sources, points: sources.map((source) => pointOf(source, pin, rendered)) };
+      const tree = await upstream.repository.tree(commit);
+      return {
+        rendered,
+        sources,
+        points: await Promise.all(sources.map((each) => pointOf(each, pin, rendered, tree))),
+      };
     }),
   );
   const [first] = parts;
@@ -83,11 +90,14 @@ async function requireCommit({ repository }: Upstream, commit: string): Promise<
   if (!(await repository.hasCommit(commit))) throw new LaneError(`commit ${commit} cannot be had from upstream`);
 }
 
-function pointOf(
+async function pointOf(
   { row, source, launch, ...point }: RenderedPoint,
   pin: PointPin,
   { config }: RenderedLane,
-): UnlabelledPoint {
+  tree: Tree,
+): Promise<UnlabelledPoint> {
+  const replay = await readReplay(tree, config, { row, source, client: point.client });
+  const launcher = source.kind === "recipe" && tree.submodule?.(`${layoutOf(tree).root}utils/srt-slurm`);
   const concs = ascending(point.concs.filter((conc) => pin.concs.includes(conc)));
   const override = source.override === undefined ? {} : { override: source.override };
   return {
@@ -95,9 +105,17 @@ function pointOf(
     checkpoint: config.checkpoint,
     image: dockerImage(config.image),
     status: pin.status,
-    provenance: { ...pin.origin, recipe: source.path, ...override, masterConfig: config.masterConfig, row },
+    provenance: {
+      ...pin.origin,
+      recipe: source.path,
+      ...override,
+      ...(launcher && { launcher }),
+      masterConfig: config.masterConfig,
+      row,
+    },
     declared: config.rows.find(({ index }) => index === row)?.declared ?? {},
     measurements: pin.measurements.filter(({ conc }) => concs.includes(conc)),
+    ...(replay && { replay }),
     launch,
     variants: [],
     unavailable: [],

@@ -26,6 +26,10 @@ export interface Router {
   program?: string;
   /** Recognises its processes, where it has no `program`. */
   runs?(process: Process): boolean;
+  /** The header by which this process keeps a conversation on one worker, if it is set to do so. */
+  sessionHeader?(process: Process): string | undefined;
+  /** What a worker behind it needs before the name of a tool-call parser, where that is not the engine's own flag. */
+  toolParserFlags?: string;
   /** How srt-slurm starts it. */
   recipe: {
     /** The recipe's `frontend.type`. */

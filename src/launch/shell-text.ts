@@ -1,7 +1,7 @@
 import { type CommandSet, STATUS_LABELS } from "../model/command-set.ts";
 import type { Process } from "../model/launch.ts";
 import { alignColumns } from "../model/plain-text.ts";
-import { hasCommands, installLines, isStandalone } from "./deploy/install.ts";
+import { installLines, isStandalone } from "./deploy/install.ts";
 import { planLines, whereInPlan } from "./deploy/plan-text.ts";
 import { trialsOf } from "./deploy/trial.ts";
 import { type Wiring, wiringOf } from "./deploy/wiring.ts";
@@ -45,7 +45,7 @@ export function launchText(set: CommandSet, repoUrl: string, related: readonly s
 }
 
 function plainScript(set: CommandSet, step: LaunchStep, wiring: Wiring, options: ScriptOptions): string {
-  const trials = trialsOf(set, options.conc).map(({ about, lines }) => [
+  const trials = trialsOf(set, options.repoUrl, options.conc).map(({ about, lines }) => [
     ...about,
     ...lines.flatMap((line) => commentOut(line, "  ")),
   ]);
@@ -65,7 +65,7 @@ function scriptInSteps(set: CommandSet, wiring: Wiring, options: ScriptOptions):
     steps.filter(({ process }) => !isStandalone(process)),
   );
   const summary = [
-    ...(hasCommands(install) ? [["install", "Run it first, in each container that it names."]] : []),
+    ...(install.length > 0 ? [["install", "Run it first, in each container that it names."]] : []),
     ...steps.map(({ id }) => [id, whereInPlan(nodes, id)]),
   ];
   const ids = summary.map(([id = ""]) => id);
@@ -83,7 +83,7 @@ function scriptInSteps(set: CommandSet, wiring: Wiring, options: ScriptOptions):
   return scriptText(set, options, {
     usage: [planLines(wiring), placeholderLines(new Map(steps.flatMap((step) => [...step.placeholders]))), usage],
     body: [
-      hasCommands(install) ? shellFunction("install", ["set -e", ...install]) : install,
+      install.length > 0 ? shellFunction("install", ["set -e", ...install]) : [],
       ...steps.map((step) => stepFunction(set, step, wiring)),
     ],
     ending: menuEnding(set, options, {

@@ -3,7 +3,7 @@ import * as z from "zod";
 export const roleSchema = z.enum(["agg", "prefill", "decode"]);
 export type Role = z.infer<typeof roleSchema>;
 
-const argSchema = z.tuple([z.string()], z.string()).describe("A flag, then its values.");
+export const argSchema = z.tuple([z.string()], z.string()).describe("A flag, then its values.");
 export type Arg = z.infer<typeof argSchema>;
 
 const removalSchema = z.object({
@@ -66,14 +66,6 @@ export const donorSchema = z.object({
 });
 export type Donor = z.infer<typeof donorSchema>;
 
-const replaySchema = z.object({
-  install: z.string().optional().describe("The pip requirement that gives the client."),
-  cmd: z.string(),
-  args: z.array(argSchema).describe("Without the server's address, the model's name and the concurrency."),
-  env: z.record(z.string(), z.string()),
-});
-export type Replay = z.infer<typeof replaySchema>;
-
 export const launchSchema = z.object({
   router: z.string(),
   kv: z.string(),
@@ -84,7 +76,6 @@ export const launchSchema = z.object({
   install: z.array(z.string()).describe("Shell commands; a line that starts with # is a note."),
   setup: z.array(setupStepSchema),
   notes: z.array(noteSchema),
-  replay: replaySchema.optional().describe("The client that measured the submitted launch."),
 });
 export type Launch = z.infer<typeof launchSchema>;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { launchSchema, roleSchema } from "./launch.ts";
+import { argSchema, launchSchema, roleSchema } from "./launch.ts";
 
 export const statusSchema = z.enum(["verified", "verified-pr", "in-progress", "unattributed"]);
 export type Status = z.infer<typeof statusSchema>;
@@ -27,6 +27,7 @@ export type Origin = z.infer<typeof originSchema>;
 export const provenanceSchema = originSchema.extend({
   recipe: z.string().describe("The recipe or launch script, from the repository's root."),
   override: z.string().optional(),
+  launcher: z.string().optional().describe("The commit of srt-slurm that upstream pins, for a recipe."),
   masterConfig: z.string().describe("The file that holds the lane's key."),
   row: z.int().describe("The index of the search-space row, counted across blocks."),
 });
@@ -62,6 +63,14 @@ const unavailableSchema = z.object({
 });
 export type Unavailable = z.infer<typeof unavailableSchema>;
 
+const replaySchema = z.object({
+  cmd: z.string(),
+  args: z.array(argSchema).describe("Without the server's address, the model's name and the concurrency."),
+  env: z.record(z.string(), z.string()),
+  source: z.string().describe("Upstream's submodule or requirements file that gives the client."),
+});
+export type Replay = z.infer<typeof replaySchema>;
+
 export const pointSchema = z.object({
   deploymentId: z.string().describe("`<key>#<smallest row index>`."),
   deployment: z.string().describe("The label, such as Agg TP8."),
@@ -74,6 +83,7 @@ export const pointSchema = z.object({
   provenance: provenanceSchema,
   declared: declaredSchema.describe("The topology that the master config states."),
   measurements: z.array(measurementSchema),
+  replay: replaySchema.optional().describe("The client that measures the point, where it could be read."),
   launch: launchSchema.describe("What was submitted."),
   variants: z.array(launchSchema).describe("The other routers and KV tiers: derived, not run."),
   unavailable: z.array(unavailableSchema).describe("Routers and KV tiers that could not be derived."),

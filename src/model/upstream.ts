@@ -6,6 +6,8 @@ export interface Tree {
   readonly commit: string;
   /** The id of a file's content, following links that stay inside the tree; undefined where there is no such file. */
   blobId(path: string): string | undefined;
+  /** The commit that a submodule is pinned to. */
+  submodule?(path: string): string | undefined;
   /** Every file below a folder, sorted. The empty string is the root. */
   list(folder: string): string[];
   /** Throws a LaneError for a file that is missing, too large, or a link that leaves the tree. */
@@ -67,6 +69,8 @@ export interface RawPoint {
   concs: number[];
   source: { kind: "recipe" | "script"; path: string; override?: string };
   launch: RawLaunch;
+  /** The variables that the recipe or script gives the replay client. */
+  client?: Record<string, string>;
 }
 
 /** The files that rendering a lane may read, found without running anything. */

@@ -26,17 +26,13 @@ export function installLines({ install }: Launch, steps: LaunchStep[]): string[]
     return lines ? [`# For ${id}:`, ...lines] : [];
   });
   const users = steps.filter(({ process }) => !isStandalone(process)).map(({ id }) => id);
-  if (users.length === 0 || install.length === 0) return programs;
-  const lines = install.flatMap((line) => (line.startsWith("#") ? comment(line.slice(1)) : [line]));
+  const lines = install.filter((line) => !line.startsWith("#"));
+  if (users.length === 0 || lines.length === 0) return programs;
   return [
     ...programs,
     ...comment(`For the ${users.length > 1 ? "containers" : "container"} of ${users.join(", ")}:`),
     ...lines,
   ];
-}
-
-export function hasCommands(lines: string[]): boolean {
-  return lines.some((line) => !line.startsWith("#"));
 }
 
 /** Whether the process is a program apart from the engine, which needs no GPU and none of the launch's packages. */

@@ -14,7 +14,7 @@ import {
 } from "../shell/script.ts";
 import { onePort } from "./containers.ts";
 import { dockerFunctions } from "./docker.ts";
-import { hasCommands, installLines } from "./install.ts";
+import { installLines } from "./install.ts";
 import { planLines } from "./plan-text.ts";
 import { factLines, type Rollout, SUPERVISOR, startLines, unknownFacts } from "./supervisor.ts";
 import { wiringOf } from "./wiring.ts";
@@ -78,7 +78,7 @@ function nodeLines(node: number, rollout: Rollout, inDocker: boolean): string[] 
   const install = inDocker ? [] : installLines(rollout.set, unique(members.map(({ starter }) => starter)));
   return [
     ...factLines(members, rollout),
-    ...(hasCommands(install) ? ["set -e", ...install, "set +e"] : install),
+    ...(install.length > 0 ? ["set -e", ...install, "set +e"] : []),
     "begin logs",
     ...startLines(members, rollout),
     `echo "Node ${node} has started its processes. When all nodes are up: bash launch.sh check"`,

@@ -1,7 +1,7 @@
 // What to do with a launch once it is up: send one request, and repeat the measurement.
 import { measuredSets } from "../../model/best-point.ts";
 import type { CommandSet } from "../../model/command-set.ts";
-import type { Arg, Replay } from "../../model/launch.ts";
+import type { Replay } from "../../model/page.ts";
 import { quoteLiteral, quoteWord } from "../../model/shell-quote.ts";
 import { commandLines } from "../shell/command-text.ts";
 import { comment, titled } from "../shell/comments.ts";
@@ -15,14 +15,16 @@ export interface Trial {
   lines: string[];
 }
 
-export function trialsOf(set: CommandSet, conc?: number): Trial[] {
+export function trialsOf(set: CommandSet, repoUrl: string, conc?: number): Trial[] {
   const concs = conc === undefined ? set.concs : [conc];
   return [
     { id: "check", about: comment("See that it works, with one request."), lines: requestLines(set) },
     {
       id: "replay",
       about: [...replayAbout(set, concs), ...expectedLines(set, concs)],
-      lines: set.replay ? replayLines(set, set.replay, concs[0] ?? 1) : [],
+      lines: set.replay
+        ? [...clientInstallLines(set, set.replay, repoUrl), ...replayLines(set, set.replay, concs[0] ?? 1)]
+        : [],
     },
   ];
 }
@@ -53,17 +55,29 @@ function replayAbout({ replay, derived }: CommandSet, concs: number[]): string[]
   );
 }
 
-function replayLines(set: CommandSet, { install, cmd, args, env }: Replay, conc: number): string[] {
-  const own: Arg[] = [["--model", servedName(set)], ...args];
-  const lines = commandLines({ cmd, args: own, env });
-  return [
-    ...(install
-      ? [`command -v ${quoteLiteral(cmd.split(" ")[0] ?? "")} >/dev/null || pip install ${quoteLiteral(install)}`]
-      : []),
-    ...lines.with(-1, `${lines.at(-1)} \\`),
-    `  --url "$URL" \\`,
-    `  --concurrency "\${CONC:-${conc}}"`,
+/** The client is upstream's own build of AIPerf, so it comes from upstream's commit, into an environment of its own. */
+function clientInstallLines({ provenance }: CommandSet, { source }: Replay, repoUrl: string): string[] {
+  const path = quoteLiteral(source);
+  const install = source.endsWith(".txt")
+    ? [`bin/pip install -r ${path}`]
+    : [`git submodule update --init ${path}`, `bin/pip install ./${path}`];
+  const steps = [
+    `git fetch --depth 1 ${quoteLiteral(repoUrl)} ${quoteLiteral(provenance.commit)}`,
+    "git checkout -q FETCH_HEAD && python3 -m venv .",
+    ...install,
   ];
+  return [
+    `CLIENT=$PWD/${quoteLiteral(`replay-client-${provenance.commit.slice(0, 8)}`)}`,
+    `[ -x "$CLIENT/bin/aiperf" ] || (git init -q "$CLIENT" && cd "$CLIENT" &&`,
+    ...steps.map((step, index) => `  ${step}${index < steps.length - 1 ? " &&" : ")"}`),
+  ];
+}
+
+function replayLines(set: CommandSet, { cmd, args, env }: Replay, conc: number): string[] {
+  // Another router would refuse the fields that these flags add to each request.
+  const kept = args.filter(([flag]) => !set.derived || set.router === "dynamo" || !flag.includes("dynamo"));
+  const own = `"$CLIENT"/bin/${cmd} --url "$URL" --concurrency "\${CONC:-${conc}}"`;
+  return commandLines({ cmd: own, args: [["--model", servedName(set)], ...kept], env });
 }
 
 function expectedLines(set: CommandSet, concs: number[]): string[] {

@@ -18,6 +18,7 @@ const DEFAULT_VERSION = "0.8.0";
 const NVIDIA_INDEX = "https://pypi.nvidia.com";
 const NATS_STORE = "/tmp/nats";
 const SOURCE = "https://github.com/ai-dynamo/dynamo";
+const CHECKOUT = "/tmp/dynamo";
 const ETCD_PORT = 2379;
 const NATS_PORT = 4222;
 const POLICY_FILE = "router_policy.yaml";
@@ -45,6 +46,11 @@ export const dynamo: Router = {
   id: "dynamo",
   engines: ["sglang", "vllm", "trtllm"],
   runs: ({ cmd }) => cmd.includes("-m dynamo."),
+  sessionHeader: ({ args, env }) =>
+    hasFlag(args, "--router-session-affinity-ttl-secs") || env.DYN_ROUTER_SESSION_AFFINITY_TTL_SECS
+      ? "X-Dynamo-Session-ID"
+      : undefined,
+  toolParserFlags: "--dyn-tool-call-parser",
   recipe: {
     frontend: "dynamo",
     startsBeforeWorkers: true,
@@ -145,15 +151,36 @@ function nats(recipe: Recipe): LaunchPart {
 
 function installLines({ install, top_of_tree, source }: Recipe["dynamo"]): string[] {
   if (!install) return [];
-  const revision = top_of_tree ? "the tip of its main branch on the day of the run" : (source.sha ?? source.rev);
+  const revision = top_of_tree ? "main" : (source.sha ?? source.rev);
   if (revision) {
-    const patches = source.patches.length > 0 ? `, with the Cargo patches ${source.patches.join("; ")}` : "";
-    const note = `Build and install Dynamo from ${source.git ?? SOURCE} at ${revision}${patches}.`;
-    return [`# ${note.replace(/\s+/g, " ")}`];
+    const cautions = [
+      top_of_tree && "The run built Dynamo's main branch as it was on that day, which is not recorded.",
+      source.patches.length > 0 &&
+        `Before it built Dynamo, the run applied the Cargo patches ${source.patches.join("; ")}.`,
+    ];
+    const notes = cautions.flatMap((text) => (text ? [`# ${text.replace(/\s+/g, " ")}`] : []));
+    const repository = source.git ?? SOURCE;
+    const fork =
+      repository.replace(/\.git$/, "") === SOURCE ? [] : ["# This Dynamo is the recipe's own fork. Review it first."];
+    return [...notes, ...fork, ...buildLines(repository, revision)];
   }
   const version = source.wheel ?? source.pypi ?? DEFAULT_VERSION;
   const packages = ["ai-dynamo-runtime", "ai-dynamo"].map((name) => quoteLiteral(`${name}==${version}`));
   return [`pip install ${source.wheel ? "--pre " : ""}--extra-index-url ${NVIDIA_INDEX} ${packages.join(" ")}`];
+}
+
+/** The steps of Dynamo's own guide to building from source. Each names Dynamo, so that `removeFrom` drops it. */
+function buildLines(repository: string, revision: string): string[] {
+  const ref = quoteLiteral(revision);
+  const tools = "build-essential libclang-dev protobuf-compiler curl git";
+  return [
+    `apt-get update && apt-get install -y ${tools} # to build Dynamo`,
+    `command -v cargo >/dev/null || { curl -fsSL https://sh.rustup.rs | sh -s -- -y && . "$HOME/.cargo/env"; } # to build Dynamo`,
+    `rm -rf ${CHECKOUT} && git clone -- ${quoteLiteral(repository)} ${CHECKOUT}`,
+    `git -C ${CHECKOUT} switch --detach -- ${ref} || { git -C ${CHECKOUT} fetch origin -- ${ref} && git -C ${CHECKOUT} switch --detach FETCH_HEAD; }`,
+    `(cd ${CHECKOUT}/lib/bindings/python && pip install 'maturin[patchelf]' && maturin build --release -o ${CHECKOUT}/wheels)`,
+    `pip install ${CHECKOUT}/wheels/ai_dynamo_runtime*.whl -e ${CHECKOUT}`,
+  ];
 }
 
 function addTo(plain: Serving, translation: Translation): Serving {

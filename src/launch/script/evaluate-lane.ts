@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { type Budget, charactersOf } from "../../model/budget.ts";
 import { groupBy, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
-import type { RawLaunch } from "../../model/launch.ts";
 import type { Captured } from "./capture/captured.ts";
 import { launchOf } from "./capture/launch.ts";
 import { reconcile } from "./capture/reconcile.ts";
@@ -15,6 +14,8 @@ import type { RunSetup, Start } from "./shell/run.ts";
 import { trim } from "./shell/trim.ts";
 
 const MAX_ENTRIES = 400;
+
+type EvaluatedPoint = Omit<ScriptLaunch, "script">;
 
 interface LaunchedPoint {
   label: string;
@@ -51,17 +52,17 @@ export async function evaluateLane(
     const attemptAt = attemptsForRow(setup, start, source, concs);
     for (const point of row) {
       onPoint(point.label);
-      const evaluate = (attempt: Attempt): Promise<RawLaunch> => evaluatePoint({ job, ...point }, attempt);
-      const alone = (): Promise<RawLaunch> => evaluate(attemptsAt(setup, point.start, source));
+      const evaluate = (attempt: Attempt): Promise<EvaluatedPoint> => evaluatePoint({ job, ...point }, attempt);
+      const alone = (): Promise<EvaluatedPoint> => evaluate(attemptsAt(setup, point.start, source));
       // Sharing a run is only a shortcut, so a point that fails in it is run again by itself.
-      const launch = await (concs.length > 1 ? evaluate(attemptAt(concOf(point))).catch(alone) : alone()).catch(
+      const evaluated = await (concs.length > 1 ? evaluate(attemptAt(concOf(point))).catch(alone) : alone()).catch(
         (error) => {
           if (!(error instanceof LaneError)) throw error;
           throw new LaneError(`${posix.basename(start.script)}, ${point.label}: ${error.message}`);
         },
       );
-      budget.spend({ characters: charactersOf(launch) });
-      launches.set(point, { script: start.script, launch });
+      budget.spend({ characters: charactersOf(evaluated.launch) });
+      launches.set(point, { script: start.script, ...evaluated });
     }
   }
   return points.flatMap((point) => launches.get(point) ?? []);
@@ -79,9 +80,9 @@ function readingOnce(read: ReadEntry): ReadEntry {
   };
 }
 
-async function evaluatePoint(given: Omit<Captured, "trace">, attempt: Attempt): Promise<RawLaunch> {
+async function evaluatePoint(given: Omit<Captured, "trace">, attempt: Attempt): Promise<EvaluatedPoint> {
   const base = await findRun(attempt);
   const variations = await findVariations(base, attempt);
   const alternatives = variations.map(({ trace, probe }) => ({ probe, launch: launchOf({ ...given, trace }) }));
-  return reconcile(launchOf({ ...given, trace: base }), alternatives, base);
+  return { launch: reconcile(launchOf({ ...given, trace: base }), alternatives, base), client: base.client };
 }

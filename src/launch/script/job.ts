@@ -22,6 +22,7 @@ export interface ScriptLaunch {
   /** The script that the launcher picked. */
   script: string;
   launch: RawLaunch;
+  client?: Env;
 }
 
 /** A file's text, a folder's names, or nothing. */

@@ -50,7 +50,7 @@ export async function renderScriptLane(
     const found = launches[index];
     if (!found) return [];
     const source = { kind: "script" as const, path: root + found.script };
-    return [{ row: row.index, concs: [conc], source, launch: withGpus(found.launch, engine) }];
+    return [{ row: row.index, concs: [conc], source, launch: withGpus(found.launch, engine), client: found.client }];
   });
 }
 

@@ -3,8 +3,9 @@ import { groupBy, unique } from "../../model/collections.ts";
 import { type CommandSet, STATUS_LABELS } from "../../model/command-set.ts";
 import { SUPERSEDED } from "../../model/lanes.ts";
 import type { Donor, Launch } from "../../model/launch.ts";
-import { fileUrl, provenanceLinks } from "../../model/links.ts";
+import { provenanceLinks } from "../../model/links.ts";
 import { counted } from "../../model/plain-text.ts";
+import { scriptLocation, withPinnedLink } from "../deploy/links.ts";
 import { comment, commentOut, titled } from "./comments.ts";
 
 const LABEL_WIDTH = 14;
@@ -58,7 +59,7 @@ export function setupLines(set: CommandSet, repoUrl: string): string[] {
   if (set.setup.length === 0) return [];
   const steps = set.setup.flatMap(({ command, script, reason }) => [
     ...comment(reason, "  - "),
-    ...[script && (scriptUrl(set, script, repoUrl) ?? script), command].flatMap((text) =>
+    ...[script && scriptLocation(set, script, repoUrl), command].flatMap((text) =>
       text ? commentOut(text, "      ") : [],
     ),
   ]);
@@ -68,9 +69,13 @@ export function setupLines(set: CommandSet, repoUrl: string): string[] {
   ];
 }
 
-/** A script of upstream's has a path; one of srt-slurm's own has only a name. */
-function scriptUrl({ provenance }: CommandSet, script: string, repoUrl: string): string | undefined {
-  return script.includes("/") ? fileUrl(repoUrl, provenance.commit, script) : undefined;
+/** The install lines that are notes: what the reader must fetch or know first. */
+export function preparationLines(set: CommandSet): string[] {
+  const notes = set.install.filter((line) => line.startsWith("#"));
+  return titled(
+    "Before you start:",
+    notes.map((note) => withPinnedLink(set, note.slice(1))),
+  );
 }
 
 export function removalLines({ processes }: Launch): string[] {

@@ -5,7 +5,7 @@ import { alignColumns } from "../../model/plain-text.ts";
 import { type Trial, trialsOf } from "../deploy/trial.ts";
 import { comment, commentOut, paragraphs, titled } from "./comments.ts";
 import { dispatchLines, functionName, shellFunction } from "./functions.ts";
-import { disclosureLines, identityLines, removalLines, setupLines } from "./header.ts";
+import { disclosureLines, identityLines, preparationLines, removalLines, setupLines } from "./header.ts";
 import type { LaunchStep } from "./steps.ts";
 
 export interface ScriptOptions {
@@ -27,7 +27,13 @@ interface ScriptParts {
 }
 
 export function scriptText(set: CommandSet, { repoUrl, related = [] }: ScriptOptions, parts: ScriptParts): string {
-  const header = [identityLines(set, repoUrl), disclosureLines(set), setupLines(set, repoUrl), ...parts.usage];
+  const header = [
+    identityLines(set, repoUrl),
+    disclosureLines(set),
+    setupLines(set, repoUrl),
+    preparationLines(set),
+    ...parts.usage,
+  ];
   const lines = paragraphs([
     ["#!/usr/bin/env bash", ...(parts.directives ?? []), ...paragraphs(header, "#")],
     ...parts.body,
@@ -58,8 +64,8 @@ interface Menu {
 }
 
 /** The end of a script that takes an argument: its `check` and `replay` steps, and the choice among its branches. */
-export function menuEnding(set: CommandSet, { conc }: ScriptOptions, menu: Menu): string[][] {
-  const trials = trialsOf(set, conc);
+export function menuEnding(set: CommandSet, options: ScriptOptions, menu: Menu): string[][] {
+  const trials = trialsOf(set, options.repoUrl, options.conc);
   const runnable = trials.filter(({ lines }) => lines.length > 0).map(({ id }) => id);
   const definition = ({ id, lines }: Trial): string[] =>
     lines.length > 0 ? [`# Run: bash launch.sh ${id}`, ...shellFunction(id, [...menu.urlLines, ...lines])] : [];

@@ -19,6 +19,8 @@ interface File {
 export interface Folder {
   kind: "folder";
   entries: Map<string, FolderEntry>;
+  /** The commits of its submodules, by name. */
+  submodules: Map<string, string>;
   /** The entries at any depth. */
   size: number;
   /** The blobs of the symbolic links at any depth. */
@@ -43,11 +45,11 @@ function linkIdsOf(entry: FolderEntry): string[] {
   return entry.kind === "link" ? [entry.id] : [];
 }
 
-function folderOf(entries: Map<string, FolderEntry>): Folder {
+function folderOf(entries: Map<string, FolderEntry>, submodules: Map<string, string>): Folder {
   const children = [...entries.values()];
   const size = children.reduce((sum, entry) => sum + 1 + (entry.kind === "folder" ? entry.size : 0), 0);
   if (size > MAX_ENTRIES) throw new LaneError(`the commit holds more than ${MAX_ENTRIES} files`);
-  return { kind: "folder", entries, size, linkIds: unique(children.flatMap(linkIdsOf)) };
+  return { kind: "folder", entries, submodules, size, linkIds: unique(children.flatMap(linkIdsOf)) };
 }
 
 /** Returns a function that reads the root folder of a commit. */
@@ -60,13 +62,15 @@ export function createFolderReader(objects: ObjectReader): (commit: string) => P
     if (!tree) throw new GitError(`${name} is missing`);
     if (!tree.content) throw new LaneError("the commit holds a folder that is too large to list");
     const entries = new Map<string, FolderEntry>();
+    const submodules = new Map<string, string>();
     const subfolders: Promise<unknown>[] = [];
     for (const { mode, name, id } of parseTree(tree.content)) {
       if (mode === FOLDER_MODE) subfolders.push(folder(id, depth + 1).then((below) => entries.set(name, below)));
-      else if (mode !== SUBMODULE_MODE) entries.set(name, { kind: mode === LINK_MODE ? "link" : "file", id });
+      else if (mode === SUBMODULE_MODE) submodules.set(name, id);
+      else entries.set(name, { kind: mode === LINK_MODE ? "link" : "file", id });
     }
     await Promise.all(subfolders);
-    return folderOf(entries);
+    return folderOf(entries, submodules);
   }
 
   function folder(name: string, depth: number): Promise<Folder> {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { compareText } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Tree } from "../../model/upstream.ts";
@@ -62,6 +63,7 @@ export function createTree(parts: TreeParts): Tree {
       const found = lookUp(parts, path);
       return typeof found === "string" || found.kind === "folder" ? undefined : found.id;
     },
+    submodule: (path) => asFolder(lookUp(parts, posix.dirname(path)))?.submodules.get(posix.basename(path)),
     list(path) {
       const folder = asFolder(lookUp(parts, path));
       const prefix = path === "" || path.endsWith("/") ? path : `${path}/`;

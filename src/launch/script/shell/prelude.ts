@@ -43,7 +43,7 @@ __call() {
 }
 __command() { if type -t "$1" >/dev/null; then command "$@"; else /bin/__run "$@"; fi; }
 __exec() { __replaces=1 __call "$@"; exit; }
-benchmark_starts() { ${signalText("reached")}; exit; }
+benchmark_starts() { /bin/__client; ${signalText("reached")}; exit; }
 `;
 
 const preludes = new Map<string, { text: string }>();

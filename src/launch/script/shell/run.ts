@@ -50,6 +50,8 @@ export interface Trace {
   shells: number;
   /** What a launcher has started. */
   container?: Start;
+  /** The replay client's variables, when the benchmark began. */
+  client?: Env;
 }
 
 /** A run's trace. `failure` is set if it stopped short; its probes then show which other answers to try. */

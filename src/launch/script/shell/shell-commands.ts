@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
 import { unique } from "../../../model/collections.ts";
 import { messageOf } from "../../../model/errors.ts";
+import { clientSettings } from "../../replay/settings.ts";
 import { callOf, describe, printing, runOnHost } from "./host.ts";
 import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
 import { UNKNOWN } from "./probes.ts";
@@ -102,6 +103,10 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
   const onHost: Handler = (argv, context) => runOnHost(shell, callOf(argv, context), context);
   return {
     __run: onHost,
+    __client(_, context) {
+      shell.run.trace.client = clientSettings(context.env);
+      return printing("");
+    },
     __refuse([reason = ""]) {
       shell.run.refuse(reason);
       return printing("", 1);
