@@ -45,6 +45,8 @@ export interface Engine {
   programs: EngineProgram[];
   /** The worker's HTTP port flag, and the port that mirrored commands use. */
   port: { flag: string; value: number };
+  /** What a worker needs before the name of a tool-call parser. */
+  toolParserFlags?: string;
   recipe: RecipeSupport;
   topology(worker: Process, files: LaunchFile[]): Topology;
   speculation(worker: Process, files: LaunchFile[], prefill?: Process): Speculation | undefined;

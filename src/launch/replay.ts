@@ -37,7 +37,6 @@ const replays = new Map<string, Promise<Replay | undefined>>();
 
 /** Undefined where the client cannot be read, which costs the point nothing else. */
 export async function readReplay(tree: Tree, lane: LaneConfig, point: MeasuredPoint): Promise<Replay | undefined> {
-  if (!point.client) return undefined;
   const { root } = layoutOf(tree);
   const row = lane.rows.find(({ index }) => index === point.row);
   const given = {

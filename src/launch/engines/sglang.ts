@@ -34,6 +34,7 @@ export const sglang: Engine = {
     { entry: "dynamo.sglang", kind: "worker" },
   ],
   port: { flag: "--port", value: WORKER_PORT },
+  toolParserFlags: "--tool-call-parser",
   recipe: {
     knobs: ["gpu_type"],
     servesAlone: true,

@@ -33,6 +33,7 @@ export const vllm: Engine = {
     { entry: "dynamo.vllm", kind: "worker" },
   ],
   port: { flag: "--port", value: WORKER_PORT },
+  toolParserFlags: "--enable-auto-tool-choice --tool-call-parser",
   recipe: {
     knobs: [
       "connector",

@@ -9,6 +9,7 @@ import { weightOf } from "../../upstream/recipe/values.ts";
 import { blaming, parseRecipe, readVariants } from "../../upstream/recipe.ts";
 import { readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
+import { clientSettings } from "../replay/settings.ts";
 import { routerOfRecipe } from "../routers/index.ts";
 import { injectedAcceptance } from "./acceptance.ts";
 import { allocate } from "./allocation.ts";
@@ -58,11 +59,19 @@ async function renderRow(context: Omit<RecipeJob, "recipe" | "router">, budget: 
     const { name, recipe } = await blaming(path, () =>
       lane.multinode ? onlyVariant(variants) : matchVariant(variants, concs[0] ?? 0, context, engine),
     );
-    const launch = await blaming(name ? `${path}:${name}` : path, () =>
-      buildLaunch({ ...context, recipe: bindRecipe(parseRecipe(recipe, context.pipeline.harmless), context) }),
-    );
+    const { launch, client } = await blaming(name ? `${path}:${name}` : path, async () => {
+      const bound = bindRecipe(parseRecipe(recipe, context.pipeline.harmless), context);
+      const client = clientSettings(Object.entries(bound.benchmark.env ?? {}));
+      return { launch: await buildLaunch({ ...context, recipe: bound }), client };
+    });
     budget.spend({ characters: charactersOf(launch) * concs.length });
-    points.push({ row: row.index, concs, source: { kind: "recipe", path, ...(name && { override: name }) }, launch });
+    points.push({
+      row: row.index,
+      concs,
+      source: { kind: "recipe", path, ...(name && { override: name }) },
+      launch,
+      client,
+    });
   }
   return points;
 }

@@ -5,9 +5,12 @@ import { unreadable } from "./bash-client.ts";
 type FieldReader = (name: string) => string[];
 
 export function pythonClientWords(replay: string, traces: string, variables: Map<string, string>): string[] {
-  const body = /^def replay_argv\([\s\S]*?\n {4}return argv$/m.exec(replay)?.[0] ?? unreadable("replay_argv is missing");
+  const body =
+    /^def replay_argv\([\s\S]*?\n {4}return argv$/m.exec(replay)?.[0] ?? unreadable("replay_argv is missing");
   const field = fieldReader(replay, traces, variables);
-  const lines = body.replace(/"""[\s\S]*?"""|^ *#.*$/gm, "").replace(/\[\n[^\]]*\]/g, (list) => list.replace(/\s+/g, " "));
+  const lines = body
+    .replace(/"""[\s\S]*?"""|^ *#.*$/gm, "")
+    .replace(/\[\n[^\]]*\]/g, (list) => list.replace(/\s+/g, " "));
   const words: string[] = [];
   let isTaken = true;
   for (const line of lines
@@ -55,7 +58,7 @@ function fieldReader(replay: string, traces: string, variables: Map<string, stri
     ["loader", value("WEKA_LOADER_OVERRIDE") || defaultLoader(traces, value("MODEL_PREFIX"))],
   ]);
   function stated(name: string): string {
-    const expression = new RegExp(`^ {12}${name}=([\s\S]*?),$(?=\\n {8}\\)|\\n {12}[#\\w])`, "m").exec(replay)?.[1] ?? "";
+    const expression = new RegExp(`^ {12}${name}=([sS]*?),$(?=\\n {8}\\)|\\n {12}[#\\w])`, "m").exec(replay)?.[1] ?? "";
     const [, variable = "", expected] = /"([A-Z][A-Z0-9_]+)"(?:\) == "(\w+)")?/.exec(expression) ?? unreadable(name);
     return expected === undefined || value(variable) === expected ? value(variable) : "";
   }

@@ -15,6 +15,11 @@ export function routerProcess(cmd: string, args: Arg[], env: Process["env"] = {}
   return { kind: "router", count: 1, cmd, args, env, removed: [] };
 }
 
+/** Whether the router picks any role's workers by one of these policies. */
+export function usesPolicy({ args }: Process, ...policies: string[]): boolean {
+  return args.some(([flag, value = ""]) => /^--(prefill-|decode-)?policy$/.test(flag) && policies.includes(value));
+}
+
 export function routerEnv({ recipe }: RouterPlan): Process["env"] {
   return { ...(recipe.schema === 2 && recipe.environment), ...recipe.frontend.env };
 }

@@ -10,7 +10,7 @@ import { type WorkerEndpoint, workerEndpoints } from "../placement.ts";
 import type { LaunchPart } from "../recipe/job.ts";
 import { when } from "../recipe/worker-flags.ts";
 import type { Router, RouterPlan, Serving } from "../router.ts";
-import { derivedRouter, type StaticRouter, submittedRouter } from "./static.ts";
+import { derivedRouter, type StaticRouter, submittedRouter, usesPolicy } from "./static.ts";
 
 const COMMAND: StaticRouter = {
   cmd: "vllm-router",
@@ -30,6 +30,7 @@ export const vllmRouter: Router = {
   id: "vllm",
   engines: ["vllm"],
   program: COMMAND.cmd,
+  sessionHeader: (router) => (usesPolicy(router, "consistent_hash") ? "X-Session-ID" : undefined),
   recipe: { frontend: "vllm-router", front },
   addTo,
 };

@@ -75,6 +75,7 @@ function compareProvenance(before: Point, after: Point): Difference[] {
     status: ({ status }) => status,
     detail: ({ detail }) => detail,
     "declared topology": ({ declared }) => declared,
+    "replay client": ({ replay }) => replay,
     measurements: ({ measurements }) => measurements.map(({ rowId }) => `row ${rowId}`).join(", ") || undefined,
   };
   const origins = pairByName<unknown>(Object.entries(before.provenance), Object.entries(after.provenance));
