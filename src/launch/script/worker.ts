@@ -5,6 +5,7 @@ import { attempt, failure } from "../../model/result.ts";
 import { evaluateLane } from "./evaluate-lane.ts";
 import type { FromWorker, LaneJob, ToWorker, TreeEntry } from "./job.ts";
 import { lockDownThread } from "./shell/lockdown.ts";
+import { roundHalvesToEven } from "./shell/tools.ts";
 
 /** Takes one lane at a time. The thread sees upstream only through the entries that it asks for. */
 function serve(port: MessagePort): void {
@@ -35,5 +36,6 @@ function serve(port: MessagePort): void {
 
 if (parentPort) {
   serve(parentPort);
+  roundHalvesToEven();
   lockDownThread();
 }

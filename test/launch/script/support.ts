@@ -16,6 +16,7 @@ export const SERVE = 'python3 -m sglang.launch_server --model-path "$MODEL_PATH"
 const cli = process.env.AGENTX_MIRROR_CLI ?? packagedPath("dist", "cli.js");
 export const poolOptions = { ...defaultPoolOptions(join(dirname(cli), "shell-worker.js")), size: 1 };
 const pool = createPool(poolOptions);
+const pipeline = loadPipeline();
 
 export function launcherWith(lines = "", script = SCRIPT) {
   return `export MODEL_PATH=/scratch/models/staged
@@ -66,7 +67,7 @@ hardware:
 export function render(body, { files = {}, lane = {}, evaluate = pool, tree = undefined, budget = undefined } = {}) {
   const config = aLaneConfig(lane);
   const upstream = tree ?? treeWith({ [SCRIPT]: `${body}\n${BENCHMARK}\n`, ...files });
-  return renderScriptLane(upstream, config, engineFor(config.framework), loadPipeline(), budget, evaluate);
+  return renderScriptLane(upstream, config, engineFor(config.framework), pipeline, budget, evaluate);
 }
 
 export async function launchOf(body, options = {}) {

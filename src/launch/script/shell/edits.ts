@@ -61,3 +61,7 @@ export function nodesOf(node: SyntaxNode, into: SyntaxNode[] = []): SyntaxNode[]
 export function commandName(node: SyntaxNode): string | undefined {
   return node.type === "Command" && node.name && /^[\w.:[+-]+$/.test(node.name.text) ? node.name.text : undefined;
 }
+
+export function functionNames(nodes: SyntaxNode[]): Set<string> {
+  return new Set(nodes.flatMap((node) => (node.type === "Function" ? node.name.text : [])));
+}

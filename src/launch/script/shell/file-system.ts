@@ -39,6 +39,8 @@ export function upstreamPath(path: string, root: string, clones: string[]): stri
 
 /** A file system in memory. Upstream's files appear in it when they are first looked at. */
 export class Files extends InMemoryFs {
+  /** What has been read since a command last emptied this list. */
+  readonly reads: Uint8Array[] = [];
   private readonly root: string;
   private readonly readEntry: ReadEntry;
   private readonly watcher: FileWatcher;
@@ -145,7 +147,9 @@ export class Files extends InMemoryFs {
 
   override async readFileBuffer(path: string): Promise<Uint8Array> {
     if (await this.look(path)) this.watcher.onRead(path);
-    return super.readFileBuffer(path);
+    const content = await super.readFileBuffer(path);
+    this.reads.push(content);
+    return content;
   }
 
   override async readdirWithFileTypes(path: string): ReturnType<InMemoryFs["readdirWithFileTypes"]> {

@@ -1,5 +1,8 @@
 import type { ArithmeticBinary, Command, ParameterExpansionPart, SyntaxNode, Word } from "unbash";
-import { commandName, type Edits } from "./edits.ts";
+import { commandName, type Edits, someNode } from "./edits.ts";
+import { assignedIn, contains, HOST_VARIABLE, readsInput } from "./flow.ts";
+import { EMULATED } from "./prelude.ts";
+import { UNKNOWN } from "./probes.ts";
 
 /** What to do around a node's children: text that closes it, or that they are already dealt with. */
 type Closing = string | { done: true } | undefined;
@@ -26,19 +29,106 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
       return /^\$?\{?S?RANDOM\b/.test(node.value) ? "RANDOM" : undefined;
     case "SimpleExpansion":
     case "ParameterExpansion":
+      if (/^\$\{(\w+\[)?(@\]?[,^]|\*\]?[/#%,^])/.test(node.text)) return "an edit of each word of a list";
       return /^\$\{?(S?RANDOM|EPOCH\w+)\b/.exec(node.text)?.[1];
     case "CommandExpansion":
       return node.script?.source === undefined ? undefined : "an escape within backticks";
+    case "Default":
+      if (/\$@|\[@\]/.test(node.operand.text)) return "a list in a default value";
+      return hasLiteral(node.operand, /(?<!\\)\{/) ? "a brace in a default value" : undefined;
+    case "Replace":
+      return hasLiteral(node.replacement, /[&\\]/) ? "& or a backslash in a replacement" : undefined;
+    case "ArrayValue":
+      return quotedDefault(node.elements);
     case "Command":
-      return commandName(node) === "let" && /[<>]{2}|[|&^~]/.test(argumentsText(node)) ? "let with bits" : undefined;
+      return unsoundCommand(node) ?? quotedDefault(node.args);
     default:
       return undefined;
   }
 }
 
+function hasLiteral({ parts, text }: Word, pattern: RegExp): boolean {
+  return parts ? parts.some((part) => /Literal|Brace/.test(part.type) && pattern.test(part.text)) : pattern.test(text);
+}
+
+/** In `${a:-"b"}` the quotes would also keep the value of `a` from being split. */
+function quotedDefault(words: readonly SyntaxNode[]): string | undefined {
+  const parts = words.flatMap((word) => (word.type === "Word" ? (word.parts ?? []) : []));
+  const isQuoted = parts.some(
+    ({ type, text }) => type === "ParameterExpansion" && /^\$\{[^:=+-]+:?[-=].*["']/.test(text),
+  );
+  return isQuoted ? "a quoted default in an unquoted word" : undefined;
+}
+
+function unsoundCommand(command: Command): string | undefined {
+  const name = commandName(command) ?? "";
+  if (name === "let") return /[<>]{2}|[|&^~]/.test(argumentsText(command)) ? "let with bits" : undefined;
+  const option = DECLARATIONS.includes(name) && command.args.find(({ text }) => /^[-+]\w*[nx]/.test(text));
+  return option ? `${name} ${option.text}` : undefined;
+}
+
+/** As `unsoundConstruct`, for uses that are wrong because of how the file sets a variable. */
+export function unsoundVariables(nodes: SyntaxNode[]): (node: SyntaxNode) => string | undefined {
+  const isMap = (command: Command): boolean =>
+    DECLARATIONS.includes(commandName(command) ?? "") && command.args.some(({ text }) => /^-\w*A/.test(text));
+  const maps = nodes.flatMap((node) => (node.type === "Command" && isMap(node) ? node.args : []));
+  const mapNames = new Set(maps.map(({ text }) => text.split("=")[0]));
+  const octals = new Set(
+    nodes.flatMap((node) => (node.type === "Assignment" && /=["']?0\d+["']?$/.test(node.text) ? node.name : [])),
+  );
+  // `local a` would not hide an array that the script has outside its functions.
+  const functions = nodes.filter(({ type }) => type === "Function");
+  const isGlobal = (node: SyntaxNode): boolean => !functions.some((each) => contains(each, node));
+  const arrays = nodes.flatMap((node) =>
+    node.type === "Assignment" && node.value.type === "ArrayValue" && isGlobal(node) ? node.name : [],
+  );
+  const exportsAll = nodes.some(
+    (node) =>
+      node.type === "Command" && commandName(node) === "set" && /(^| )-[a-z]*a|allexport/.test(argumentsText(node)),
+  );
+  return (node) => {
+    if (node.type === "Command" && commandName(node) === "local") {
+      const hides = node.args.some(({ text }) => arrays.includes(text.replace(/=.*/s, "")));
+      return hides ? "a local variable named like a global array" : undefined;
+    }
+    if (exportsAll && setsIndirectly(node)) return "set -a with a variable that no assignment sets";
+    if (node.type === "ArithmeticWord")
+      return octals.has(node.value.replace(/[${}]/g, "")) ? "a leading zero in arithmetic" : undefined;
+    if (node.type !== "ParameterExpansion" || node.prefix === "#" || !mapNames.has(node.parameter)) return undefined;
+    return /^[@*]$/.test(node.index?.text ?? "") ? "the order of an associative array" : undefined;
+  };
+}
+
+function setsIndirectly(node: SyntaxNode): boolean {
+  if (node.type === "Command")
+    return readsInput(node) || commandName(node) === "declare" || node.args[0]?.text === "-v";
+  if (node.type === "Default") return node.operator.endsWith("=");
+  return node.type === "For" || (node.type === "ArithmeticCommand" && assignedIn(node.body).length > 0);
+}
+
+export function isHostVariable(node: SyntaxNode): boolean {
+  if (node.type === "SimpleExpansion") return HOST_VARIABLE.test(node.text.slice(1));
+  return node.type === "ParameterExpansion" && HOST_VARIABLE.test(node.parameter);
+}
+
+/** In a substitution or a pipeline, just-bash exports and unsets names for the shell around it. A subshell does not. */
+export function mayExport(node: SyntaxNode): boolean {
+  return someNode(
+    node,
+    (each) => each.type === "Command" && !!each.name && !EMULATED.includes(commandName(each) ?? ""),
+  );
+}
+
 /** Rewrites a construct that just-bash gets wrong into one that it gets right. */
 export function bridgeGap(node: SyntaxNode, edits: Edits, path: string, inBackground = false): Closing {
+  if (isHostVariable(node)) {
+    edits.replace(node, UNKNOWN);
+    return DONE;
+  }
   switch (node.type) {
+    case "For":
+      if (!node.wordlist) edits.insert(node.name.end, ' in "$@"');
+      return undefined;
     case "Command":
       return bridgeCommand(node, edits, inBackground);
     case "ArrayValue":
@@ -97,7 +187,15 @@ function bridgeCommand(command: Command, edits: Edits, inBackground: boolean): C
 }
 
 /** An empty operand would count as 0, so it becomes a dot, which fails as any word does. */
-function bridgeNumberTest({ args }: Command, edits: Edits): void {
+function bridgeNumberTest({ name: bracket, args }: Command, edits: Edits): void {
+  const [left = "", operator = "", right = ""] = args.map(({ text }) => text);
+  if (
+    bracket &&
+    /^-(eq|ne|[lg][te])$/.test(operator) &&
+    ![left, right].every((word) => /^(\d+|"?\$\{?[\w?#]+\}?"?)$/.test(word))
+  ) {
+    edits.insert(bracket.pos, "__compare ");
+  }
   for (const [index, operand] of args.entries()) {
     const name = /^"\$\{?(\w+)\}?"$/.exec(operand.text)?.[1];
     const isCompared = [index - 1, index + 1].some((at) => /^-(eq|ne|[lg][te])$/.test(args[at]?.text ?? ""));
@@ -135,10 +233,12 @@ function bridgeGuardedArray(word: Word, edits: Edits): Closing {
   return DONE;
 }
 
-/** Shifts are 32 bits wide. */
+/** Shifts are 32 bits wide, so they become a product, or a quotient that rounds down. */
 function bridgeShift(node: ArithmeticBinary, edits: Edits): Closing {
   if (node.operator !== "<<" && node.operator !== ">>") return undefined;
-  edits.insert(node.pos, " ( (");
-  edits.replace({ pos: node.left.end, end: node.right.pos }, node.operator === "<<" ? ")*2**(" : ")/2**(");
-  return ") ) ";
+  const [value, power] = [`__value${node.left.end}`, `__power${node.left.end}`];
+  const isLeft = node.operator === "<<";
+  edits.insert(node.pos, isLeft ? " ( (" : ` ( ${value} = (`);
+  edits.replace({ pos: node.left.end, end: node.right.pos }, isLeft ? ")*2**(" : `), ${power} = 2**(`);
+  return isLeft ? ") ) " : `), ${value} / ${power} - (${value} % ${power} < 0) ) `;
 }

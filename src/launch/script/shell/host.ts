@@ -35,7 +35,7 @@ export async function runOnHost(shell: Shell, wrapped: Call, context: ResolvedCo
   if (kind) {
     if (programName(call.argv).startsWith("python") && call.stdin) run.refuse("it keeps inline Python running");
     run.trace.calls.push({ ...call, kind, files: await namedFiles(call, run) });
-    return printing("");
+    return printing(UNKNOWN);
   }
   run.trace.calls.push(call);
   run.probes.ask(describe(call));

@@ -41,6 +41,7 @@ __call() {
   if [[ $# == 0 ]]; then return 0; fi
   if [[ $1 != */* ]] && type -t "$1" >/dev/null; then "$1" "\${@:2}"; else /bin/__run "$@"; fi
 }
+__compare() { [[ $2 == *[0-9]* && $4 == *[0-9]* ]] || return 2; if [[ $1 == test ]]; then test "\${@:2}"; else [ "\${@:2}"; fi; }
 __command() { if type -t "$1" >/dev/null; then command "$@"; else /bin/__run "$@"; fi; }
 __exec() { __replaces=1 __call "$@"; exit; }
 benchmark_starts() { /bin/__client; ${signalText("reached")}; exit; }

@@ -2,6 +2,10 @@ import type { SyntaxNode } from "unbash";
 import { unique } from "../../../model/collections.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { commandName, type Edits, nodesOf, someNode } from "./edits.ts";
+import { assignedIn, contains, Flow, HOST_VARIABLE, namesIn, readsInput } from "./flow.ts";
+import { isHostVariable, mayExport } from "./gaps.ts";
+import { changesVariables } from "./hoist.ts";
+import { UNKNOWN, UNKNOWN_TEXT } from "./probes.ts";
 import { signalText } from "./signals.ts";
 
 /** Commands whose result cannot depend on the host. */
@@ -9,12 +13,14 @@ const PURE = new Set(": [ test true false echo printf dirname basename seq pwd r
 const FILE_TEST = /^-[edfrswxLh]$/;
 /** Whether a checkpoint is on disk yet only decides whether it is downloaded. */
 const MODEL_FOLDER = /^"\$\w*MODEL_PATH"$/;
+const COMPARISON = /^(==?|!=|-(eq|ne|[lg][te]))$/;
 const MAX_LITERALS = 8;
 
 function mayAskHost(node: SyntaxNode): boolean {
   return someNode(node, (each) => {
     if (each.type === "TestUnary") return FILE_TEST.test(each.operator) && !MODEL_FOLDER.test(each.operand.text);
     if (each.type === "Redirect") return each.operator === "<";
+    if (each.type === "CommandExpansion" && /^.\(\s*</.test(each.text)) return true;
     if (each.type !== "Command" || !each.name) return false;
     const name = commandName(each) ?? "";
     if (name === "[" || name === "test") return each.args.some((arg) => FILE_TEST.test(arg.text));
@@ -23,6 +29,17 @@ function mayAskHost(node: SyntaxNode): boolean {
   });
 }
 
+/** How a substitution's output is used. */
+interface CaptureUse {
+  /** Within the arguments of `echo`. */
+  printed: boolean;
+  /** Within a command whose status is used. */
+  tested: boolean;
+}
+
+/** `status` is a command whose status is read from `$?`. */
+export type StatusUse = "if" | "while" | "until" | "ignored" | "status";
+
 /**
  * Marks the places where a script uses a command's status or output. If such a place turns out to ask the host, the
  * run's answers decide what it gives.
@@ -30,30 +47,63 @@ function mayAskHost(node: SyntaxNode): boolean {
 export class ProbeSites {
   private readonly edits: Edits;
   private readonly path: string;
+  private readonly flow: Flow;
   private readonly comparisons: SyntaxNode[];
+  private readonly splitters: SyntaxNode[];
+  /** The variables that may hold an answer, or something computed from one. */
+  private readonly doubtful: Set<string>;
 
-  constructor(script: SyntaxNode, edits: Edits, path: string) {
+  constructor(nodes: SyntaxNode[], edits: Edits, path: string) {
     this.edits = edits;
     this.path = path;
-    this.comparisons = nodesOf(script).filter(
+    this.flow = new Flow(nodes, edits);
+    this.comparisons = nodes.filter(
       (node) => ["TestBinary", "Case"].includes(node.type) || ["[", "test", "grep"].includes(commandName(node) ?? ""),
+    );
+    this.splitters = nodes.filter(splitsText);
+    this.doubtful = this.flow.reachedFrom(
+      nodes.filter((node) => (isCapture(node) && mayAskHost(node)) || isHostVariable(node)),
     );
   }
 
   /** Opens a tested command, and gives the text that closes it. The `if` also suspends `set -e`, as bash does. */
-  condition(node: SyntaxNode, kind: "if" | "while" | "until" | "ignored"): string {
-    if (!mayAskHost(node)) return "";
+  condition(node: SyntaxNode, kind: StatusUse): string {
+    const compared = nodesOf(node).filter(comparesValues);
+    const values = this.doubtfulValues(compared.map((each) => this.edits.textOf(each)).join(" "));
+    if (!values && !mayAskHost(node)) return "";
     if (kind === "ignored") {
       this.edits.insert(node.pos, "if ");
       return "; then :; fi";
     }
     const site = this.siteOf(node);
-    this.edits.insert(node.pos, `{ ${signalText("enter", site)}; if `);
-    return `; then __status=0; else __status=$?; fi; /bin/__tested ${quoteLiteral(site)} ${kind} $__status && :; }`;
+    const ask = values && `case ${values} in *${UNKNOWN}*) ${signalText("ask")};; esac; `;
+    const opening = `${signalText("enter", site)}; ${ask}`;
+    const readsStatus = this.edits.textOf(node).includes("$?");
+    const start = readsStatus ? `__before=$?; ${opening}(exit $__before) && :; ` : opening;
+    const verdict = `/bin/__tested ${quoteLiteral(site)}`;
+    this.edits.insert(node.pos, `{ ${start}${kind === "status" ? "" : "if "}`);
+    if (kind === "status") return `; ${verdict} if $? && :; }`;
+    return `; then __status=0; else __status=$?; fi; ${verdict} ${kind} $__status && :; }`;
+  }
+
+  /** Opens arithmetic, and gives the text that closes it. What is computed from the marker is the marker again. */
+  arithmetic(node: SyntaxNode): string {
+    const isExpansion = node.type === "ArithmeticExpansion";
+    if (!isExpansion && node.type !== "ArithmeticCommand" && commandName(node) !== "let") return "";
+    const text = this.edits.textOf(node);
+    const values = this.doubtfulValues(text);
+    const assignments = assignedIn(text).map((name) => `${name}=${UNKNOWN}`);
+    if (!values || (isExpansion ? changesVariables(text) : assignments.length === 0)) return "";
+    const choice = `case ${values} in (*${UNKNOWN}*)`;
+    this.edits.insert(
+      node.pos,
+      isExpansion ? `$( ${choice} echo ${UNKNOWN};; (*) echo ` : `${choice} ${assignments.join(" ")};; (*) `,
+    );
+    return isExpansion ? ";; esac )" : ";; esac";
   }
 
   /** Opens the inside of a substitution that starts at `start`, and gives the text that closes it. */
-  capture(node: SyntaxNode, start: number, use: { variable?: string; printed: boolean }): string {
+  capture(node: SyntaxNode, start: number, use: CaptureUse): string {
     if (/^\s*</.test(this.edits.source.slice(start, node.end))) return this.wrap(node, start, "cat ", use);
     if (mayAskHost(node)) return this.wrap(node, start, "", use);
     // Bash does not pass `set -e` into a substitution.
@@ -61,28 +111,36 @@ export class ProbeSites {
     return "";
   }
 
-  private wrap(node: SyntaxNode, start: number, prefix: string, use: { variable?: string; printed: boolean }): string {
+  private wrap(node: SyntaxNode, start: number, prefix: string, use: CaptureUse): string {
     const site = this.siteOf(node);
-    // A substitution would export and unset names for the shell around it, which a subshell does not.
-    const leaks = someNode(node, (each) => ["export", "unset"].includes(commandName(each) ?? ""));
-    const close = leaks ? "\n) )" : ")";
-    const open = `__output=$( ${leaks ? "( " : prefix}`;
+    const isStream = node.type === "ProcessSubstitution";
+    const inSubshell = isStream || mayExport(node);
+    const close = inSubshell ? `\n)${isStream ? "; echo ." : ""} )` : ")";
+    const open = `__output=$( ${inSubshell ? "( " : ""}${prefix}`;
     this.edits.insert(start, `set +e; __background=; ${signalText("enter", site)}; ${open}`);
     const result = `${quoteLiteral(site)} $? "$__output"`;
-    if (use.printed) return `${close}; /bin/__printed ${result}`;
-    const literals = this.literalsComparedWith(node, use.variable).map(quoteLiteral);
-    return `${close}; /bin/__captured ${result} ${literals.join(" ")}`;
+    if (use.printed && !isStream) return `${close}; /bin/__printed ${result}`;
+    const handler = isStream ? "__streamed" : use.tested ? "__capturedAndTested" : "__captured";
+    return `${close}; /bin/${handler} ${result} ${this.answersFor(node).map(quoteLiteral).join(" ")}`;
   }
 
   private siteOf(node: SyntaxNode): string {
     return `${this.path}:${node.pos}-${node.end}`;
   }
 
-  /** The words that the script compares a value with: each is an answer that may take another branch. */
-  private literalsComparedWith(node: SyntaxNode, variable: string | undefined): string[] {
-    const reference = new RegExp(`\\$\\{?${variable}\\b`);
+  /** One word that holds the values of the doubtful variables which the text names, or "" if it names none. */
+  private doubtfulValues(text: string): string {
+    const names = unique(namesIn(text)).filter((name) => this.doubtful.has(name));
+    const values = names.map((name) => (name === "@" ? "$*" : `\${${name}-}\${${name}[*]-}`)).join("");
+    const own = namesIn(text).some((name) => name !== "_" && HOST_VARIABLE.test(name)) ? UNKNOWN : "";
+    return values + own && `"${values}${own}"`;
+  }
+
+  /** The answers that may take another branch: the words that a value is compared with, and text to take apart. */
+  private answersFor(node: SyntaxNode): string[] {
+    const reached = this.flow.reachedFrom([node]);
     const mentions = (each: SyntaxNode): boolean =>
-      (each.pos <= node.pos && node.end <= each.end) || (!!variable && reference.test(this.edits.textOf(each)));
+      contains(each, node) || namesIn(this.edits.textOf(each)).some((name) => reached.has(name));
     const words = this.comparisons.flatMap((each) => {
       if (each.type === "Case") return mentions(each.word) ? each.items.flatMap((item) => item.pattern) : [];
       if (!mentions(each)) return [];
@@ -91,7 +149,35 @@ export class ProbeSites {
     });
     const literals = words
       .filter(({ text }) => !/\$\w|\$[{(]|`/.test(text))
-      .map(({ text }) => text.replace(/["'*^$]/g, ""));
-    return unique(literals.filter(Boolean)).slice(0, MAX_LITERALS);
+      .map(({ text }) =>
+        text
+          .replace(/\[(\w)[^\]]*\]/g, "$1")
+          .replaceAll("?", "0")
+          .replace(/["'*^$]/g, ""),
+      );
+    const isStream = node.type === "ProcessSubstitution";
+    const answers = unique(literals.filter(Boolean)).slice(0, MAX_LITERALS);
+    // A line that is read is often a key, and then its value.
+    const lines = isStream ? answers.map((answer) => `${answer} ${UNKNOWN_TEXT}`) : [];
+    return [...answers, ...lines, ...(isStream || this.splitters.some(mentions) ? [UNKNOWN_TEXT] : [])];
   }
+}
+
+function isCapture({ type }: SyntaxNode): boolean {
+  return type === "CommandExpansion" || type === "ProcessSubstitution";
+}
+
+function comparesValues(node: SyntaxNode): boolean {
+  if (node.type === "TestBinary" || node.type === "ArithmeticCommand") return true;
+  return (
+    node.type === "Command" &&
+    ["[", "test"].includes(commandName(node) ?? "") &&
+    node.args.some(({ text }) => COMPARISON.test(text))
+  );
+}
+
+function splitsText(node: SyntaxNode): boolean {
+  if (node.type === "ParameterExpansion") return ["Remove", "Replace", "Slice"].includes(node.operation?.type ?? "");
+  if (node.type === "ArrayValue") return node.elements.some(({ text }) => /^[$`]/.test(text));
+  return readsInput(node) || commandName(node) === "set";
 }

@@ -1,6 +1,11 @@
 /** Stands for what the host would have said. It is a number, so that arithmetic carries it along. */
 export const UNKNOWN = "730190427";
 
+/** An answer of several lines, words and fields, for a script that takes one apart. */
+export const UNKNOWN_TEXT =
+  `${`${[".", ".", ",", ":", "=", "/", "-", "_", " "].map((mark) => UNKNOWN + mark).join("")}`.repeat(3)}\n`.repeat(3);
+
+export const COMPUTED = "a value from the host";
 export const WEIGHTS_CHECK = "a check of the checkpoint's files";
 export const LOCAL_REQUEST = "a request to a local server";
 
@@ -27,6 +32,8 @@ export class Probes {
   private readonly questions: string[] = [];
   private readonly entered = new Map<string, number>();
 
+  private lastEntry = 0;
+
   constructor(trace: Probes["trace"]) {
     this.trace = trace;
   }
@@ -39,7 +46,13 @@ export class Probes {
     this.questions.push(question);
   }
 
+  /** For work on an answer. If the question came from the same place, it stays the one that is named. */
+  askAgain(question: string): void {
+    if (this.questions.length <= this.lastEntry) this.ask(question);
+  }
+
   enter(site: string): void {
+    this.lastEntry = this.questions.length;
     this.entered.set(site, this.questions.length);
   }
 

@@ -5,7 +5,7 @@ import type { Budget } from "../../../model/budget.ts";
 import { messageOf } from "../../../model/errors.ts";
 import type { Env, LaneJob, ReadEntry, TreeEntry } from "../job.ts";
 import { Files } from "./file-system.ts";
-import { type Answers, type Probe, Probes } from "./probes.ts";
+import { type Answers, COMPUTED, type Probe, Probes } from "./probes.ts";
 import type { ShellFile } from "./program.ts";
 import type { Signal } from "./signals.ts";
 
@@ -151,6 +151,7 @@ export class Run {
 
   private async onSignal(signal: Signal, detail: string): Promise<void> {
     if (signal === "enter") this.probes.enter(detail);
+    else if (signal === "ask") this.probes.ask(COMPUTED);
     else if (signal === "reached") this.finish();
     else await this.betweenPoints?.(detail).catch((error) => this.refuse(messageOf(error)));
   }

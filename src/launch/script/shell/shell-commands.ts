@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Command, ExecResult, ResolvedCommandContext } from "just-bash";
+import { type Command, decodeBytesToUtf8, type ExecResult, type ResolvedCommandContext } from "just-bash";
 import { unique } from "../../../model/collections.ts";
 import { messageOf } from "../../../model/errors.ts";
 import { clientSettings } from "../../replay/settings.ts";
@@ -8,11 +8,13 @@ import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
 import { UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
 import type { Shell } from "./run.ts";
+import { isUnreliable, printsWrongly } from "./tools.ts";
 
 type Handler = (args: string[], context: ResolvedCommandContext) => ExecResult | Promise<ExecResult>;
 
 /** Programs that every image has, so that looking for one is no question to the host. */
 const CERTAIN = new Set([...EMULATED, "python", "python3", "pip", "bash", "hf"]);
+const FILE_TOOLS = new Set(["chmod", "find", "ls", "readlink", "rm", "rmdir", "touch"]);
 const EDITORS = new Set(["cp", "mv", "ln", "sed"]);
 
 /** The commands that the rewritten text calls, and the ones that stand in for the host's. */
@@ -43,7 +45,10 @@ export function shellCommands(shell: Shell): { commands: Command[]; hostCommand(
   };
 }
 
-function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
+function probeHandlers({ run }: Shell): Record<string, Handler> {
+  const { probes } = run;
+  const answer = (site: string, literals: string[]): ExecResult =>
+    printing(probes.answer(site, "output", [UNKNOWN, ...unique(["", ...literals])]));
   const passOn = (status: string, output: string): ExecResult => printing(output, Number(status));
   return {
     __tested([site = "", kind, status = "0"]) {
@@ -53,10 +58,18 @@ function probeHandlers({ run: { probes } }: Shell): Record<string, Handler> {
       const ending = kind === "while" ? "1" : "0";
       return passOn(probes.answer(site, "status", kind === "if" ? [status, status === "0" ? "1" : "0"] : [ending]), "");
     },
-    __captured([site = "", status = "0", output = "", ...literals]) {
+    __captured: ([site = "", status = "0", output = "", ...literals]) =>
+      probes.isOpen(site) ? answer(site, literals) : passOn(status, output),
+    /** Where the status is tested too, the site around this one has its own question. */
+    __capturedAndTested([site = "", status = "0", output = "", ...literals]) {
       if (!probes.isOpen(site)) return passOn(status, output);
-      return printing(probes.answer(site, "output", [UNKNOWN, ...unique(["", ...literals])]));
+      const result = answer(site, literals);
+      probes.ask(run.trace.asked.at(-1)?.question ?? "");
+      return result;
     },
+    /** The output ends in a dot, which kept its line breaks. */
+    __streamed: ([site = "", , output = "", ...literals]) =>
+      probes.isOpen(site) ? answer(site, literals) : { stdout: output.slice(0, -1), stderr: "", exitCode: 0 },
     __printed: ([site = "", status = "0", output = ""]) =>
       probes.isOpen(site) ? printing(UNKNOWN) : passOn(status, output),
     __which([, name = ""]) {
@@ -107,6 +120,13 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
       shell.run.trace.client = clientSettings(context.env);
       return printing("");
     },
+    async printf(args, context) {
+      if (printsWrongly(args)) shell.run.refuse(cannotEvaluate(["printf", ...args]));
+      // A format could cut the marker short, or turn it into another number.
+      const cuts = /%[-\d]*(\.\d+s|[xXoc])/.test(args.join(" ")) && args.some((arg) => arg.includes(UNKNOWN));
+      if (cuts) shell.run.refuse("it formats a value from the host");
+      return (await context.origCommand?.(args)) ?? printing("", 127);
+    },
     __refuse([reason = ""]) {
       shell.run.refuse(reason);
       return printing("", 1);
@@ -114,15 +134,34 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
   };
 }
 
-/** Runs one of just-bash's commands. If it fails for want of a host's file or of an option, its result is unknown. */
+function cannotEvaluate(argv: string[]): string {
+  return `it runs ${describe({ argv, stdin: "" })}, which the sandboxed shell cannot evaluate as the real program would`;
+}
+
+/**
+ * Runs one of just-bash's commands. Its result is unknown if its input is, if just-bash may get it wrong, or if it fails
+ * for want of a host's file or of an option.
+ */
 async function emulate({ run }: Shell, argv: string[], context: ResolvedCommandContext): Promise<ExecResult> {
   const [name = "", ...args] = argv;
   const before = run.probes.count;
-  const result = (await context.origCommand?.(args)) ?? printing("", 127);
-  if (result.exitCode === 0 || !result.stderr) return result;
-  if (run.probes.count === before && result.stderr.includes("No such file")) return result;
-  run.probes.ask(describe({ argv, stdin: "" }));
   const edits = EDITORS.has(name) && (name !== "sed" || args.some((arg) => /^(-[a-zE]*i|--in-place)/.test(arg)));
+  run.files.reads.length = 0;
+  const result = (await context.origCommand?.(args)) ?? printing("", 127);
+  if (result.exitCode === 0 || !result.stderr) {
+    const input = decodeBytesToUtf8(context.stdin) + Buffer.concat(run.files.reads).toString();
+    const isKnown = FILE_TOOLS.has(name) || edits || !`${input} ${args.join(" ")}`.includes(UNKNOWN);
+    const isReliable = !isUnreliable(argv, input);
+    if (edits && !isReliable) run.refuse(cannotEvaluate(argv));
+    if (isKnown && isReliable) return result;
+    run.probes.askAgain(describe({ argv, stdin: "" }));
+    return name === "cat" ? result : printing(UNKNOWN, result.exitCode);
+  }
+  const isNamed = (arg: string): boolean =>
+    result.stderr.includes(`${arg}: No such file`) && run.trace.calls.some((call) => call.argv.includes(arg));
+  // A missing file of the repository stays missing, unless a program may have written it.
+  if (run.probes.count === before && result.stderr.includes("No such file") && !args.some(isNamed)) return result;
+  run.probes.ask(describe({ argv, stdin: "" }));
   if (edits) run.trace.calls.push(callOf(argv, context));
   return printing(UNKNOWN);
 }
