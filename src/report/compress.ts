@@ -32,7 +32,7 @@ export function compressed(
   );
   return [...settings.values()].flatMap((same) => {
     if (same[0].kind === "provenance")
-      return PER_POINT.includes(same[0].name) && same.length > 3 ? asOneRow(same) : same;
+      return PER_POINT.includes(same[0].name) && same.length > 2 ? asOneRow(same) : same;
     const isNumeric = same.every(({ before, after }) => [before, after].every((v) => v === null || LISTABLE.test(v)));
     if (!isNumeric) return same.map(withListChange);
     const values = same.flatMap(valuesOf);

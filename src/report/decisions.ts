@@ -62,7 +62,7 @@ function losses(report: Report): Decision[] {
     const advice = waits ? " Publish its unmeasured points, or wait for its `/use` run." : "";
     return aboutLanes(
       report,
-      `${cause}: ${effects.join("; ") || "the points fall back to an older run"}.${advice}`,
+      `${cause}${cause.includes(":") ? ". So" : ":"} ${effects.join("; ") || "the points fall back to an older run"}.${advice}`,
       group,
     );
   });

@@ -28,6 +28,7 @@ export function diffMarkdown(diff: Diff, repoUrl: string): string {
     performanceSection(diff),
     laneSections(diff, repoUrl),
     pagesSection(diff),
+    provenanceSection(diff, repoUrl),
   );
 }
 
@@ -104,11 +105,10 @@ function changedLanes(lanes: LaneDiff[], repoUrl: string): string {
 }
 
 function changedBody(lane: LaneDiff, repoUrl: string): string {
-  const { derived, provenance } = shownChanges(lane);
+  const { derived } = shownChanges(lane);
   return blocks(
     launchChanges(lane, pointMoves(lane), repoUrl),
     folded(`${counted(derived.length, "more change")} in derived command sets`, changeTable(derived, repoUrl)),
-    folded(`${counted(provenance.length, "change")} of provenance`, changeTable(provenance, repoUrl)),
   );
 }
 
@@ -196,32 +196,39 @@ function laneTitle(lane: LaneDiff, repoUrl: string): string {
 function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
   const derived = lanes.filter(({ kind }) => kind === "derived-only");
   const quiet = lanes.filter(({ kind }) => kind === "derived-only" || kind === "provenance-only");
-  function grouped(part: keyof ReturnType<typeof shownChanges>, nameOf = ({ lane }: LaneDiff) => code(lane)): string {
-    const groups = groupBy(quiet, (lane) => changeTable(shownChanges(lane)[part], repoUrl));
-    return blocks(...[...groups].map(([changes, group]) => changes && blocks(group.map(nameOf).join(", "), changes)));
-  }
   return blocks(
-    section(
-      "Changes of status",
-      grouped("status", (lane) => laneTitle(lane, repoUrl)),
-    ),
+    section("Changes of status", sharedTables(quiet, "status", repoUrl)),
     section(
       "Derived command sets only",
-      folded(`${counted(derived.length, "lane")} with the same submitted launches`, grouped("derived")),
+      folded(`${counted(derived.length, "lane")} with the same submitted launches`, sharedTables(derived, "derived", repoUrl)),
     ),
-    section("Provenance only", folded("Lanes with the same submitted launches", grouped("provenance"))),
   );
 }
 
+/** Long and seldom read, so it comes last, where a body that is cut to fit loses it first. */
+export function provenanceSection({ lanes }: Diff, repoUrl: string): string {
+  return section("Provenance", folded("Runs, commits, recipes and removed settings", sharedTables(lanes, "provenance", repoUrl)));
+}
+
+/** One part of each lane's changes. Lanes with the same table share it. */
+function sharedTables(lanes: LaneDiff[], part: "status" | "derived" | "provenance", repoUrl: string): string {
+  const nameOf = (lane: LaneDiff): string => (part === "status" ? laneTitle(lane, repoUrl) : code(lane.lane));
+  const groups = groupBy(lanes, (lane) => changeTable(shownChanges(lane)[part], repoUrl));
+  return blocks(...[...groups].map(([changes, group]) => changes && blocks(group.map(nameOf).join(", "), changes)));
+}
+
 const MAX_OPEN_ROWS = 20;
+const MAX_REPEATED = 24;
 const MAJOR = ["provenance", "image", "checkpoint", "deployment", "variant"];
 
-/** One row a change. A setting that changes differently by point is named once. */
+/** One row a change. A setting that changes differently by point is named once, and so are the points of several rows. */
 function changeTable(changes: Change[], repoUrl: string): string {
   const rows = changes.map((change, index) => {
     const [subject, previous] = [subjectOf(change), changes[index - 1]];
     const name = previous && subjectOf(previous) === subject ? "" : subject;
-    return [name, escapeText(placeText(change)), ...valueCells(change, repoUrl), escapeText(scopeText(change))];
+    const scope = scopeText(change);
+    const repeats = previous && scope.length > MAX_REPEATED && scopeText(previous) === scope;
+    return [name, escapeText(placeText(change)), ...valueCells(change, repoUrl), repeats ? "as above" : escapeText(scope)];
   });
   return table(["Setting", "In", "Before", "After", "Points"], rows);
 }

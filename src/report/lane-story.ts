@@ -5,7 +5,7 @@ import type { Change, LaneDiff, NewPoint, PointGroup, PointSource } from "../mod
 import { compressed, factorOf } from "./compress.ts";
 import { firstLine, NAMED_KINDS, placeText, pointsText, shownValues } from "./wording.ts";
 
-const STATUS_NAMES = ["status", "held", "image status"];
+const STATUS_NAMES = ["status", "held", "frozen", "superseded", "image status"];
 
 /** A lane's changes as they are shown. Those of `status` are never folded. */
 export function shownChanges(lane: LaneDiff): Record<"status" | "submitted" | "derived" | "provenance", Change[]> {
@@ -158,6 +158,8 @@ function settingsClause(changes: Change[]): string | undefined {
 
 function statusClause({ name, before, after }: Change): string | undefined {
   if (name === "held") return after === null ? "no longer held" : "held at its last good data";
+  if (name === "frozen") return after === null ? "its page follows main again" : "its page is frozen";
+  if (name === "superseded") return after === null ? "plotted again" : "the dashboard no longer plots some points";
   if (name === "image status") return `its image is ${after}`;
   return name === "status" ? `${before} becomes ${after}` : undefined;
 }

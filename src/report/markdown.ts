@@ -5,7 +5,7 @@ import type { CheckResult, OverlayOutcome, Skipped } from "../model/outcome.ts";
 import { counted, few, printable } from "../model/plain-text.ts";
 import type { Report, ReportedFinding } from "../model/report.ts";
 import { type Decision, decisionsOf } from "./decisions.ts";
-import { laneSections, pagesSection, performanceSection, summarySection } from "./diff-markdown.ts";
+import { laneSections, pagesSection, performanceSection, provenanceSection, summarySection } from "./diff-markdown.ts";
 import {
   blocks,
   bullets,
@@ -47,6 +47,7 @@ export function reportSections(report: Report) {
     findings: findingsSection(report),
     validation: validationSection(report),
     stale: staleSection(report),
+    provenance: provenanceSection(diff, repoUrl),
   } satisfies Record<string, string>;
 }
 

@@ -27,7 +27,7 @@ export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
     });
   }
   const stories = lanes.map(storyOf).sort((a, b) => rankOf(a.lane) - rankOf(b.lane));
-  const byPull = groupBy(stories, ({ cause }) => /PR \d+/.exec(cause)?.[0] ?? cause);
+  const byPull = groupBy(stories, ({ lane, cause }) => /PR \d+/.exec(cause)?.[0] ?? lane.kind);
   const lines = groupBy(
     [...byPull.values()].flat(),
     ({ lane, cause, gist }) => `${cause}\n${lane.kind === "added" || gist}`,
@@ -48,6 +48,8 @@ export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
 
 function storyOf(lane: LaneDiff): { lane: LaneDiff; cause: string; gist: string } {
   const gist = [gistText(lane), lane.performance && performanceClause(lane.performance)].filter(Boolean).join("; ");
+  // The reason for a removal can be long, so it comes last.
+  if (lane.kind === "removed") return { lane, cause: "", gist: [gist, causeText(lane)].filter(Boolean).join("; ") };
   const quiet = !gist && QUIET[lane.kind];
   return quiet ? { lane, gist: quiet, cause: "" } : { lane, gist, cause: causeText(lane) };
 }

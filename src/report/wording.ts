@@ -37,7 +37,7 @@ export function pointsText(groups: readonly PointGroup[]): string {
 export function scopeText({ scope, points }: Change): string {
   if (scope === "all") return "all points";
   if (scope === "kept") {
-    return points.flatMap(({ concs }) => concs).length > FEW_POINTS ? "all kept points" : pointsText(points);
+    return points.flatMap(({ concs }) => concs).length > FEW_POINTS ? "all compared points" : pointsText(points);
   }
   return points
     .map((group) => (group.whole && group.concs.length > 1 ? group.deployment : pointsText([group])))

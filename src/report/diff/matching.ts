@@ -90,9 +90,10 @@ function mostAlike(slot: PointAtConc, candidates: PointAtConc[]): PointAtConc | 
   const deployments = groupBy(candidates, ({ point }) => `${point.deploymentId} ${point.deployment}`);
   return best(
     [...deployments.values()].flatMap((group) => nearest(slot, group) ?? []),
-    ({ point }) => [
+    ({ point, conc }) => [
       Number(rolesOf(point) !== rolesOf(slot.point)),
       compareLaunches(point.launch, slot.point.launch).length + Number(point.image !== slot.point.image),
+      Math.abs(Math.log(conc / slot.conc)),
     ],
   );
 }
