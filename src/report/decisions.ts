@@ -5,7 +5,7 @@ import type { LaneDiff, Report } from "../model/report.ts";
 import { heldDigest, losesPoints, outcomeDigest, refusalDigest, skipDigest } from "./concerns.ts";
 import { isRefused } from "./overlay-text.ts";
 import { regressionsOf } from "./performance-text.ts";
-import { firstLine, sentence } from "./wording.ts";
+import { sentence } from "./wording.ts";
 
 /** Something that a reviewer must act on. Its text is plain, with `code` in backticks, and untrusted. */
 export interface Decision {
@@ -73,7 +73,7 @@ function isUnmeasured({ status }: { status: string }): boolean {
 }
 
 function lossCause(lane: LaneDiff): string {
-  if (lane.departure) return capitalized(firstLine(lane.departure.reason)).replace(/^Overlay (?=\d)/, "PR ");
+  if (lane.departure) return capitalized(lane.departure.reason).replace(/^Overlay (?=\d)/, "PR ");
   const [pr, ended] = [pullOf(lane), endedOverlayOf(lane)];
   if (ended && Number(ended) !== pr) return `PR ${ended} is no longer overlaid`;
   return pr ? `PR ${pr}` : "In this sync";
@@ -135,7 +135,7 @@ function skipCauses(report: Report): Decision[] {
   return (report.skipCauses ?? [])
     .filter(({ lanes }) => !lanes.every((lane) => told.includes(lane)))
     .map((cause) => {
-      const text = firstLine(report.skipped.find(({ lane }) => lane === cause.lanes[0])?.reason ?? cause.cause);
+      const text = report.skipped.find(({ lane }) => lane === cause.lanes[0])?.reason ?? cause.cause;
       const cost = counted(cause.lanes.length, "lane");
       return decision(report, `A new cause keeps ${cost} off the pages. ${capitalized(text)}`, cause.lanes, [
         skipDigest(cause),
@@ -150,7 +150,7 @@ function findings(report: Report): Decision[] {
   const decisions = Array.from(
     groupBy(fresh, ({ code }) => code),
     ([code, group]): Decision => {
-      const [message = "", ...others] = unique(group.map((finding) => firstLine(finding.message)));
+      const [message = "", ...others] = unique(group.map((finding) => finding.message));
       const isShort = others.length === 0 && message.length <= MAX_MESSAGE;
       const text = isShort
         ? `\`${code}\`: ${message}`

@@ -200,14 +200,20 @@ function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
     section("Changes of status", sharedTables(quiet, "status", repoUrl)),
     section(
       "Derived command sets only",
-      folded(`${counted(derived.length, "lane")} with the same submitted launches`, sharedTables(derived, "derived", repoUrl)),
+      folded(
+        `${counted(derived.length, "lane")} with the same submitted launches`,
+        sharedTables(derived, "derived", repoUrl),
+      ),
     ),
   );
 }
 
 /** Long and seldom read, so it comes last, where a body that is cut to fit loses it first. */
 export function provenanceSection({ lanes }: Diff, repoUrl: string): string {
-  return section("Provenance", folded("Runs, commits, recipes and removed settings", sharedTables(lanes, "provenance", repoUrl)));
+  return section(
+    "Provenance",
+    folded("Runs, commits, recipes and removed settings", sharedTables(lanes, "provenance", repoUrl)),
+  );
 }
 
 /** One part of each lane's changes. Lanes with the same table share it. */
@@ -228,7 +234,12 @@ function changeTable(changes: Change[], repoUrl: string): string {
     const name = previous && subjectOf(previous) === subject ? "" : subject;
     const scope = scopeText(change);
     const repeats = previous && scope.length > MAX_REPEATED && scopeText(previous) === scope;
-    return [name, escapeText(placeText(change)), ...valueCells(change, repoUrl), repeats ? "as above" : escapeText(scope)];
+    return [
+      name,
+      escapeText(placeText(change)),
+      ...valueCells(change, repoUrl),
+      repeats ? "as above" : escapeText(scope),
+    ];
   });
   return table(["Setting", "In", "Before", "After", "Points"], rows);
 }

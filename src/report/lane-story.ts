@@ -3,7 +3,7 @@ import { groupBy, unique } from "../model/collections.ts";
 import { counted, few, rangeText } from "../model/plain-text.ts";
 import type { Change, LaneDiff, NewPoint, PointGroup, PointSource } from "../model/report.ts";
 import { compressed, factorOf } from "./compress.ts";
-import { firstLine, NAMED_KINDS, placeText, pointsText, shownValues } from "./wording.ts";
+import { NAMED_KINDS, placeText, pointsText, shownValues } from "./wording.ts";
 
 const STATUS_NAMES = ["status", "held", "frozen", "superseded", "image status"];
 
@@ -21,13 +21,12 @@ export function shownChanges(lane: LaneDiff): Record<"status" | "submitted" | "d
 /** Such as "PR 2703, verified by run 30000000100". Empty where the report does not know. */
 export function causeText({ kind, overlay, departure, sources = [], provenanceChanges }: LaneDiff): string {
   const all = few(unique(sources.map(sourceText)), 2);
-  if (kind === "removed")
-    return [departure && firstLine(departure.reason), all && `it came from ${all}`].filter(Boolean).join("; ");
+  if (kind === "removed") return [departure?.reason, all && `it came from ${all}`].filter(Boolean).join("; ");
   const fresh = sources.filter((source) => source.new);
   const isNamed = (pr: number): boolean => fresh.some((source) => source.pr === pr);
   const former = Number(provenanceChanges.find(({ name }) => name === "overlay")?.before);
   const parts = [
-    departure && firstLine(departure.reason),
+    departure?.reason,
     overlay !== undefined && !isNamed(overlay) && `PR ${overlay}`,
     former > 0 && !isNamed(former) && `PR ${former} is no longer overlaid`,
     fresh.length > 0 ? unique(fresh.map(sourceText)).join("; ") : all && `still from ${all}`,

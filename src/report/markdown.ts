@@ -2,7 +2,7 @@ import { uncheckedCount } from "../model/check-counts.ts";
 import { ascending, groupBy, unique } from "../model/collections.ts";
 import { commentUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome, Skipped } from "../model/outcome.ts";
-import { counted, few, printable } from "../model/plain-text.ts";
+import { counted, few } from "../model/plain-text.ts";
 import type { Report, ReportedFinding } from "../model/report.ts";
 import { type Decision, decisionsOf } from "./decisions.ts";
 import { laneSections, pagesSection, performanceSection, provenanceSection, summarySection } from "./diff-markdown.ts";
@@ -10,7 +10,6 @@ import {
   blocks,
   bullets,
   code,
-  codeBlock,
   commitLink,
   escapeText,
   folded,
@@ -201,13 +200,9 @@ function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report):
   );
 }
 
-/** Lines to paste stand at the margin, so that a copy from the raw text is as good as one from the page. */
 function byCause(title: string, entries: { lane: string; reason: string }[]): string {
-  const items = groupByCause(entries).map(({ text, lanes, pastes }) =>
-    blocks(
-      `**${counted(lanes.length, "lane")}** (${lanes.map(code).join(", ")}): ${escapeText(text)}`,
-      ...pastes.map((lines) => `${codeBlock("yaml", lines.map(printable))}\n`),
-    ),
+  const items = groupByCause(entries).map(
+    ({ text, lanes }) => `**${counted(lanes.length, "lane")}** (${lanes.map(code).join(", ")}): ${escapeText(text)}`,
   );
   return list(title, items, "cause");
 }

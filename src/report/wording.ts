@@ -77,13 +77,8 @@ export function changeLine(change: Change): string {
   return `${subject}: added${after ? ` as ${after}` : ""} (${where})`;
 }
 
-/** A reason without the lines to paste that may follow it. */
-export function firstLine(reason: string): string {
-  return reason.split("\n", 1).join();
-}
-
 export function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text.replace(/:$/, "")}.`;
+  return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
 /** Where our sentences name one of upstream's pull requests or runs. Each form of the report links them. */

@@ -98,19 +98,17 @@ describe("performance", () => {
 });
 
 describe("skips", () => {
-  const PASTE = "harmless:\n  - key: turbo\n    reason: why";
+  const PASTE = "Add to pipeline/harmless.yaml: `roles.*.turbo: SAY WHY`, `b: SAY WHY`";
   const unknownKey = (lane) => ({
     lane,
     kind: "unrenderable",
-    reason: `recipes/${lane}.yaml has the key turbo. Paste:\n${PASTE}`,
+    reason: `recipes/${lane}.yaml has the key turbo. ${PASTE}`,
   });
   const first = reportOf({ skipped: [unknownKey("a")] });
 
   it("are grouped by cause, with their lines to paste intact", () => {
     const markdown = reportMarkdown(reportOf({ skipped: ["a", "b"].map(unknownKey) }));
-    expect(markdown).toContain(
-      `**2 lanes** (\`a\`, \`b\`): … has the key turbo. Paste:\n\n\`\`\`yaml\n${PASTE}\n\`\`\``,
-    );
+    expect(markdown).toContain(`**2 lanes** (\`a\`, \`b\`): … has the key turbo. ${PASTE}`);
   });
 
   it("are a decision only for a cause that the base lacked", () => {

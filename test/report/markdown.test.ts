@@ -112,10 +112,9 @@ it.each([
   "`` ` @EVIL\n\n# h\n<b>`x`@EVIL`",
 ])("keeps %j inert", (text) => {
   const prose = reportMarkdown(fullReport(text))
-    .replace(/^(`{3,})yaml\n.*?\n\1$/gms, "")
     .replace(/\\[^\n]|(`+)(?!`).*?(?<!`)\1(?!`)/g, "")
     .replace(
-      /\[[^\]]*\]\(https:\/\/github\.com\/acme\/bench\/[^)]*\)|<br>|<details><summary>[\w ]*<\/summary>|^<\/details>$/gm,
+      /\[[^\]]*\]\(https:\/\/github\.com\/acme\/bench\/[^)]*\)|<br>|<details><summary>[\w ,]*<\/summary>|^<\/details>$/gm,
       "",
     );
   expect(prose).not.toMatch(/[@<`[\]]|#\d|GH-\d|:\/\/|www\.|&commat|^# |\*\*d/m);

@@ -79,10 +79,7 @@ function pageRow({ title, before, after }: PageDiff): Child[] {
 }
 
 export function causeRows(entries: { lane: string; reason: string }[]): Child[][] {
-  return groupByCause(entries).map(({ text, lanes, pastes }) => [
-    laneList(lanes),
-    [prose(text), pastes.map((lines) => html("pre", {}, lines.join("\n")))],
-  ]);
+  return groupByCause(entries).map(({ text, lanes }) => [laneList(lanes), prose(text)]);
 }
 
 function absentRows({ skipped, unmeasuredPoints, frozen }: Report): Child[][] {
