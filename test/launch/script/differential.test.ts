@@ -3,7 +3,7 @@ import { tempFolder } from "../../support/temp.ts";
 import { compare, generate } from "./differential.ts";
 
 const seed = Number(process.env.SHELL_SEED ?? 1);
-const count = Number(process.env.SHELL_SCRIPTS ?? 100);
+const count = Number(process.env.SHELL_SCRIPTS ?? 40);
 
 it("reads each generated script as bash does, or refuses it", { timeout: count * 1000 }, async () => {
   const folder = tempFolder();

@@ -36,6 +36,8 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
     case "Default":
       if (/\$@|\[@\]/.test(node.operand.text)) return "a list in a default value";
       return hasLiteral(node.operand, /(?<!\\)\{/) ? "a brace in a default value" : undefined;
+    case "Transform":
+      return `the transformation @${node.operand.text}`;
     case "Replace":
       return hasLiteral(node.replacement, /[&\\]/) ? "& or a backslash in a replacement" : undefined;
     case "ArrayValue":

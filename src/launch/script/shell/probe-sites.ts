@@ -177,6 +177,7 @@ function comparesValues(node: SyntaxNode): boolean {
 }
 
 function splitsText(node: SyntaxNode): boolean {
+  if (node.type === "ParameterExpansion" && node.parameter === "BASH_REMATCH") return true;
   if (node.type === "ParameterExpansion") return ["Remove", "Replace", "Slice"].includes(node.operation?.type ?? "");
   if (node.type === "ArrayValue") return node.elements.some(({ text }) => /^[$`]/.test(text));
   return readsInput(node) || commandName(node) === "set";

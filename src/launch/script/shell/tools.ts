@@ -9,6 +9,7 @@ const FAULTS: Record<string, (args: string[], lines: string[]) => boolean> = {
     (args.some((arg) => /^-\w*o/.test(arg)) && args.join("").includes("|")),
   sed: (args) => /\\[ULulEd<>]|\d[gI]$/m.test(args.join("\n")) || hasAlternatives(args),
   sort: sortsWrongly,
+  uniq: (args) => args.some((arg) => /^-(\w*|-)c/.test(arg)),
   wc: (args) => !/^-[lwc]$/.test(args.filter((arg) => arg.startsWith("-")).join()),
   tr: (args) => args.some((arg) => /\\\d|\[.\*/.test(arg)),
 };
