@@ -1,5 +1,6 @@
 import type { CheckResult } from "../model/outcome.ts";
 import { type CheckInput, notRun, type OfflineCheck, type OnlineCheck, type OnlineInput } from "./check.ts";
+import { figuresCheck } from "./figures.ts";
 import { flagsCheck } from "./flags.ts";
 import { imagesCheck } from "./images.ts";
 import { parseCheck } from "./parse.ts";
@@ -9,6 +10,7 @@ import { topologyCheck } from "./topology.ts";
 
 export const CHECKS: (OfflineCheck | OnlineCheck)[] = [
   topologyCheck,
+  figuresCheck,
   rulesCheck,
   imagesCheck,
   flagsCheck,

@@ -15,6 +15,11 @@ interface DeclaredPoint {
   launch: RawLaunch;
 }
 
+export const TOPOLOGY_MISMATCH = {
+  code: "topology-mismatch",
+  fix: "Correct the master config's row, or the recipe or script. The dashboard labels its points by the row.",
+};
+
 export const topologyCheck: OfflineCheck = {
   name: "topology",
   description:
@@ -31,17 +36,17 @@ export const topologyCheck: OfflineCheck = {
 };
 
 /** One finding per mismatch, with the concurrencies that have it. */
-export function topologyFindings(lane: string, points: DeclaredPoint[], engine: Engine): Finding[] {
+function topologyFindings(lane: string, points: DeclaredPoint[], engine: Engine): Finding[] {
   const found = points.flatMap((point) => mismatchesOf(point, engine).map((text) => ({ text, concs: point.concs })));
   return [...groupBy(found, ({ text }) => text)].map(([text, same]) => ({
-    code: "topology-mismatch",
+    code: TOPOLOGY_MISMATCH.code,
     lane,
     message: `At concurrency ${ascending(unique(same.flatMap(({ concs }) => concs))).join(", ")}, the master config ${text}.`,
-    fix: "Correct the master config's row, or the recipe or script. The dashboard labels its points by the row.",
+    fix: TOPOLOGY_MISMATCH.fix,
   }));
 }
 
-function mismatchesOf({ declared, launch }: DeclaredPoint, engine: Engine): string[] {
+export function mismatchesOf({ declared, launch }: Omit<DeclaredPoint, "concs">, engine: Engine): string[] {
   const workers = workersOf(launch);
   const [stated, launched] = [Object.keys(declared), workers.map(({ role }) => role)].map((roles) =>
     roles.toSorted().join(" and "),

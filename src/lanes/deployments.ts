@@ -28,18 +28,16 @@ export function intoDeployments(key: string, points: UnlabelledPoint[], engine: 
         deploymentId: twins === 0 ? id : `${id}.${twins + 1}`,
         deployment,
         detail: [speculationLabel(point.launch, engine), ...dcpMarks(point.launch, engine), ...group.marks].join(" · "),
-        gpus: workersOf(point.launch).reduce(
-          (sum, worker) => sum + worker.count * gpusOf(worker, point.launch, engine),
-          0,
-        ),
+        gpus: gpusOfLaunch(point.launch, engine),
         ...point,
       }));
     }),
   );
 }
 
-function gpusOf(worker: Process, { files }: Launch, engine: Engine): number {
-  return worker.gpus ?? engine.topology(worker, files).gpus;
+export function gpusOfLaunch(launch: Launch, engine: Engine): number {
+  const gpusOf = (worker: Process): number => worker.gpus ?? engine.topology(worker, launch.files).gpus;
+  return workersOf(launch).reduce((sum, worker) => sum + worker.count * gpusOf(worker), 0);
 }
 
 function deploymentLabel(launch: Launch, engine: Engine): string {

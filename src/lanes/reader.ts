@@ -14,9 +14,10 @@ import type { Repository } from "../sources/repository.ts";
 import type { Scenario } from "../upstream/lane-config.ts";
 import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
 import { openRenderCache } from "./cache.ts";
+import { labelsOf, type PointLabels } from "./labels.ts";
 import { sanitize } from "./sanitize.ts";
 
-export type RenderedPoint = Omit<RawPoint, "launch"> & ReturnType<typeof sanitize>;
+export type RenderedPoint = Omit<RawPoint, "launch"> & ReturnType<typeof sanitize> & { labels: PointLabels };
 
 export interface RenderedLane {
   config: LaneConfig;
@@ -55,7 +56,11 @@ export function createLaneReader(
       const raw = await cachedRaw(tree, [config, readingRules], budget, (watched) =>
         renderRawLane(watched, config, pipeline, budget),
       );
-      return raw.map((point) => ({ ...point, ...sanitize(point, config, engine, pipeline) }));
+      const rendered = raw.map(async (point) => {
+        const labels = await labelsOf(tree, config, point, engine, pipeline);
+        return { ...point, ...sanitize(point, config, engine, pipeline), labels };
+      });
+      return Promise.all(rendered);
     });
     return { config, engine, points };
   }

@@ -1,13 +1,12 @@
 import { parseDocument } from "yaml";
 import { LaneError } from "../model/errors.ts";
-import type { Finding } from "../model/outcome.ts";
 import { nearestWord } from "../model/suggest.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import { isMap, parsePythonYaml } from "../upstream/python/yaml.ts";
-import type { EntryText } from "./changelog-file.ts";
+import { type EntryText, findingAt, type LintFinding, type NewEntry } from "./change.ts";
 
 export interface EntryRules {
-  /** The pull request's own address. Undefined for an entry in a file of its own, which has no link. */
+  /** The pull request's own address. Undefined for an entry in a file of its own, and for a working copy. */
   link?: string;
   /** Every master-config key at the head, and those that the pull request deletes. */
   keys: string[];
@@ -22,20 +21,21 @@ const FIELDS = [
 
 type Fault = [message: string, fix: string];
 
-/** The key patterns that a new entry names, and its faults. */
-export function lintEntry({ text, place }: EntryText, rules: EntryRules): { patterns: string[]; findings: Finding[] } {
+/** What a new entry asks for, and its faults. */
+export function lintEntry({ text, at }: EntryText, rules: EntryRules): { entry: NewEntry; findings: LintFinding[] } {
   const entry = parseEntry(text);
   const faults: Fault[] = isMap(entry)
     ? [...fieldFaults(entry, text), ...linkFaults(entry["pr-link"], rules.link), ...keyFaults(entry, rules)]
     : [[entry, "Write it like the entries before it."]];
+  const fields = isMap(entry) ? entry : {};
   return {
-    patterns: isMap(entry) ? (textList(entry["config-keys"]) ?? []) : [],
-    findings: faults.map(([message, fix]) => ({
-      code: "changelog-entry",
-      lane: "",
-      message: `${place}: ${message}.`,
-      fix,
-    })),
+    entry: {
+      ...{ text, at, patterns: textList(fields["config-keys"]) ?? [] },
+      ...{ scenarios: textList(fields["scenario-type"]), appendOnly: fields["append-only"] === true },
+    },
+    findings: faults.map(([fault, fix]) =>
+      findingAt(at, { code: "changelog-entry", lane: "", message: `${fault}.`, fix }),
+    ),
   };
 }
 

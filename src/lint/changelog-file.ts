@@ -1,11 +1,6 @@
-import type { Finding } from "../model/outcome.ts";
-
-/** An entry of the changelog, as text. */
-export interface EntryText {
-  text: string;
-  /** Where it starts, for messages. */
-  place: string;
-}
+import { type EntryText, findingAt, type LintFinding } from "./change.ts";
+import { lineAt } from "./lines.ts";
+import type { FileLine } from "./rule.ts";
 
 interface Slice extends EntryText {
   /** What lies between the entry before and this one. */
@@ -21,7 +16,7 @@ function slicesOf(path: string, file: string): Slice[] {
   for (const chunk of file.split(/^(?=-\s)/m)) {
     const text = chunk.trimEnd();
     const isEntry = chunk.startsWith("-");
-    if (isEntry) slices.push({ text, place: `${path}:${line}`, gapBefore });
+    if (isEntry) slices.push({ text, at: { file: path, line }, gapBefore });
     gapBefore = isEntry ? chunk.slice(text.length).replace(/^.*\n/, "") : "\n";
     line += chunk.split("\n").length - 1;
   }
@@ -33,7 +28,7 @@ export function compareChangelogs(
   path: string,
   base: string,
   head: string,
-): { added: EntryText[]; findings: Finding[] } {
+): { added: EntryText[]; findings: LintFinding[] } {
   if (base === head) return { added: [], findings: [] };
   const identity = ({ text }: Slice): string => `${text}\n`.replaceAll("\r", "").replace(LINK_LINE, "");
   const [before, after] = [slicesOf(path, base), slicesOf(path, head)];
@@ -49,12 +44,11 @@ export function compareChangelogs(
   });
 
   const fault = historyFault({ base, head, lost: lost.length, unknown, added, after });
-  const history = fault ? [finding("changelog-history", `${path}: ${fault}.`, RESTORE)] : [];
+  const history = fault
+    ? [finding({ file: path, line: fault.line }, "changelog-history", `${fault.text}.`, RESTORE)]
+    : [];
   const separators = added.flatMap((slice) =>
-    separatorFindings(
-      slice.place,
-      (slice === after[before.length] ? gapAfter(base, head) : undefined) ?? slice.gapBefore,
-    ),
+    separatorFindings(slice.at, (slice === after[before.length] ? gapAfter(base, head) : undefined) ?? slice.gapBefore),
   );
   return { added, findings: [...history, ...separators, ...formatFindings(path, base, head)] };
 }
@@ -79,30 +73,37 @@ interface Comparison {
   after: Slice[];
 }
 
-function historyFault({ base, head, lost, unknown, added, after }: Comparison): string | undefined {
-  const lineOf = (slice: Slice | undefined): string => slice?.place.split(":").at(-1) ?? "";
+function historyFault({
+  base,
+  head,
+  lost,
+  unknown,
+  added,
+  after,
+}: Comparison): { text: string; line?: number } | undefined {
+  const headLines = head.split("\n");
+  const firstChange = base.split("\n").findIndex((text, index) => text !== headLines[index]) + 1 || undefined;
   if (lost > 0) {
     const edited = unknown.find((slice) => !added.includes(slice));
-    return `${lost} of main's entries ${lost === 1 ? "is" : "are"} edited or deleted${edited ? `, first at line ${lineOf(edited)}` : ""}`;
+    const text = `${lost} of main's entries ${lost === 1 ? "is" : "are"} edited or deleted`;
+    return { text, line: edited?.at.line ?? firstChange };
   }
   const misplaced = added.find((slice) => after.indexOf(slice) < after.length - added.length);
-  if (misplaced) return `the new entry at line ${lineOf(misplaced)} is not at the end`;
+  if (misplaced) return { text: "the new entry is not at the end", line: misplaced.at.line };
   // Links may be corrected, but only in a pull request that adds nothing.
   const withoutLinks = (text: string): string => text.replace(new RegExp(LINK_LINE, "gm"), "");
   if (added.length > 0 ? head.startsWith(base) : withoutLinks(base) === withoutLinks(head)) return undefined;
-  const headLines = head.split("\n");
-  const line = base.split("\n").findIndex((text, index) => text !== headLines[index]) + 1;
-  return `main's text is changed${line > 0 ? ` at line ${line}` : " at its end"}, and even its blank lines must stay`;
+  return { text: "main's text is changed, and even its blank lines must stay", line: firstChange };
 }
 
-function separatorFindings(place: string, gap: string): Finding[] {
+function separatorFindings(at: FileLine, gap: string): LintFinding[] {
   if (gap.replace("\r", "") === "\n") return [];
   const fault = gap === "" ? "no empty line comes" : "more than one empty line, or white space, comes";
   const fix = "Put exactly one empty line before it. A line of spaces does not count, and stays if it is main's.";
-  return [finding("changelog-separator", `${place}: ${fault} before the new entry.`, fix)];
+  return [finding(at, "changelog-separator", `${fault} before the new entry.`, fix)];
 }
 
-function formatFindings(path: string, base: string, head: string): Finding[] {
+function formatFindings(path: string, base: string, head: string): LintFinding[] {
   const faults: [RegExp, string][] = [
     [/\r/, "has carriage returns"],
     [/\t/, "has tabs"],
@@ -111,9 +112,11 @@ function formatFindings(path: string, base: string, head: string): Finding[] {
   const fix = "Save it with LF line endings, spaces only, and one final newline.";
   return faults
     .filter(([pattern], index) => pattern.test(head) && (index === faults.length - 1 || !pattern.test(base)))
-    .map(([, fault]) => finding("changelog-format", `${path} ${fault}.`, fix));
+    .map(([pattern, fault]) =>
+      finding({ file: path, line: lineAt(head, head.search(pattern)) }, "changelog-format", `the file ${fault}.`, fix),
+    );
 }
 
-function finding(code: string, message: string, fix: string): Finding {
-  return { code, lane: "", message, fix };
+function finding(at: FileLine, code: string, message: string, fix: string): LintFinding {
+  return findingAt(at, { code, lane: "", message, fix });
 }

@@ -1,7 +1,7 @@
-import type { Finding } from "../model/outcome.ts";
 import type { Tree } from "../model/upstream.ts";
 import { changelogPath } from "../upstream/changelog.ts";
 import { layoutOf } from "../upstream/layout.ts";
+import type { LintFinding, NewEntry } from "./change.ts";
 import { type EntryRules, lintEntry } from "./changelog-entry.ts";
 import { compareChangelogs } from "./changelog-file.ts";
 
@@ -10,7 +10,7 @@ export async function lintChangelog(
   base: Tree,
   head: Tree,
   rules: EntryRules,
-): Promise<{ patterns: string[]; findings: Finding[] }> {
+): Promise<{ entries: NewEntry[]; findings: LintFinding[] }> {
   const textOf = async (tree: Tree): Promise<string> => {
     const path = changelogPath(tree);
     return path ? tree.read(path) : "";
@@ -22,11 +22,13 @@ export async function lintChangelog(
   const entries = [
     ...file.added.map((entry) => lintEntry(entry, rules)),
     ...(await Promise.all(
-      ownFiles.map(async (place) => lintEntry({ text: await head.read(place), place }, { ...rules, link: undefined })),
+      ownFiles.map(async (path) =>
+        lintEntry({ text: await head.read(path), at: { file: path, line: 1 } }, { ...rules, link: undefined }),
+      ),
     )),
   ];
   return {
-    patterns: entries.flatMap(({ patterns }) => patterns),
+    entries: entries.map(({ entry }) => entry),
     findings: [...file.findings, ...entries.flatMap(({ findings }) => findings)],
   };
 }

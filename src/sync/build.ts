@@ -1,3 +1,4 @@
+import { disclosedLane } from "../checks/figures.ts";
 import { offlineChecks } from "../checks/index.ts";
 import { rulesUsedIn, summarizeSanitizing } from "../lanes/sanitize/summary.ts";
 import { canonicalJson, compareText, groupBy, unique, uniqueBy } from "../model/collections.ts";
@@ -29,7 +30,8 @@ const FROZEN = "main has deleted its last key";
 
 /** Derives the variants, lays out the pages and runs the checks that need no service. */
 export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pipeline): Synced {
-  const { lanes, scope, remarks, ...decided } = decisions;
+  const { lanes: undisclosed, scope, remarks, ...decided } = decisions;
+  const lanes = undisclosed.map((lane) => withDisclosures(lane, pipeline));
   const { pin, parent, gitOnly, missingDonors } = decided;
   const onPages = lanes.filter(({ record }) => isOnPage(record));
   const used = (use: LaneRecord["use"]): Lane[] => lanes.filter(({ record }) => record.use === use).map(submittedLane);
@@ -79,6 +81,11 @@ function needsAttention(outcome: SyncOutcome, inScope: (lane: string) => boolean
     refusals.some((lanes) => lanes.length === 0 || lanes.some(inScope)) ||
     concerns.some(({ lane }) => !lane || inScope(lane))
   );
+}
+
+function withDisclosures(recorded: RecordedLane, { review }: Pipeline): RecordedLane {
+  const { version } = recorded;
+  return version ? { ...recorded, version: { ...version, lane: disclosedLane(version, review) } } : recorded;
 }
 
 /** The lane without derived variants. */

@@ -1,3 +1,4 @@
+import { withoutFigureNotes } from "../checks/figures.ts";
 import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
 import { routersFor } from "../launch/routers/index.ts";
@@ -83,7 +84,7 @@ function derivePoint(point: Point, context: DeriveContext): Point {
   }
   const others = unique(["none", ...Object.keys(context.config.tiers)]).filter((kv) => kv !== launch.kv);
   const variants = [...rerouted, ...others.flatMap((kv) => attempt({ kv }, () => launchesWith(kv)))];
-  return { ...point, variants, unavailable };
+  return { ...point, variants: variants.map(withoutFigureNotes), unavailable };
 }
 
 /** Fills in each point's other routers and KV tiers, or the reason that one is unavailable. The lanes are donors too. */

@@ -6,6 +6,7 @@ import { harmlessSchema } from "./harmless.ts";
 import { imagesSchema } from "./images.ts";
 import { pagesSchema } from "./pages.ts";
 import { reportSettingsSchema } from "./report.ts";
+import { reviewSchema } from "./review.ts";
 import { scriptsSchema } from "./scripts.ts";
 import { settingsSchema } from "./settings.ts";
 import { targetsSchema } from "./targets.ts";
@@ -22,6 +23,7 @@ export const pipelineSchemas = {
   tiers: tiersSchema,
   acceptance: acceptanceSchema,
   harmless: harmlessSchema,
+  review: reviewSchema,
   scripts: scriptsSchema,
   images: imagesSchema,
   targets: targetsSchema,

@@ -9,7 +9,7 @@ import { variantsServing } from "./builder/scope.ts";
 import { parseRecipeFile, type RecipeFile } from "./file/recipe-file.ts";
 
 /** In vllm-project/vllm, then in vllm-project/recipes. */
-const FOLDERS = ["recipes/models", "models"] as const;
+export const RECIPE_FOLDERS = ["recipes/models", "models"] as const;
 
 const NO_RECIPES =
   "The checkout has no recipe below recipes/models/ or models/. " +
@@ -24,14 +24,14 @@ export interface Recipes {
 }
 
 function exampleRecipes(): Recipes {
-  const [folder] = FOLDERS;
+  const [folder] = RECIPE_FOLDERS;
   const file = parseRecipeFile("", readFileSync(packagedPath("src/example/vllm-recipe.yaml"), "utf8"));
   return { folder, files: [{ ...file, path: `${folder}/${file.recipe.model.model_id}.yaml` }], isSeeded: true };
 }
 
 /** A checkout holds hundreds of recipes. The others are not parsed, so a fault in them stops nothing. */
 export async function readRecipes({ checkout, output, example }: ExportRequest): Promise<Recipes> {
-  const listings = FOLDERS.map((folder) => ({
+  const listings = RECIPE_FOLDERS.map((folder) => ({
     folder,
     paths: checkout.list(folder).filter((path) => path.endsWith(".yaml")),
   }));

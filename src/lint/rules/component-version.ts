@@ -1,0 +1,58 @@
+import { lookUp } from "../../model/collections.ts";
+import { attemptSync, valueIfOk } from "../../model/result.ts";
+import type { Component, Row } from "../../model/upstream.ts";
+import { matchesWildcard } from "../../model/wildcard.ts";
+import { parseRecipe } from "../../upstream/recipe.ts";
+import { masterLine } from "../lines.ts";
+import { type LaneRule, observeEach, type ReviewedLane } from "../rule.ts";
+
+const COMMIT = /^[0-9a-f]{7,40}$/;
+const PINNED_PACKAGE = /([\w.-]+)(?:\[[\w,-]+\])?==([\w.+]+)/g;
+
+export const componentVersion: LaneRule = {
+  code: "component-version",
+  observe: (lane) =>
+    observeEach(lane.config.rows, (row) =>
+      observeEach(
+        Object.entries({ router: row.router, "kv-offload-backend": row.kvBackend }),
+        async ([field, label]) => {
+          const { version } = label ?? {};
+          if (!label || !version) return [];
+          const other = installedVersions(lane, row, label).find((installed) => differ(version, installed));
+          if (!other) return [];
+          return [
+            {
+              verdict: "failed",
+              text: `The master config labels ${label.name} as version ${version}, but the launch installs ${other}.`,
+              fix: `Write ${other} in the label, or install ${version}.`,
+              at: await masterLine(lane, { row, field }),
+            },
+          ];
+        },
+      ),
+    ),
+};
+
+function installedVersions({ recipes, points, facts }: ReviewedLane, row: Row, { name }: Component): string[] {
+  if (name.startsWith("dynamo")) {
+    return recipes
+      .filter((each) => each.row === row)
+      .flatMap(({ recipe }) => {
+        const { install, source } = valueIfOk(attemptSync(() => parseRecipe(recipe)))?.dynamo ?? {};
+        return (install && (source?.rev ?? source?.sha ?? source?.wheel ?? source?.pypi)) || [];
+      });
+  }
+  const packages = lookUp(facts.componentPackages, name) ?? [];
+  return points
+    .filter((point) => point.row === row)
+    .flatMap(({ launch }) => [...launch.install.join(" ").matchAll(PINNED_PACKAGE)])
+    .filter(([, each = ""]) => packages.some((pattern) => matchesWildcard(pattern, each.replaceAll("_", "-"))))
+    .map(([, , version = ""]) => version);
+}
+
+/** Git cannot tell which release a commit of another project is. */
+function differ(label: string, installed: string): boolean {
+  if (COMMIT.test(label) !== COMMIT.test(installed)) return false;
+  if (COMMIT.test(label)) return !label.startsWith(installed) && !installed.startsWith(label);
+  return label.replace(/^v/, "") !== installed.replace(/^v/, "");
+}

@@ -1,0 +1,40 @@
+import type { ChangeRule } from "../change.ts";
+import type { LaneRule } from "../rule.ts";
+import { acceptanceForced } from "./acceptance-forced.ts";
+import { acceptanceMissing } from "./acceptance-missing.ts";
+import { acceptancePinned } from "./acceptance-pinned.ts";
+import { appendOnly } from "./append-only.ts";
+import { changelogText } from "./changelog-text.ts";
+import { chatTemplate } from "./chat-template.ts";
+import { componentVersion } from "./component-version.ts";
+import { concurrencyList } from "./concurrency-list.ts";
+import { draftPrecision } from "./draft-precision.ts";
+import { duplicateKey } from "./duplicate-key.ts";
+import { engineOrder } from "./engine-order.ts";
+import { figureRules } from "./figures.ts";
+import { imageMismatch } from "./image-mismatch.ts";
+import { imageNotUpstream } from "./image-not-upstream.ts";
+import { patchWaiver } from "./patch-waiver.ts";
+import { recipeUnresolved, scriptUnresolved } from "./renders.ts";
+import { speculationLabel } from "./speculation-label.ts";
+import { topology } from "./topology.ts";
+
+export const CHANGE_RULES: ChangeRule[] = [changelogText, duplicateKey, engineOrder, appendOnly];
+
+export const LANE_RULES: LaneRule[] = [
+  recipeUnresolved,
+  scriptUnresolved,
+  topology,
+  ...figureRules,
+  acceptanceMissing,
+  acceptancePinned,
+  acceptanceForced,
+  speculationLabel,
+  chatTemplate,
+  draftPrecision,
+  imageMismatch,
+  imageNotUpstream,
+  componentVersion,
+  concurrencyList,
+  patchWaiver,
+];

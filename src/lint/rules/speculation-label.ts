@@ -1,0 +1,21 @@
+import { draftOf } from "../../lanes/labels.ts";
+import { masterLine } from "../lines.ts";
+import { type LaneRule, observeEach } from "../rule.ts";
+
+/** The reverse is allowed: a labelled row may turn drafting off at some concurrencies. */
+export const speculationLabel: LaneRule = {
+  code: "speculation-label",
+  observe: (lane) =>
+    observeEach(lane.points, async ({ row, concs, launch, engine }) => {
+      const draft = draftOf(launch, engine);
+      if (!draft || row.specDecoding !== "none") return [];
+      return [
+        {
+          verdict: "failed",
+          text: `The row's spec-decoding is none, but the launch drafts with ${draft.label} (right: mtp or draft_model).`,
+          fix: "Label the row, or turn drafting off.",
+          ...{ at: await masterLine(lane, { row, field: "spec-decoding" }), row, concs },
+        },
+      ];
+    }),
+};
