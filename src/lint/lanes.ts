@@ -29,15 +29,14 @@ export async function lintedKeys({ base, head, entries }: ReviewedChange, upstre
   const named = entries.flatMap((entry) => entry.patterns);
   const { keys } = await upstream.reader.masterAt(head.commit);
   const isLinted = await Promise.all(
-    keys.map(async (key) => named.includes(key) || !(await hasSameInputs(upstream, key, base.commit, head.commit, "own"))),
+    keys.map(
+      async (key) => named.includes(key) || !(await hasSameInputs(upstream, key, base.commit, head.commit, "own")),
+    ),
   );
   return keys.filter((_, index) => isLinted[index]);
 }
 
-export async function lintLane(
-  change: ReviewedChange,
-  upstream: Upstream,
-  key: string): Promise<LintResults> {
+export async function lintLane(change: ReviewedChange, upstream: Upstream, key: string): Promise<LintResults> {
   const { base, head, entries } = change;
   const read = await readLane(change, upstream, head, key);
   if (!read.ok) {

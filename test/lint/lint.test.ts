@@ -67,7 +67,7 @@ describe("lint", () => {
   });
 
   it("finds a fixed-sequence script whose branch launches less than its row declares", async () => {
-    const key = `fixed:\n  image: e:1\n  model: acme/heron\n  model-prefix: heron\n  precision: fp4\n  framework: sglang\n  runner: cluster:b200-lab
+    const key = `fixed:\n  image: lmsysorg/sglang:v1\n  model: acme/heron\n  model-prefix: heron\n  precision: fp4\n  framework: sglang\n  runner: cluster:b200-lab
   scenarios:\n    fixed-seq-len:\n    - { isl: 1024, osl: 1024, search-space: [{ tp: 4, ep: 4, conc-list: [4, 512] }] }\n`;
     const script = "benchmarks/single_node/fixed_seq_len/heron_fp4_b200.sh";
     const repo = withPull({
