@@ -25,8 +25,6 @@ export interface Repository extends Refs {
   commitsBetween(from: string, to: string): Promise<number>;
   /** The commits of `to` since `from`, along first parents, oldest first. */
   mainlineSince(from: string, to: string): Promise<{ commit: string; subject: string }[]>;
-  /** The day of a commit in its committer's time zone, as in 2026-08-22. */
-  commitDay(commit: string): Promise<string>;
   close(): void;
 }
 
@@ -93,8 +91,6 @@ function createRepository(store: Store, branch: string): Repository {
       );
       return [...(log ?? "").matchAll(/^(\w+) (.*)/gm)].map(([, commit = "", subject = ""]) => ({ commit, subject }));
     },
-    commitDay: async (commit) =>
-      (await askAbout([commit], ["rev-list", "-1", "--format=%cs", commit]))?.slice(-10) ?? "",
     close: () => store.objects.stop(),
   };
 }

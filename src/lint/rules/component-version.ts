@@ -1,8 +1,8 @@
 import { lookUp } from "../../model/collections.ts";
-import { attemptSync, valueIfOk } from "../../model/result.ts";
 import type { Component, Row } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
-import { parseRecipe } from "../../upstream/recipe.ts";
+import { pythonStr } from "../../upstream/python/text.ts";
+import { mapAt } from "../../upstream/recipe/values.ts";
 import { masterLine } from "../lines.ts";
 import { type LaneRule, observeEach, type ReviewedLane } from "../rule.ts";
 
@@ -38,8 +38,10 @@ function installedVersions({ recipes, points, facts }: ReviewedLane, row: Row, {
     return recipes
       .filter((each) => each.row === row)
       .flatMap(({ recipe }) => {
-        const { install, source } = valueIfOk(attemptSync(() => parseRecipe(recipe)))?.dynamo ?? {};
-        return (install && (source?.rev ?? source?.sha ?? source?.wheel ?? source?.pypi)) || [];
+        // Schema 1 has these beside `install`, and schema 2 below `source`.
+        const dynamo = { ...mapAt(recipe, "dynamo"), ...mapAt(recipe, "dynamo", "source") };
+        const version = dynamo.rev ?? dynamo.sha ?? dynamo.hash ?? dynamo.wheel ?? dynamo.pypi ?? dynamo.version;
+        return dynamo.install === false || !version ? [] : pythonStr(version);
       });
   }
   const packages = lookUp(facts.componentPackages, name) ?? [];

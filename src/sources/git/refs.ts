@@ -15,6 +15,8 @@ export interface Refs {
   pullHeads(prs: number[]): Promise<Map<number, string>>;
   /** Fetches the commit if it can. Calls that are made together share a round trip. */
   hasCommit(id: string): Promise<boolean>;
+  /** In its committer's time zone, as in 2026-08-22. */
+  commitDay(id: string): Promise<string>;
 }
 
 function refPrefixesOf(revision: string): string[] {
@@ -79,5 +81,9 @@ export function createRefs(store: Store, branch: string): Refs {
     return new Map(heads.flatMap(({ pr, head }) => (head ? [[pr, head]] : [])));
   }
 
-  return { resolve, pullHead, pullHeads, hasCommit };
+  async function commitDay(id: string): Promise<string> {
+    return (await store.repairing(() => store.ask(["rev-list", "-1", "--format=%cs", id])))?.split("\n")[1] ?? "";
+  }
+
+  return { resolve, pullHead, pullHeads, commitDay, hasCommit };
 }
