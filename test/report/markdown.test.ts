@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { reportSchema } from "../../src/model/report.ts";
 import { withCheckResults } from "../../src/report/build-report.ts";
 import { decisionsOf } from "../../src/report/decisions.ts";
 import { reportMarkdown } from "../../src/report/markdown.ts";
@@ -149,4 +151,13 @@ it("says below its title when the data is invented", () => {
 it("shows a change of status beside the changes to the commands", () => {
   const after = outputOf([aLane({ points: [aPoint({ image: "new", status: "in-progress" })] })]);
   expect(reportMarkdown(reportOf({ after }))).toMatch(/\| status \| `verified` \| `in-progress` .*\n\| image /);
+});
+
+it("renders a report of the last release", () => {
+  const stored = readFileSync("test/released/0.1.0/workspace/output/report.json", "utf8");
+  const report = reportSchema.parse(JSON.parse(stored));
+  const markdown = reportMarkdown(report);
+  expect(report.diff.lanes.length).toBeGreaterThan(0);
+  for (const { lane } of report.diff.lanes) expect(markdown).toContain(lane);
+  expect(markdown).not.toMatch(/undefined|NaN|\): \.|\*\*: \./);
 });
