@@ -17,7 +17,7 @@ async function aWorkspace(facts = {}) {
   hosts.files[`v0.5.22/${SGLANG_FILE}`] = engineSource();
   const old = aLane({ key: "old", points: [aPoint({ image: "lmsysorg/sglang:dev" })] });
   const output = anOutput({ pages: [aPage({ lanes: [aLane({ key: "good" }), old] })], ...facts });
-  const lists = ["overlays", "skipped", "unmeasuredPoints", "newSettings", "findings", "checks", "remarks"];
+  const lists = ["overlays", "skipped", "held", "unmeasuredPoints", "newSettings", "findings", "checks", "remarks"];
   const outcome = { gitOnly: false, ...Object.fromEntries(lists.map((name) => [name, []])) };
   const source = { source: `${hosts.url}/source` };
   writeFiles(join(cwd, "output"), Object.fromEntries(encodeDataFiles(output)));

@@ -23,7 +23,7 @@ afterAll(() => server.close());
 const aFinding = (message) => ({ code: "invented", lane: "heron", message, fix: "" });
 
 function synced(data, { findings = [], remarks = [] } = {}) {
-  const lists = { overlays: [], skipped: [], unmeasuredPoints: [], newSettings: [], checks: [] };
+  const lists = { overlays: [], skipped: [], held: [], unmeasuredPoints: [], newSettings: [], checks: [] };
   const outcome = { gitOnly: false, ...lists, findings, remarks };
   const report = buildReport({ base: { label: "git HEAD" }, output: anOutput(), outcome });
   return { "output/v1/heron.json": data, "output/report.json": JSON.stringify(report), "snapshots/0001.json": "{}" };
