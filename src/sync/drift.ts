@@ -1,9 +1,10 @@
 // Upstream has changed its layout several times. A sync that then mirrors nothing must not look like a quiet day.
 
-import { groupBy } from "../model/collections.ts";
 import type { Finding, Skipped } from "../model/outcome.ts";
 import { counted } from "../model/plain-text.ts";
 import { failure } from "../model/result.ts";
+import { groupByCause } from "../report/skip-causes.ts";
+import { firstLine } from "../report/wording.ts";
 import type { Gathered, RecordedLane } from "./gather.ts";
 
 /** Holds a lane that was shown. Every key gone at once is likelier a new layout than a deletion. */
@@ -25,14 +26,14 @@ export function driftFindings(
   }
   const skipped = decided.skipped.filter(({ lane }) => scope.has(lane));
   const showsAny = decided.lanes.some(({ record }) => record.use === "shown" && scope.has(record.key));
-  const [commonest] = [...groupBy(skipped, ({ reason }) => reason).values()].sort((a, b) => b.length - a.length);
+  const [commonest] = groupByCause(skipped);
   if (showsAny || !commonest) return [];
-  const [{ lane, reason }] = commonest;
+  const { lane, reason } = commonest.first;
   return [
     {
       code: "nothing-rendered",
       lane: "",
-      message: `This sync found ${counted(skipped.length, "AgentX key")} and could mirror none. For example, ${lane} is skipped: ${reason}`,
+      message: `This sync found ${counted(skipped.length, "AgentX key")} and could mirror none. For example, ${lane} is skipped: ${firstLine(reason)}`,
       fix: "Read the reasons of the skipped lanes. If upstream has changed its layout, update agentx-mirror.",
     },
   ];

@@ -22,8 +22,23 @@ describe("deployments", () => {
     ["sglang", "--tp 1 --pp-size 4", "Agg PP4"],
     ["sglang", "--tp 8 --dcp-size 8", "Agg TP8"],
     ["vllm", "--tensor-parallel-size 8 --decode-context-parallel-size 8", "Agg TP8·DCP8"],
+    ["vllm", "--tensor-parallel-size 8 --data-parallel-size 4 --enable-expert-parallel", "Agg TP8·DP4·EP32"],
+    ["vllm", "--data-parallel-size 8 --enable-expert-parallel", "Agg DEP8"],
+    ["vllm", "--data-parallel-size 8", "Agg DP8"],
   ])("labels %s %s as %s", (engine, args, label) => {
     expect(labelled([point(0, 1, [worker(args)])], engine)[0].deployment).toBe(label);
+  });
+
+  it("shows SGLang's DCP in the detail, and keeps the deployment whole", () => {
+    const [plain, sharded] = ["--tp 8", "--tp 8 --dcp-size 8"];
+    const pair = (prefill, decode) => [worker(prefill, { role: "prefill" }), worker(decode, { role: "decode" })];
+    const launches = [[worker(plain)], [worker(sharded)], pair(sharded, sharded), pair(plain, sharded)];
+    expect(titles(launches.map((processes, row) => point(row, row + 1, processes)))).toEqual([
+      "k#0 no spec",
+      "k#0 no spec · DCP8",
+      "k#2 no spec · DCP8",
+      "k#2 no spec · decode DCP8",
+    ]);
   });
 
   it("takes speculation from the decode worker, and counts the GPUs in use", () => {

@@ -258,3 +258,54 @@ describe("what is not modelled", () => {
     );
   });
 });
+
+describe("a role's GPUs", () => {
+  const agg = (settings, row) =>
+    render({ recipe: { roles: { agg: role(settings) } }, row }).then((launch) => find(launch, "agg"));
+
+  test.each([
+    [
+      { tp: 2, "num-worker": 2, "gpus-per-worker": 2 },
+      { count: 2, gpus: 2 },
+    ],
+    [
+      { tp: 2, "num-worker": 2 },
+      { count: 1, gpus: 4 },
+    ],
+  ])("under the row %j are %j", async (worker, expected) => {
+    expect(await agg({ gpus: 4 }, { worker })).toMatchObject(expected);
+  });
+
+  test.each([
+    [
+      3,
+      [
+        [0, 2],
+        [1, 3],
+      ],
+      ["0,2", "1,3", "0,2"],
+    ],
+    [1, [2, 0], ["0,2"]],
+  ])("of %i workers follow gpu_indices %j", async (workers, gpu_indices, devices) => {
+    const { instances } = await agg({ nodes: 2, workers, gpus: 2, gpu_indices });
+    expect(instances.map((each) => each.devices)).toEqual(devices);
+  });
+
+  test.each([
+    [[0, 2]],
+    [
+      [
+        [0, 2],
+        [2, 3],
+      ],
+    ],
+    [
+      [
+        [0, 2],
+        [1, 4],
+      ],
+    ],
+  ])("are refused as %j for two workers", async (gpu_indices) => {
+    await expect(agg({ workers: 2, gpus: 2, gpu_indices })).rejects.toThrow("gpu_indices");
+  });
+});

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { familyOf } from "../../../src/sync/attribute/names.ts";
 import { aWorld, key, points, row, summary } from "./world.ts";
 
 test("a point takes the run, pull request, date, commit and rounded metrics of its row", async () => {
@@ -36,6 +37,8 @@ test.each([
   ["DCP", key([row([4], { "dcp-size": 2 })]), { metrics: { dcp_size: 2 } }],
   ["router", key([row([4], { router: { name: "edge" } })]), { metrics: { router_name: "edge" } }],
   ["framework", key([row([4])], { framework: "dynamo-sglang" }), { framework: "dynamo-sglang" }],
+  ["TokenSpeed framework", key([row([4])], { framework: "tokenspeed" }), { framework: "tokenspeed" }],
+  ["TileRT framework", key([row([4])], { framework: "tilert" }), { framework: "tilert" }],
   ["worker count", key([{ worker: worker(4, 2), "conc-list": [4] }], onNodes), { workers: 2 }],
   ["launch path", key([{ prefill: worker(4, 1), decode: worker(4, 0), "conc-list": [4] }], onNodes), { workers: 1 }],
   [
@@ -213,4 +216,15 @@ test.each([
   const measured = fingerprints.map((recipe_fingerprint) => ({ conc: 4, recipe_fingerprint }));
   world.merge({ a: key(Array(count).fill(row([4]))) }, measured);
   expect(summary(await world.sync())).toEqual({});
+});
+
+test.each([
+  ["sgl-router", "mori-sglang", true],
+  ["vllm-router", "dynamo-vllm", true],
+  ["mooncake-atom", "atom", true],
+  ["sgl-router", "vllm-router", false],
+  ["tilert", "vllm", false],
+])("the curves of %s and %s are one family: %s", (one, other, expected) => {
+  const family = (framework) => familyOf({ model: "heron", hardware: "b300", precision: "fp4", framework });
+  expect(family(one) === family(other)).toBe(expected);
 });

@@ -226,3 +226,17 @@ describe("tiers", () => {
     );
   });
 });
+
+describe("the former tier's packages", () => {
+  const MOONCAKE = { kv_connector: "MooncakeConnector", kv_role: "kv_both" };
+  const [own, mixed] = ["pip install --no-deps mooncake-transfer-engine==1", "pip install mooncake-cuda13 fastapi"];
+
+  it.each([
+    [NIXL, [own], []],
+    [NIXL, [mixed], ["pip install fastapi"]],
+    [MOONCAKE, [own], [own]],
+  ])("with transfer by %j, %j become %j", (connector, install, kept) => {
+    const submitted = disaggregated(multi(connector, STORE), { kv: "mooncake", install });
+    expect(derived(submitted).variant("dynamo", "none").install).toEqual(kept);
+  });
+});

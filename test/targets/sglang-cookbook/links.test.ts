@@ -61,3 +61,12 @@ test("twins that swap places swap their links", () => {
     "ax_cfg=agg-tp4-no-spec-sglang-1.",
   ]);
 });
+
+test("a point's DCP neither splits its cell nor changes a link", () => {
+  const twins = (detail) => [
+    laneOf("heron-tp4", [fullPoint(4), fullPoint(8, { detail })]),
+    tp4("heron-twin", 16, { detail: detail.replace("no spec", "MTP 3-1-4") }),
+  ];
+  const slugs = (detail) => [...configSlugs(exported(outputWith(...twins(detail))).decoded.cells).values()];
+  expect(slugs("no spec · DCP4")).toEqual(["agg-tp4-no-spec", "agg-tp4-mtp-3-1-4"]);
+});

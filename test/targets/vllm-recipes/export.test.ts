@@ -101,6 +101,7 @@ describe("export vllm-recipes", () => {
     ["Write recipes/models/acme/Ibis.yaml", elsewhere()],
     ["unattributed", laneOf([point(4, "", { status: "unattributed" })], OTHER)],
     ["profile of z1", laneOf([point(4)], OTHER, { hardware: "z1" })],
+    ["the router smg", laneOf([point(4, "", { launch: { router: "smg" } })], OTHER)],
     ["value of --home", laneOf([point(4, "--home $HOME")], OTHER)],
   ])("refuses a lane and exports the rest: %s", async (reason, lane) => {
     const { run, data, record } = setUp();
