@@ -3,12 +3,24 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { diffOutputs } from "../../../src/report/diff.ts";
 import { readExportRecord } from "../../../src/targets/export-record.ts";
+import { deploymentsOf } from "../../../src/targets/sglang-cookbook/deployments.ts";
+import { NEWEST_DIALECT } from "../../../src/targets/sglang-cookbook/dialect.ts";
 import { asCookbook, isCookbook, readCookbook } from "../../../src/targets/sglang-cookbook/read.ts";
 import { loadPipeline } from "../../../src/workspace/pipeline.ts";
 import { runCli } from "../../support/cli.ts";
 import { gitRepo } from "../../support/git-repo.ts";
 import { tempFolder, writeFiles } from "../../support/temp.ts";
-import { COMPONENT, DATA, exported, fullPoint, HERON, heronOutput, laneOf, outputWith } from "./fixtures.ts";
+import {
+  COMPONENT,
+  DATA,
+  exported,
+  fullPoint,
+  HERON,
+  heronOutput,
+  laneOf,
+  launchWith,
+  outputWith,
+} from "./fixtures.ts";
 import { changedHeron, setUp, twoPages } from "./set-up.ts";
 
 test("the command writes the data file and a pull request body, and prints the MDX lines and the validators", async () => {
@@ -140,4 +152,11 @@ describe("reading a cookbook", () => {
     await expect(readCookbook(join(folder, "a.jsx"))).rejects.toThrow("not plain JSON");
     expect(readFileSync(join(folder, "a.jsx"), "utf8")).toBe(code);
   });
+});
+
+test.each([
+  ["only SGLang launches, not tilert", laneOf("heron-a", [fullPoint(4)], { engine: "tilert" })],
+  ["does not know the router smg", laneOf("heron-a", [fullPoint(4, { launch: launchWith({ router: "smg" }) })])],
+])("a lane is refused because the component shows or knows less: %s", (reason, lane) => {
+  expect(() => deploymentsOf(lane, NEWEST_DIALECT)).toThrow(reason);
 });
