@@ -4,7 +4,6 @@ import type { Finding, Skipped } from "../model/outcome.ts";
 import { counted } from "../model/plain-text.ts";
 import { failure } from "../model/result.ts";
 import { groupByCause } from "../report/skip-causes.ts";
-import { firstLine } from "../report/wording.ts";
 import type { Gathered, RecordedLane } from "./gather.ts";
 
 /** Holds a lane that was shown. Every key gone at once is likelier a new layout than a deletion. */
@@ -28,12 +27,11 @@ export function driftFindings(
   const showsAny = decided.lanes.some(({ record }) => record.use === "shown" && scope.has(record.key));
   const [commonest] = groupByCause(skipped);
   if (showsAny || !commonest) return [];
-  const { lane, reason } = commonest.first;
   return [
     {
       code: "nothing-rendered",
       lane: "",
-      message: `This sync found ${counted(skipped.length, "AgentX key")} and could mirror none. For example, ${lane} is skipped: ${firstLine(reason)}`,
+      message: `This sync found ${counted(skipped.length, "AgentX key")} and could mirror none. The commonest cause: ${commonest.text}`,
       fix: "Read the reasons of the skipped lanes. If upstream has changed its layout, update agentx-mirror.",
     },
   ];
