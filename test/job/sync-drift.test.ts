@@ -17,8 +17,9 @@ test("a sync that renders no key says so, until the skip's lines are pasted", as
   const upstream = upstreamWith({ [A]: withNewKeys() });
   const first = await upstream.sync();
   expect([first.needsAttention, codesOf(first)]).toEqual([true, ["nothing-rendered"]]);
-  const [sentence, ...lines] = first.report.skipped[0].reason.split("\n");
-  expect(sentence).toContain("pipeline/harmless.yaml");
+  const [{ reason }] = first.report.skipped;
+  const lines = Array.from(reason.matchAll(/`(.*?)`/g), ([, line]) => line);
+  expect(reason).toContain("pipeline/harmless.yaml");
   expect(lines).toEqual(["roles.*.restarts: SAY WHY", '"log level": SAY WHY']);
   expect(readFileSync(`${upstream.workspace}/output/report.md`, "utf8")).toContain(lines[0]);
 

@@ -9,10 +9,10 @@ const KEYS_NAMED = 10;
 export function requireHarmless(keys: string[], harmless: Pipeline["harmless"]): void {
   const unknown = keys.filter((key) => ![key, anyOwner(key)].some((each) => Object.hasOwn(harmless, each)));
   if (unknown.length === 0) return;
-  const lines = unique(unknown.map(anyOwner)).map((key) => `${yamlKey(key)}: SAY WHY`);
+  const lines = unique(unknown.map(anyOwner)).map((key) => `\`${yamlKey(key)}: SAY WHY\``);
   throw new LaneError(
     `the launcher setting ${atMost(unknown, KEYS_NAMED)} is not modelled. ` +
-      `If it changes no command, say so in pipeline/harmless.yaml:\n${lines.slice(0, KEYS_NAMED).join("\n")}`,
+      `If it changes no command, add to pipeline/harmless.yaml: ${atMost(lines, KEYS_NAMED)}`,
   );
 }
 
