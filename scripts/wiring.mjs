@@ -11,6 +11,9 @@ const TRIAL_TIMEOUT_MS = 240_000;
 /** Each trial has a network, mounts and processes of its own, which end with it. Its network has no way out. */
 const SANDBOX = ["--net", "--mount", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"];
 
+/** The first process of a namespace must collect its orphans, which Node does not. */
+const INIT = ["bash", "-c", '"$@"; exit $?', "init"];
+
 const options = new Command("wiring")
   .requiredOption("--workspace <dir>", "a synced workspace")
   .option("--formats <list>", "the formats to try", "shell,docker,slurm")
@@ -21,7 +24,11 @@ const options = new Command("wiring")
 
 function show(...args) {
   const stdio = ["ignore", "pipe", "inherit"];
-  return execFileSync(process.execPath, [CLI, "-C", options.workspace, "show", ...args], { encoding: "utf8", maxBuffer: 2 ** 30, stdio });
+  return execFileSync(process.execPath, [CLI, "-C", options.workspace, "show", ...args], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+    stdio,
+  });
 }
 
 /** Launches of one shape start the same programs, in the same kinds of place. */
@@ -36,23 +43,39 @@ function shapeOf({ processes }) {
 function oneOfEachShape() {
   const sets = show("--json").trim().split("\n").map(JSON.parse);
   const wanted = sets.filter(
-    ({ lane, nodes, processes }) => new RegExp(options.lanes).test(lane) && processes.length > 1 && nodes.length <= options.maxNodes,
+    ({ lane, nodes, processes }) =>
+      new RegExp(options.lanes).test(lane) && processes.length > 1 && nodes.length <= options.maxNodes,
   );
-  return [...new Map(wanted.sort((a, b) => a.nodes.length - b.nodes.length).map((set) => [shapeOf(set), set])).values()];
+  return [
+    ...new Map(wanted.sort((a, b) => a.nodes.length - b.nodes.length).map((set) => [shapeOf(set), set])).values(),
+  ];
 }
 
 function tryLaunch(set, format) {
   const { lane, deploymentId, concs, router, kv, nodes } = set;
   const hosts = format === "slurm" ? [] : ["--hosts", nodes.map(({ index }) => addressOf(index)).join()];
-  const choice = ["--lane", lane, "--deployment", deploymentId, "--conc", String(concs[0]), "--router", router, "--kv", kv];
+  const choice = [
+    "--lane",
+    lane,
+    "--deployment",
+    deploymentId,
+    "--conc",
+    String(concs[0]),
+    "--router",
+    router,
+    "--kv",
+    kv,
+  ];
   const input = JSON.stringify({ format, nodes, script: show(...choice, "--format", format, ...hosts) });
-  const { status, stdout, stderr, error } = spawnSync("unshare", [...SANDBOX, process.execPath, TRIAL], {
+  const { status, stdout, stderr, error } = spawnSync("unshare", [...SANDBOX, ...INIT, process.execPath, TRIAL], {
     input,
     encoding: "utf8",
     timeout: TRIAL_TIMEOUT_MS,
     killSignal: "SIGKILL",
   });
-  console.log(`${status === 0 ? "ok    " : "FAILED"} ${format} ${lane} conc ${concs[0]} ${router}/${kv}, ${nodes.length} nodes`);
+  console.log(
+    `${status === 0 ? "ok    " : "FAILED"} ${format} ${lane} conc ${concs[0]} ${router}/${kv}, ${nodes.length} nodes`,
+  );
   if (status !== 0) console.log(error?.message ?? "", stdout ?? "", stderr ?? "");
   return status === 0;
 }

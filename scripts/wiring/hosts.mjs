@@ -5,7 +5,8 @@ import { copyFileSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 export const ROOT = "/run/wiring";
 export const BRIDGE_ADDRESS = "10.77.0.254";
 
-const SERVERS = "python python3 vllm vllm-router trtllm-serve trtllm-llmapi-launch mpirun numactl atomesh smg tokenspeed lmcache mooncake_master mooncake_client";
+const SERVERS =
+  "python python3 vllm vllm-router trtllm-serve trtllm-llmapi-launch mpirun numactl atomesh smg tokenspeed lmcache mooncake_master mooncake_client";
 
 /** Pyxis is absent, so a step runs on its test host itself. So is PMIx. */
 const SRUN = `for word; do
@@ -49,13 +50,16 @@ export function createHosts(count) {
   for (const folder of ["bin", "ready", "work"]) mkdirSync(`${ROOT}/${folder}`, { recursive: true });
   copyFileSync(new URL("stand-in.mjs", import.meta.url), `${ROOT}/stand-in.mjs`);
   const programs = {
-    ...Object.fromEntries(SERVERS.split(" ").map((name) => [name, `exec ${process.execPath} ${ROOT}/stand-in.mjs ${name} "$@"`])),
+    ...Object.fromEntries(
+      SERVERS.split(" ").map((name) => [name, `exec ${process.execPath} ${ROOT}/stand-in.mjs ${name} "$@"`]),
+    ),
     ...Object.fromEntries(["pip", "apt-get", "cargo", "maturin", "rm"].map((name) => [name, ""])),
     git: "mkdir -p /tmp/dynamo/lib/bindings/python",
     docker: DOCKER,
     srun: SRUN,
   };
-  for (const [name, text] of Object.entries(programs)) writeFileSync(`${ROOT}/bin/${name}`, `#!/bin/bash\n${text}\n`, { mode: 0o755 });
+  for (const [name, text] of Object.entries(programs))
+    writeFileSync(`${ROOT}/bin/${name}`, `#!/bin/bash\n${text}\n`, { mode: 0o755 });
 }
 
 /** Starts a command on a host, which has a name and a /tmp of its own. */
@@ -71,13 +75,19 @@ export function startOn(node, command, env = {}) {
 
 /** Debian's Slurm, with a controller on the bridge and eight pretend GPUs on each host. */
 export function startSlurm(count) {
-  const nodes = Array.from({ length: count }, (_, node) => `NodeName=host${node} NodeAddr=${addressOf(node)} CPUs=8 RealMemory=1000 Gres=gpu:8`);
-  const settings = `ClusterName=wiring SlurmctldHost=controller(${BRIDGE_ADDRESS}) SlurmUser=root AuthType=auth/none CredType=cred/none
+  const nodes = Array.from(
+    { length: count },
+    (_, node) => `NodeName=host${node} NodeAddr=${addressOf(node)} CPUs=8 RealMemory=1000 Gres=gpu:8`,
+  );
+  const settings =
+    `ClusterName=wiring SlurmctldHost=controller(${BRIDGE_ADDRESS}) SlurmUser=root AuthType=auth/none CredType=cred/none
     ProctrackType=proctrack/linuxproc TaskPlugin=task/none SelectType=select/cons_tres GresTypes=gpu MpiDefault=none
     SlurmdParameters=config_overrides StateSaveLocation=${ROOT}/state SlurmdSpoolDir=/tmp/slurmd SlurmdPidFile=/tmp/slurmd.pid
     SlurmctldPidFile=${ROOT}/slurmctld.pid MailProg=/bin/true`.split(/\s+/);
   writeFileSync(ENV.SLURM_CONF, [...settings, ...nodes, "PartitionName=all Nodes=ALL Default=YES", ""].join("\n"));
   writeFileSync(`${ROOT}/gres.conf`, `Name=gpu File=${ROOT}/gpu[0-7]\n`);
-  run(`hostname controller; mkdir ${ROOT}/state; for gpu in {0..7}; do mknod ${ROOT}/gpu$gpu c 1 3; done; slurmctld >/dev/null 2>&1`);
+  run(
+    `hostname controller; mkdir ${ROOT}/state; for gpu in {0..7}; do mknod ${ROOT}/gpu$gpu c 1 3; done; slurmctld >/dev/null 2>&1`,
+  );
   for (let node = 0; node < count; node++) startOn(node, "slurmd -D");
 }

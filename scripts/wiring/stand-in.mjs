@@ -9,7 +9,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const ATTEMPTS = 300;
 const TEST_ADDRESS = /(?:10\.77\.0\.\d+|127\.0\.0\.1|localhost):\d+/g;
-const PORT_FLAGS = "port http-port server-port grpc-port http_metadata_server_port metrics_port disaggregation-bootstrap-port";
+const PORT_FLAGS =
+  "port http-port server-port grpc-port http_metadata_server_port metrics_port disaggregation-bootstrap-port";
 const OWN_ADDRESS_VARIABLES = ["MOONCAKE_LOCAL_HOSTNAME", "VLLM_NIXL_SIDE_CHANNEL_HOST", "ATOM_HOST_IP"];
 
 const { env } = process;
@@ -32,7 +33,13 @@ const joined = new Set([0]);
 
 async function retry(what, attempt) {
   for (let count = 0; count < ATTEMPTS; count++) {
-    if (await attempt().then((result) => result !== false, () => false)) return;
+    if (
+      await attempt().then(
+        (result) => result !== false,
+        () => false,
+      )
+    )
+      return;
     await sleep(250);
   }
   throw new Error(`Gave up on ${what}.`);
@@ -52,7 +59,7 @@ async function etcd(action, request) {
 
 async function workersBehind() {
   if (isSidecar) return [flag("grpc-endpoint")];
-  if (!isFrontend) return (line.concat(files).match(TEST_ADDRESS) ?? []);
+  if (!isFrontend) return line.concat(files).match(TEST_ADDRESS) ?? [];
   const { kvs = [] } = await etcd("range", { key: "workers/", range_end: "workers0" });
   return kvs.map(({ value }) => atob(value));
 }
@@ -68,7 +75,10 @@ async function answer(path) {
 /** A port that is taken, or an address of another host, ends the process. */
 async function listen(port, host = "0.0.0.0") {
   const server = createServer(({ url }, response) =>
-    answer(url).then((reply) => response.end(reply), (error) => response.writeHead(503).end(error.message)),
+    answer(url).then(
+      (reply) => response.end(reply),
+      (error) => response.writeHead(503).end(error.message),
+    ),
   );
   await once(server.listen(Number(port), host), "listening");
   return server.address().port;

@@ -7,7 +7,8 @@ import { addressOf, createHosts, ROOT, run, startOn, startSlurm } from "./hosts.
 const WAIT_SECONDS = 90;
 const REAL_KINDS = ["etcd", "nats", "nginx"];
 
-if (process.pid !== 1) throw new Error("This changes mounts and networks, so only `npm run wiring` may start it.");
+if (process.ppid !== 1 || process.pid !== 2)
+  throw new Error("This changes mounts and networks, so only `npm run wiring` may start it.");
 
 const { format, nodes, script } = JSON.parse(await text(process.stdin));
 const processes = nodes.flatMap((node) => node.processes.map((each) => ({ ...each, node: node.index })));
@@ -16,7 +17,10 @@ const victim = standIns.findLast(({ kind }) => kind === "worker");
 
 /** The facts of the reader's cluster. No address or rank is among them: the script must fill those in. */
 const facts = Object.fromEntries(
-  Array.from(script.matchAll(/\$\{((?:IB|EFA)_\w+|\w+_DIR|SOCKET_IFNAME):\?/g), ([, name]) => [name, name.endsWith("_DIR") ? ROOT : "eth0"]),
+  Array.from(script.matchAll(/\$\{((?:IB|EFA)_\w+|\w+_DIR|SOCKET_IFNAME):\?/g), ([, name]) => [
+    name,
+    name.endsWith("_DIR") ? ROOT : "eth0",
+  ]),
 );
 
 async function until(what, isDone) {
@@ -27,7 +31,9 @@ async function until(what, isDone) {
 }
 
 function listenersOn(node) {
-  return run(`ip netns exec host${node} ss -Hltnp`).split("\n").filter((line) => line && !line.includes("slurm"));
+  return run(`ip netns exec host${node} ss -Hltnp`)
+    .split("\n")
+    .filter((line) => line && !line.includes("slurm"));
 }
 
 /** A launch tells whether it is running on a node, and how to send its request. */

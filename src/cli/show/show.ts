@@ -36,7 +36,7 @@ export async function show(workspace: Workspace, filters: ShowOptions): Promise<
     if (matches.length === 0) throw noMatch(output, filters);
     const { match, conc } = bestMatch(matches, filters);
     return filters.json
-      ? match.sets.map(jsonLine).join("")
+      ? match.sets.map((set) => jsonLine({ ...set, bestConc: conc })).join("")
       : oneLaunchText([match], { ...filters, conc }, output.repoUrl);
   }
   if (filters.json) return matches.flatMap(({ sets }) => sets.map(jsonLine)).join("");
@@ -76,7 +76,7 @@ async function unknownLane(workspace: Workspace, lane: string, keys: string[]): 
 }
 
 /** The fields that identify a command set come first. */
-function jsonLine(set: CommandSet): string {
+function jsonLine(set: CommandSet & { bestConc?: number }): string {
   const { page, lane, engine, hardware, checkpoint, image, deployment, gpus, concs, kv, router, derived, status } = set;
   const identity = {
     page,

@@ -2,7 +2,7 @@
 import { unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { startupLines } from "../shell/command-text.ts";
-import { comment } from "../shell/comments.ts";
+import { comment, titled } from "../shell/comments.ts";
 import { functionName, mainFunction, shellFunction } from "../shell/functions.ts";
 import {
   defaultUrl,
@@ -12,9 +12,10 @@ import {
   type ScriptOptions,
   scriptText,
 } from "../shell/script.ts";
+import type { LaunchStep } from "../shell/steps.ts";
 import { onePort } from "./containers.ts";
 import { dockerFunctions } from "./docker.ts";
-import { installLines } from "./install.ts";
+import { installLines, isStandalone } from "./install.ts";
 import { planLines } from "./plan-text.ts";
 import { factLines, type Rollout, SUPERVISOR, startLines, unknownFacts } from "./supervisor.ts";
 import { wiringOf } from "./wiring.ts";
@@ -38,6 +39,7 @@ export function nodeScript(set: CommandSet, options: NodeScriptOptions): string 
     usage: [
       planLines(wiring, hosts),
       usageLines(nodes.length, !hosts, options.inDocker),
+      options.inDocker ? [] : otherImageLines(steps),
       placeholderLines(unknownFacts(members, wiring)),
     ],
     body: [
@@ -70,6 +72,14 @@ function usageLines(count: number, readsHosts: boolean, inDocker: boolean): stri
     `Save this as launch.sh, and run ${command}${count === 1 ? "" : " on each node N, in any order"}${where}. ` +
       `It ${inDocker ? "starts each of the node's processes in its own container" : "installs what the node needs, starts its processes"}, ` +
       "logs them under logs/, and stops them all when one of them ends.",
+  );
+}
+
+function otherImageLines(steps: LaunchStep[]): string[] {
+  const others = steps.filter(({ process }) => process.image && !isStandalone(process));
+  return titled(
+    "These need another image. Use it on their nodes, or --format docker where a node needs two:",
+    others.map(({ id, process }) => `${id}: ${process.image}`),
   );
 }
 

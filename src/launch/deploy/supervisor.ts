@@ -1,5 +1,5 @@
 // What every script that starts a whole node plan has in common.
-import { compareText, uniqueBy } from "../../model/collections.ts";
+import { compareText, unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { guardLines } from "../shell/command-text.ts";
@@ -46,13 +46,17 @@ await() {
   done
 }
 
-listens() { timeout 5 bash -c ': </dev/tcp/$0/$1' "$1" "$2"; }
+# listens PORT HOST... succeeds if one of the hosts accepts a connection.
+listens() {
+  local host
+  for host in "\${@:2}"; do timeout 5 bash -c ': </dev/tcp/$0/$1' "$host" "$1" && return; done
+}
 
 stop_processes() {
   local pid deadline=$((SECONDS + 30))
   for pid in "\${!started[@]}"; do kill -TERM -- "-$pid" 2>/dev/null; done
   for pid in "\${!started[@]}"; do
-    while ((SECONDS < deadline)) && pgrep -g "$pid" -r D,R,S,T >/dev/null 2>&1; do sleep 0.2; done
+    while ((SECONDS < deadline)) && kill -0 -- "-$pid" 2>/dev/null; do sleep 0.2; done
     kill -KILL -- "-$pid" 2>/dev/null
   done
 }
@@ -97,15 +101,16 @@ export function startLines(
   extra: (member: Member) => string[] = () => [],
 ): string[] {
   const lines = members.flatMap((member) => [
-    ...awaitedBy(member, rollout).map((listener) => awaitLine(listener, rollout)),
+    ...awaitedBy(member, rollout).map((listener) => awaitLine(listener, member, rollout)),
     ["start", member.id, ...extra(member), ...assignments(member, rollout), functionName(member.step)].join(" "),
   ]);
-  return uniqueBy(lines, String);
+  return unique(lines);
 }
 
-/** On a single node, a server may listen on the loopback address alone. */
-function awaitLine({ id, node, port }: Listener, { address, nodes }: Rollout): string {
-  return `await ${id} listens ${nodes.length === 1 ? "127.0.0.1" : address(node)} ${port}`;
+/** A server of the member's own node may listen on the loopback address alone. */
+function awaitLine({ id, node, port }: Listener, member: Member, { address }: Rollout): string {
+  const hosts = unique([...(node === member.node ? ["127.0.0.1"] : []), address(node)]);
+  return `await ${id} listens ${port} ${hosts.join(" ")}`;
 }
 
 function assignments(member: Member, rollout: Rollout): string[] {

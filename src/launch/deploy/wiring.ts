@@ -33,7 +33,6 @@ const SERVICE_PORTS = new Map([
   ["etcd", "2379"],
   ["nats", "4222"],
   ["mooncake-master", "50051"],
-  ["lmcache", undefined],
 ]);
 
 const SERVICE_ADDRESSES = new Map([
@@ -42,6 +41,8 @@ const SERVICE_ADDRESSES = new Map([
   ["MOONCAKE_MASTER_IP", "mooncake-master"],
 ]);
 
+const HTTP_PORT_FLAGS = ["--http-port", "--port", "--server-port"];
+const SEAT_FIELDS = ["role", "worker", "rank"] as const;
 const WORKER_ADDRESS = /^(AGG|PREFILL|DECODE)_(?:(\d+)_)?(?:HEAD|NODE_(\d+))_IP$/;
 
 export function wiringOf(set: CommandSet): Wiring {
@@ -52,7 +53,7 @@ export function wiringOf(set: CommandSet): Wiring {
     ),
   );
   const [front] = ["nginx", "frontend", "router", "worker"].flatMap((kind) => ofKind(members, kind));
-  const port = (front && portOf(front, "--http-port", "--port", "--server-port")) ?? String(PUBLIC_PORT);
+  const port = (front && portOf(front, ...HTTP_PORT_FLAGS)) ?? String(PUBLIC_PORT);
   return { nodes, steps, members, entry: { id: front?.id ?? "", node: front?.node ?? 0, port } };
 }
 
@@ -82,18 +83,19 @@ export function nodeNamed(name: string, member: Member, { members, nodes }: Wiri
 /** What must listen before this member starts. These are always earlier members, so no two nodes wait for each other. */
 export function awaitedBy(member: Member, { members }: Wiring): Listener[] {
   const earlier = members.slice(0, members.indexOf(member)).filter(({ step }) => step !== member.step);
-  const listeners = earlier.flatMap(({ id, node }, index) => {
-    const port = awaitedPort(earlier[index] as Member, member);
-    return port ? [{ id, node, port }] : [];
+  const listeners = earlier.flatMap((other) => {
+    const port = awaitedPort(other, member);
+    return port ? [{ id: other.id, node: other.node, port }] : [];
   });
   return uniqueBy(listeners, ({ node, port }) => `${node}:${port}`);
 }
 
 function awaitedPort(other: Member, member: Member): string | undefined {
   if (SERVICE_PORTS.has(other.kind)) return portOf(other, "--port", "--rpc_port") ?? SERVICE_PORTS.get(other.kind);
-  if (other.kind !== "worker" || other.rank !== 0) return undefined;
-  if (member.kind === "router") return portOf(other, "--port", "--server-port");
-  const isOwnSidecar = member.kind === "sidecar" && member.role === other.role && member.worker === other.worker;
+  if (other.kind === "lmcache") return other.node === member.node ? portOf(other, "--port") : undefined;
+  if (other.kind !== "worker") return undefined;
+  if (member.kind === "router") return other.rank === 0 ? portOf(other, ...HTTP_PORT_FLAGS) : undefined;
+  const isOwnSidecar = member.kind === "sidecar" && SEAT_FIELDS.every((field) => member[field] === other[field]);
   return isOwnSidecar ? portOf(other, "--grpc-port") : undefined;
 }
 

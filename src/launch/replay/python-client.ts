@@ -58,7 +58,8 @@ function fieldReader(replay: string, traces: string, variables: Map<string, stri
     ["loader", value("WEKA_LOADER_OVERRIDE") || defaultLoader(traces, value("MODEL_PREFIX"))],
   ]);
   function stated(name: string): string {
-    const expression = new RegExp(`^ {12}${name}=([sS]*?),$(?=\\n {8}\\)|\\n {12}[#\\w])`, "m").exec(replay)?.[1] ?? "";
+    const expression =
+      new RegExp(`^ {12}${name}=([\\s\\S]*?),$(?=\\n {8}\\)|\\n {12}[#\\w])`, "m").exec(replay)?.[1] ?? "";
     const [, variable = "", expected] = /"([A-Z][A-Z0-9_]+)"(?:\) == "(\w+)")?/.exec(expression) ?? unreadable(name);
     return expected === undefined || value(variable) === expected ? value(variable) : "";
   }
