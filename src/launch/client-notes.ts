@@ -1,20 +1,31 @@
 // What a launch asks of its clients, or fails to give them.
 import { unique } from "../model/collections.ts";
 import type { Launch, Note } from "../model/launch.ts";
+import type { Lane } from "../model/page.ts";
 import type { ParserFamily } from "../model/pipeline/tiers.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import type { Engine } from "./engine.ts";
+import { engineById } from "./engines/index.ts";
 import { ROUTERS } from "./routers/index.ts";
 
 const AFFINITY = "session-affinity";
 const NO_PARSER = "no-tool-parser";
 const PARSER_SETTING = /tool[-_](call[-_])?parser/i;
 
-/** The launch with these notes, in place of any that it had under another router. */
-export function withClientNotes(launch: Launch, engine: Engine, modelPrefix: string, parsers: ParserFamily[]): Launch {
-  const family = parsers.find(({ models }) => models.some((each) => matchesWildcard(each, modelPrefix)));
-  const kept = launch.notes.filter(({ code }) => code !== AFFINITY && code !== NO_PARSER);
-  return { ...launch, notes: [...kept, ...affinityNotes(launch), ...parserNotes(launch, engine, family)] };
+/** The lane with these notes on each of its launches, derived ones too. */
+export function withClientNotes(lane: Lane, parsers: ParserFamily[]): Lane {
+  const family = parsers.find(({ models }) => models.some((each) => matchesWildcard(each, lane.modelPrefix)));
+  const engine = engineById(lane.engine);
+  function noted(launch: Launch): Launch {
+    const kept = launch.notes.filter(({ code }) => code !== AFFINITY && code !== NO_PARSER);
+    return { ...launch, notes: [...kept, ...affinityNotes(launch), ...parserNotes(launch, engine, family)] };
+  }
+  const points = lane.points.map((point) => ({
+    ...point,
+    launch: noted(point.launch),
+    variants: point.variants.map(noted),
+  }));
+  return { ...lane, points };
 }
 
 function affinityNotes({ router, processes, files }: Launch): Note[] {

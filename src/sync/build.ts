@@ -1,6 +1,7 @@
 import { disclosedLane } from "../checks/figures.ts";
 import { offlineChecks } from "../checks/index.ts";
 import { rulesUsedIn, summarizeSanitizing } from "../lanes/sanitize/summary.ts";
+import { withClientNotes } from "../launch/client-notes.ts";
 import { canonicalJson, compareText, groupBy, unique, uniqueBy } from "../model/collections.ts";
 import { heldLanes, keepLanes } from "../model/lanes.ts";
 import type { SyncOutcome } from "../model/outcome.ts";
@@ -37,7 +38,10 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   const used = (use: LaneRecord["use"]): Lane[] => lanes.filter(({ record }) => record.use === use).map(submittedLane);
   const donors = { donors: used("donor"), lastResort: used("last-resort"), missingDonors };
   const derived = new Map(
-    derive({ lanes: onPages.map(submittedLane), ...donors, images, pipeline }).map((lane) => [lane.key, lane]),
+    derive({ lanes: onPages.map(submittedLane), ...donors, images, pipeline }).map((lane) => [
+      lane.key,
+      withClientNotes(lane, Object.values(pipeline.tiers.parsers)),
+    ]),
   );
   const shown = onPages.map((each) => ({
     record: each.record,

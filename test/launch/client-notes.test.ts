@@ -1,16 +1,15 @@
 import { expect, it } from "vitest";
 import { withClientNotes } from "../../src/launch/client-notes.ts";
-import { engineById } from "../../src/launch/engines/index.ts";
-import { aLaunch, aProcess, aWorker } from "../support/builders.ts";
+import { aLane, aLaunch, aPoint, aProcess, aWorker } from "../support/builders.ts";
 
 const parsers = [
   { models: ["heron*"], names: { sglang: { tool: "beak" }, vllm: { tool: "bill" }, dynamo: { tool: "neb" } } },
 ];
 const parsing = aWorker({ args: [["--tool-call-parser", "beak"]] });
 
-function notesOf(launch, { engine = "sglang", modelPrefix = "heron" } = {}) {
-  const noted = (each) => withClientNotes(each, engineById(engine), modelPrefix, parsers);
-  return noted(noted(aLaunch(launch))).notes.map(({ code, text }) => `${code}: ${text}`);
+function notesOf(launch, lane = {}) {
+  const noted = withClientNotes(aLane({ points: [aPoint({ variants: [aLaunch(launch)] })], ...lane }), parsers);
+  return withClientNotes(noted, parsers).points[0].variants[0].notes.map(({ code, text }) => `${code}: ${text}`);
 }
 
 it.each([

@@ -37,9 +37,10 @@ test("a frontend's policy is a file, and its NUMA binding a note", async () => {
   expect(launch.notes.map(({ code }) => code)).toEqual(["numa-bind"]);
 });
 
-test("a source build of Dynamo is one comment line", async () => {
+test("a source build of Dynamo is commands, in which the revision stays text", async () => {
   const { install } = await launchWith({ dynamo: { source: { rev: "abc\nreboot" } } });
-  expect(install).toEqual([expect.stringMatching(/^# Build .* at abc reboot\.$/)]);
+  expect(install).toContainEqual(expect.stringContaining("switch --detach -- $'abc\\nreboot'"));
+  expect(install.filter((line) => !/dynamo/i.test(line))).toEqual([]);
 });
 
 test("Mooncake stores fold by port, and everyone finds the master", async () => {
