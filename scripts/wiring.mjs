@@ -12,7 +12,7 @@ const TRIAL_TIMEOUT_MS = 240_000;
 const SANDBOX = ["--net", "--mount", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"];
 
 /** The first process of a namespace must collect its orphans, which Node does not. */
-const INIT = ["bash", "-c", '"$@"; exit $?', "init"];
+const INIT = ["bash", "--norc", "-c", '"$@"; exit $?', "init"];
 
 const options = new Command("wiring")
   .requiredOption("--workspace <dir>", "a synced workspace")

@@ -1,5 +1,6 @@
 // One launch on fresh test hosts. `wiring.mjs` starts it in namespaces of its own, with the script on standard input.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addressOf, createHosts, ROOT, run, startOn, startSlurm } from "./hosts.mjs";
@@ -7,7 +8,7 @@ import { addressOf, createHosts, ROOT, run, startOn, startSlurm } from "./hosts.
 const WAIT_SECONDS = 90;
 const REAL_KINDS = ["etcd", "nats", "nginx"];
 
-if (process.ppid !== 1 || process.pid !== 2)
+if (process.ppid !== 1 || Object.keys(networkInterfaces()).length > 0)
   throw new Error("This changes mounts and networks, so only `npm run wiring` may start it.");
 
 const { format, nodes, script } = JSON.parse(await text(process.stdin));
