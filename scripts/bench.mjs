@@ -1,90 +1,94 @@
-// Measures sync against the time that PyYAML needs merely to load its inputs. See docs/performance.md.
+// Measures the scheduled job's path against the time that PyYAML needs merely to load its inputs. See docs/performance.md.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { COMMIT, git, pinnedClone, pyyamlSeconds, tenfoldClone } from "./bench/inputs.mjs";
-import { copyOf, median, newPlace, run, timed } from "./bench/measure.mjs";
-import { networkSync } from "./bench/network.mjs";
+import { openGenerated } from "./bench/generated.mjs";
+import { median, newPlace, run } from "./bench/measure.mjs";
+import { pyyamlTimer } from "./bench/pyyaml.mjs";
+import { discoveringSync, stageOpener } from "./bench/stage.mjs";
+
+const START = "2026-08-22T00:00:00Z";
+const SIX_HOURS_ON = "2026-08-22T06:00:00Z";
+const RULE_EDIT = "rules:\n  - { id: bench, action: remove, reason: an invented rule, match: --page-size }\n";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: "string", default: "5" }, quick: { type: "boolean" } },
 });
-const [source = process.env.INFERENCEX_GIT] = positionals;
 const runs = Number(values.runs);
-if (!source || !(runs >= 1)) {
-  console.error(`Usage: npm run bench -- CLONE [--runs 5] [--quick]
-CLONE is a mirror of InferenceX that holds ${COMMIT.slice(0, 8)} and the pull-request refs.`);
-  process.exit(2);
+const openStage = await stageOpener(runs >= 1 ? positionals : [], "npm run bench -- STAGE CLONE [--runs 5] [--quick]");
+const timePyyaml = pyyamlTimer(positionals[1] ?? process.env.INFERENCEX_GIT);
+
+async function onStage(opening, work) {
+  const stage = await opening;
+  const place = newPlace();
+  return work(
+    stage,
+    (...args) => run(place, args.length > 0 ? args : discoveringSync(stage), stage.env),
+    place,
+  ).finally(stage.close);
 }
 
-const clone = pinnedClone(source);
-const sync = ["sync", "--git-only", "--repo", clone];
-const show = ["show", "--lane", "dsv4-fp4-gb300-dynamo-sglang-agentic-disagg", "--conc", "256"];
-
-// The cases take turns, so that a slow minute of the machine falls on all of them.
-const rounds = [];
-let place;
-for (let round = 1; round <= runs; round++) {
-  console.error(`Round ${round} of ${runs}`);
-  place = newPlace();
-  rounds.push({
-    pyyaml: { seconds: pyyamlSeconds(clone) },
-    cold: await run(place, sync),
-    warm: await run(place, sync),
-    overlay: await run(copyOf(place), [...sync, "--overlay", "2644"]),
-    node: await timed(["-e", "0"]),
-    help: await run(place, ["--help"]),
-    show: await run(place, show),
+/** The cases take turns, so that a slow minute of the machine falls on all of them. */
+async function round() {
+  const cases = await onStage(openStage({ at: START }), async (stage, command, { workspace }) => {
+    const status = () => command("status", "--repo", stage.repo);
+    const measured = { "`sync --discover`, empty cache": await command(), "nothing changed": await command() };
+    measured["`status`, the first time"] = await status();
+    measured["`status`, a second time"] = await status();
+    stage.moveTo({ at: SIX_HOURS_ON });
+    measured["the clock six hours on"] = await command();
+    mkdirSync(join(workspace, "pipeline"));
+    writeFileSync(join(workspace, "pipeline/settings.yaml"), RULE_EDIT);
+    measured["a rule edit, with `--keep-pin`"] = await command(...discoveringSync(stage), "--keep-pin");
+    return measured;
   });
+  cases["170 generated recipe lanes, empty cache"] = await onStage(
+    openGenerated({ lanes: 170, pulls: 0 }),
+    (_, command) => command(),
+  );
+  return { pyyaml: timePyyaml(), cases };
 }
 
-const medianOf = (name, field = "seconds") => median(rounds.map((round) => round[name][field]));
-const P = medianOf("pyyaml");
-const peak = Math.max(
-  ...rounds.flatMap(({ cold, warm, overlay }) => [cold, warm, overlay].map((each) => each.megabytes)),
-);
-const verdict = (value, must, aim) => (value <= aim ? "aim met" : value <= must ? "met" : "MISSED");
+const rounds = [];
+for (let number = 1; number <= runs; number++) {
+  console.error(`Round ${number} of ${runs}`);
+  rounds.push(await round());
+}
+
+const P = median(rounds.map(({ pyyaml }) => pyyaml));
 const print = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const heading = (...cells) => console.log(`\n| ${cells.join(" | ")} |\n|${"---|".repeat(cells.length)}`);
 
 console.log(
-  `Node ${process.version}, ${git(clone, "--version")}, ${cpus().length} × ${cpus()[0].model}; medians of ${runs}.`,
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; medians of ${runs}; P = ${P.toFixed(2)} s`,
 );
-console.log(`P = ${P.toFixed(2)} s\n`);
-print("`sync --git-only`", "Measured", "Ratio", "Must reach", "Aim", "Verdict");
-print(...Array(6).fill("---"));
-for (const [name, title, must, aim] of [
-  ["cold", "empty cache", 4, 1],
-  ["warm", "warm cache, nothing changed", 0.3, 0.1],
-  ["overlay", "warm, with `--overlay 2644` new", 0.6, 0.25],
-]) {
-  const ratio = medianOf(name) / P;
+heading("Case", "Time", "Ratio", "Peak memory");
+for (const name of Object.keys(rounds[0].cases)) {
+  const measured = rounds.map(({ cases }) => cases[name]);
+  const seconds = median(measured.map((each) => each.seconds));
   print(
-    title,
-    `${medianOf(name).toFixed(2)} s`,
-    `${ratio.toFixed(2)} P`,
-    `${must} P`,
-    `${aim} P`,
-    verdict(ratio, must, aim),
+    name,
+    `${seconds.toFixed(1)} s`,
+    `${(seconds / P).toFixed(2)} P`,
+    `${Math.max(...measured.map((each) => each.megabytes))} MB`,
   );
 }
-print("peak memory", `${peak} MB`, "", "600 MB", "300 MB", verdict(peak, 600, 300));
-
-const startUp = (name) =>
-  `${Math.round(medianOf(name) * 1000)} ms (${(medianOf(name) / medianOf("node")).toFixed(1)} ×)`;
-console.log(
-  `\nStart-up: Node alone ${startUp("node")}, --help ${startUp("help")}, show of one launch ${startUp("show")}.`,
-);
 
 if (!values.quick) {
-  console.error("Ten times the lanes");
-  const [large, big] = [newPlace(), ["sync", "--git-only", "--repo", tenfoldClone(clone)]];
-  for (const name of ["cold", "warm"]) {
-    const { seconds, megabytes } = await run(large, big);
-    const growth = (value, field) => `${(value / medianOf(name, field)).toFixed(1)} ×`;
-    console.log(
-      `Ten times the lanes, ${name}: ${seconds.toFixed(1)} s (${growth(seconds, "seconds")}), ${megabytes} MB (${growth(megabytes, "megabytes")}).`,
+  const cell = ({ seconds, megabytes }) => `${seconds.toFixed(1)} s, ${megabytes} MB`;
+  heading("Lanes", "Pull requests", "Empty cache", "Nothing changed");
+  for (const size of [1, 10].map((times) => ({ lanes: 170 * times, pulls: 30 * times }))) {
+    await onStage(openGenerated(size), async (_, command) =>
+      print(size.lanes, size.pulls, cell(await command()), cell(await command())),
     );
   }
-  console.error("Twelve overlays over the loopback network");
-  for (const line of await networkSync(clone, place)) console.log(line);
+  heading("At 100 ms", "Time", "Git round trips", "GitHub requests", "Dashboard requests");
+  await onStage(openStage({ at: START, latency: 100 }), async ({ requests }, command) => {
+    for (const name of ["empty cache", "nothing changed"]) {
+      Object.assign(requests, { git: 0, github: 0, dashboard: 0 });
+      print(name, `${(await command()).seconds.toFixed(1)} s`, requests.git, requests.github, requests.dashboard);
+    }
+  });
 }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,14 +24,8 @@ export function newPlace() {
   return { workspace: scratch(), cache: scratch() };
 }
 
-export function copyOf(place) {
-  const copy = newPlace();
-  for (const name of Object.keys(place)) cpSync(place[name], copy[name], { recursive: true });
-  return copy;
-}
-
 /** Wall time and peak resident memory of one Node process, its threads included. */
-export async function timed(args, options = {}) {
+async function timed(args, options = {}) {
   const start = performance.now();
   const child = spawn(process.execPath, ["--require", probe, ...args], {
     ...options,

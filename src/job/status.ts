@@ -1,9 +1,9 @@
 import type { Upstream } from "../lanes/pin.ts";
 import { withPin } from "../lanes/pin.ts";
-import type { KeyFilter } from "../lanes/three-way.ts";
 import { compareThreeWay } from "../lanes/three-way.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
-import type { LaneFacts } from "../model/pipeline/lane-filter.ts";
+import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
+import { fits } from "../model/pipeline/lane-filter.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
 import { withProgress } from "../model/progress.ts";
 import { attempt, failure, success, valueIfOk } from "../model/result.ts";
@@ -12,7 +12,7 @@ import type { Progress, Workspace } from "../model/workspace.ts";
 import type { PullRequest } from "../sources/github/pulls.ts";
 import type { GitHub } from "../sources/github.ts";
 import { createServices } from "../sources/services.ts";
-import { claimOf, isWorthOverlaying, keysToCompare } from "../sync/overlay/claims.ts";
+import { claimOf, isWorthOverlaying, lanesToCompare } from "../sync/overlay/claims.ts";
 import { resolveConflicts } from "../sync/overlay/conflicts.ts";
 import { isDiscoverable } from "../sync/overlay/discover.ts";
 import { askGitHub, chooseOverlays } from "../sync/overlay/pulls.ts";
@@ -20,7 +20,7 @@ import { findUseRun } from "../sync/overlay/use-run.ts";
 import type { RenderedOverlay } from "../sync/overlay.ts";
 import { renderOverlays } from "../sync/overlay.ts";
 import { previousOf } from "../sync/previous.ts";
-import { factsAt, filterOf, fits } from "../sync/scope.ts";
+import { filterOf } from "../sync/scope.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 import { openContext } from "./context.ts";
 
@@ -66,7 +66,8 @@ export async function readStatus(
   const { github } = createServices(pipeline, context);
   const snapshot = latestSnapshot(workspace);
   const remembered = snapshot?.overlays ?? [];
-  const filters = [filterOf(pipeline, options), { lane: options.lanes }];
+  const filter = filterOf(pipeline, options);
+  const filters = [filter, { lane: options.lanes }];
   const inScope = (facts: LaneFacts): boolean => filters.every((filter) => fits(filter, facts));
   const repoUrl = repoUrlOf(pipeline.upstream);
   progress?.("Listing pull requests");
@@ -80,19 +81,26 @@ export async function readStatus(
       remembered,
     });
     const heads = await upstream.repository.pullHeads(requests.map(({ pr }) => pr));
-    const isWanted = keysToCompare(pipeline, options);
+    const compared = lanesToCompare(pipeline, options);
     const reading = requests.map((request) => {
       const head = request.commit ?? heads.get(request.pr);
       return claimOf(
         upstream,
         request,
         head ? success({ head }) : failure("the repository does not have its head"),
-        isWanted,
+        compared,
       );
     });
-    const claims = (await Promise.all(withProgress(reading, "Comparing pull requests", progress))).filter(
-      (claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)),
-    );
+    const claims = (
+      await Promise.all(
+        withProgress(
+          reading,
+          "Comparing pull requests",
+          progress,
+          requests.map(({ pr }) => `PR ${pr}`),
+        ),
+      )
+    ).filter((claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)));
     const input = { upstream, onMain: new Map(), renderMain: async () => undefined, previous: previousOf() };
     const replies = await Promise.all(claims.map(({ request }) => readPull(github, request.pr, repoUrl)));
     const overlays = (await renderOverlays(claims, input)).map((overlay, index) => ({
@@ -121,7 +129,7 @@ export async function readStatus(
       };
     });
     const pin = snapshot
-      ? await pinStatus(upstream, snapshot.pin, (key, master) => inScope(factsAt(master, key)))
+      ? await pinStatus(upstream, snapshot.pin, [{ ...filter, ...(options.lanes && { lane: options.lanes }) }])
       : null;
     return { main: upstream.pin, pin, pulls: pulls.sort((a, b) => a.pr - b.pr) };
   });
@@ -160,9 +168,9 @@ async function readPull(
   return { pull: valueIfOk(pull), use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
 }
 
-async function pinStatus(upstream: Upstream, commit: string, isWanted: KeyFilter): Promise<UpstreamStatus["pin"]> {
+async function pinStatus(upstream: Upstream, commit: string, filters: LaneFilter[]): Promise<UpstreamStatus["pin"]> {
   if (!(await upstream.repository.hasCommit(commit))) return { commit, behind: null, lanesChangedSince: [] };
-  const compared = await attempt(() => compareThreeWay({ ...upstream, pin: commit }, upstream.pin, isWanted));
+  const compared = await attempt(() => compareThreeWay({ ...upstream, pin: commit }, upstream.pin, filters));
   const { added = [], changed = [], retired = [], stale = [] } = valueIfOk(compared) ?? {};
   const behind = await upstream.repository.commitsBetween(commit, upstream.pin);
   return { commit, behind, lanesChangedSince: [added, changed, retired, stale].flat().sort() };

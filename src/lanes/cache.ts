@@ -1,4 +1,5 @@
-import type { Budget, Cost } from "../model/budget.ts";
+import type { Cost } from "../model/budget.ts";
+import { Budget } from "../model/budget.ts";
 import { LaneError, TransientLaneError } from "../model/errors.ts";
 import type { Result } from "../model/result.ts";
 import { errorOf, failureOf, success } from "../model/result.ts";
@@ -6,69 +7,109 @@ import type { Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
 
-/** What a render asked its tree, and the answers. The same answers give the same result at any commit. */
+/**
+ * What the tool computes from upstream, kept on disk under everything that it was computed from. A LaneError is kept
+ * like a value, and so is the cost, which `compute` spends from the same budget. Values are plain data, and shared.
+ */
+export interface ComputationCache {
+  /** For a result that follows from the key alone, such as one that names commits. */
+  byKey<T extends object>(key: unknown, compute: () => Promise<T>, budget?: Budget): Promise<T>;
+  /** For one that also follows from the files that it reads. It is reused at any commit where those are the same. */
+  byReads<T extends object>(key: unknown, tree: Tree, compute: (tree: Tree) => Promise<T>, budget?: Budget): Promise<T>;
+}
+
+/** What a computation asked its tree, and the answers. */
 interface Questions {
   blobs: [path: string, id: string | null][];
   folders: [folder: string, listing: string][];
 }
 
-type RenderEntry<Point> = Questions & { result: Result<Point[]>; cost: Cost };
-type Render<Point> = (tree: Tree) => Promise<Point[]>;
+/** `result` holds the digest of the value, so that a value which many entries have is stored once. */
+interface CacheEntry {
+  result: Result<string>;
+  cost: Cost;
+  questions?: Questions;
+}
 
-/** A lane is seen at the pin, at its runs' commits and in overlays. */
-const ENTRIES_PER_KEY = 6;
+/** A lane is seen at the pin, at its runs' commits, and at the head and the base of many pull requests. */
+const ENTRIES_PER_KEY = 64;
 
-type RenderCache<Point> = (tree: Tree, key: unknown, budget: Budget, render: Render<Point>) => Promise<Point[]>;
+export function openComputationCache(): ComputationCache {
+  const disk = buildCache<unknown>();
+  const values = new Map<string, object | undefined>();
+  const digests = new WeakMap<object, string>();
+  const turns = new Map<string, Promise<unknown>>();
+  const failuresBefore = TransientLaneError.count;
 
-/** Keeps lanes on disk, each with what it read and what it cost. `render` spends from the same budget. */
-export function openRenderCache<Point>(name: string): RenderCache<Point> {
-  const running = new Map<string, Promise<unknown>>();
-  return async (tree, key, budget, render) => {
-    const id = digestOf(key);
-    // One lane at two commits often reads the same blobs: the second waits for the first's entry.
-    const turn = (running.get(id) ?? Promise.resolve()).then(() => resultFor(name, id, tree, budget, render));
-    running.set(
+  function load(digest: string): object | undefined {
+    const value = values.get(digest) ?? (disk.get(digest) as object | undefined);
+    values.set(digest, value);
+    if (value) digests.set(value, digest);
+    return value;
+  }
+
+  function store(value: object): string {
+    const known = digests.get(value);
+    if (known) return known;
+    const text = JSON.stringify(value);
+    const digest = digestOf(text);
+    if (values.get(digest)) return digest;
+    disk.setText(digest, text);
+    // Through JSON, so that a cold result has exactly the form of a warm one.
+    values.set(digest, JSON.parse(text));
+    return digest;
+  }
+
+  async function lookUpOrCompute<T extends object>(
+    id: string,
+    budget: Budget,
+    compute: () => Promise<T>,
+    watch?: ReturnType<typeof watched>,
+  ): Promise<T> {
+    const entries = (disk.get(id) as CacheEntry[] | undefined) ?? [];
+    let entry = entries.find(
+      ({ questions, result }) => (!questions || watch?.fits(questions)) && (!result.ok || load(result.value)),
+    );
+    if (entry) budget.record(entry.cost);
+    else {
+      const result = await compute().then(
+        (value) => success(store(value)),
+        (error) =>
+          error instanceof LaneError && !(error instanceof TransientLaneError)
+            ? failureOf(error)
+            : Promise.reject(error),
+      );
+      entry = { result, cost: budget.spent, questions: watch?.questions() };
+      // Unless its reads were watched, it may have swallowed a failure that another try would not repeat.
+      if (watch || TransientLaneError.count === failuresBefore)
+        disk.set(id, [entry, ...entries].slice(0, ENTRIES_PER_KEY));
+    }
+    if (!entry.result.ok) throw errorOf(entry.result);
+    return load(entry.result.value) as T;
+  }
+
+  /** Work on one key takes turns, since the second often finds the first's entry. */
+  function inTurn<T>(key: unknown, work: (id: string) => Promise<T>): Promise<T> {
+    const id = digestOf(["entries", key]);
+    const turn = (turns.get(id) ?? Promise.resolve()).then(() => work(id));
+    turns.set(
       id,
       turn.catch(() => undefined),
     );
-    const result = await turn;
-    if (!result.ok) throw errorOf(result);
-    return result.value;
+    return turn;
+  }
+
+  return {
+    byKey: (key, compute, budget = new Budget()) => inTurn(key, (id) => lookUpOrCompute(id, budget, compute)),
+    byReads(key, tree, compute, budget = new Budget()) {
+      const watch = watched(tree);
+      return inTurn(key, (id) => lookUpOrCompute(id, budget, () => compute(watch.tree), watch));
+    },
   };
 }
 
-async function resultFor<Point>(
-  name: string,
-  id: string,
-  tree: Tree,
-  budget: Budget,
-  render: Render<Point>,
-): Promise<Result<Point[]>> {
-  const cache = buildCache<RenderEntry<Point>[]>(name);
-  const entries = cache.get(id) ?? [];
-  const known = entries.find((entry) => givesSameAnswers(tree, entry));
-  if (known) {
-    budget.record(known.cost);
-    return known.result;
-  }
-  const watch = watched(tree);
-  const result: Result<Point[]> = await render(watch.tree).then(success, (error) => {
-    if (!(error instanceof LaneError) || error instanceof TransientLaneError) throw error;
-    return failureOf(error);
-  });
-  cache.set(id, [{ ...watch.questions(), result, cost: budget.spent }, ...entries].slice(0, ENTRIES_PER_KEY));
-  // Through JSON, so that a cold result has exactly the form of a warm one.
-  return JSON.parse(JSON.stringify(result));
-}
-
-function givesSameAnswers(tree: Tree, { blobs, folders }: Questions): boolean {
-  return (
-    blobs.every(([path, id]) => (tree.blobId(path) ?? null) === id) &&
-    folders.every(([folder, listing]) => digestOf(tree.list(folder)) === listing)
-  );
-}
-
-function watched(tree: Tree): { tree: Tree; questions(): Questions } {
+/** `fits` asks the tree as a computation would, so that an outer computation's questions include an inner one's. */
+function watched(tree: Tree): { tree: Tree; fits(questions: Questions): boolean; questions(): Questions } {
   const paths = new Set<string>();
   const folders = new Set<string>();
   let outage: unknown;
@@ -91,8 +132,11 @@ function watched(tree: Tree): { tree: Tree; questions(): Questions } {
         });
       },
     },
+    fits: ({ blobs, folders }) =>
+      blobs.every(([path, id]) => (tree.blobId(path) ?? null) === id) &&
+      folders.every(([folder, listing]) => digestOf(tree.list(folder)) === listing),
     questions() {
-      // A render may have taken a failed read for a missing file, so its result is not to be trusted.
+      // A computation may have taken a failed read for a missing file, so its result is not to be trusted.
       if (outage) throw outage;
       return {
         blobs: [...paths].map((path) => [path, tree.blobId(path) ?? null]),

@@ -1,5 +1,5 @@
 import { JOB_WORKFLOW, readWorkflow } from "../launch/script/workflow.ts";
-import { canonicalJson, compareText } from "../model/collections.ts";
+import { ascending, canonicalJson, compareText, unique } from "../model/collections.ts";
 import { dockerImage } from "../model/image-name.ts";
 import type { Launch } from "../model/launch.ts";
 import type { Result } from "../model/result.ts";
@@ -30,18 +30,27 @@ export async function hasSameInputs(
   const [configA, configB] = await Promise.all([configAt(source, a, key), configAt(source, b, key)]);
   if (!configA || !configB) return configA === configB;
   if (!configA.ok || !configB.ok) return sameData(configA, configB);
-  if (!sameData({ ...configA.value, masterConfig: "" }, { ...configB.value, masterConfig: "" })) return false;
+  if (
+    configA.value !== configB.value &&
+    !sameData({ ...configA.value, masterConfig: "" }, { ...configB.value, masterConfig: "" })
+  )
+    return false;
   const [atA, atB] = await Promise.all([
     inputsAt(source, a, configA.value, files),
     inputsAt(source, b, configB.value, files),
   ]);
-  return blobsOf(atA) === blobsOf(atB) || (await contentsOf(atA)) === (await contentsOf(atB));
+  const differing = await differingFiles(atA, atB);
+  return (
+    differing.length === 0 || (files === "all" && (await source.reader.isUnaffected(configA.value, a, b, differing)))
+  );
 }
 
 /** Whether a lane gives the same points, launches and image at two commits. Absent from both counts as the same. */
 export async function isSameLane(source: LaneSource, key: string, a: string, b: string): Promise<boolean> {
   if (await hasSameInputs(source, key, a, b, "all")) return true;
-  if (!(await configAt(source, a, key)) || !(await configAt(source, b, key))) return false;
+  const [configA, configB] = await Promise.all([configAt(source, a, key), configAt(source, b, key)]);
+  if (!configA || !configB) return false;
+  if (configA.ok && configB.ok && outlineOfLane(configA.value) !== outlineOfLane(configB.value)) return false;
   const render = (commit: string): Promise<Result<RenderedLane>> =>
     attempt(() => source.reader.renderLane(commit, key));
   const [laneA, laneB] = await Promise.all([render(a), render(b)]);
@@ -57,6 +66,11 @@ export function meaningOfPoint({ image, checkpoint, hardware }: LaneConfig, laun
     args: args.toSorted(([a], [b]) => compareText(a, b)),
   }));
   return canonicalJson([dockerImage(image), checkpoint, hardware, { ...launch, processes }]);
+}
+
+/** The part of a lane's meaning that needs no render. */
+function outlineOfLane({ image, checkpoint, hardware, rows }: LaneConfig): string {
+  return String([dockerImage(image), checkpoint, hardware, ascending(rows.flatMap(({ concs }) => concs))]);
 }
 
 function meaningOfLane({ config, points }: RenderedLane): string {
@@ -83,19 +97,28 @@ async function inputsAt(
   return { tree, config, paths: files === "own" ? own : [...own, ...shared] };
 }
 
-function blobsOf({ tree, paths }: LaneFiles): string {
-  return String(paths.map((path) => tree.blobId(path)).sort());
+/** The files of either side whose content the other lacks. A file that has only moved is no difference. */
+async function differingFiles(a: LaneFiles, b: LaneFiles): Promise<string[]> {
+  const blobsOf = ({ tree, paths }: LaneFiles): (string | undefined)[] => paths.map((path) => tree.blobId(path));
+  const [blobsA, blobsB] = [blobsOf(a), blobsOf(b)];
+  if (sameData(blobsA, blobsB)) return [];
+  // Two files that swap their contents have not merely moved.
+  const swapped = a.paths.filter(
+    (path, index) => b.paths.includes(path) && b.tree.blobId(path) !== blobsA[index] && blobsB.includes(blobsA[index]),
+  );
+  const contentsOf = (side: LaneFiles, own: typeof blobsA, others: typeof blobsA): Promise<[string, string][]> =>
+    Promise.all(side.paths.flatMap((path, index) => (others.includes(own[index]) ? [] : contentOf(side, path))));
+  const [inA, inB] = await Promise.all([contentsOf(a, blobsA, blobsB), contentsOf(b, blobsB, blobsA)]);
+  const lacking = (own: typeof inA, others: typeof inA): string[] =>
+    own.filter(([, content]) => !others.some(([, other]) => other === content)).map(([path]) => path);
+  return unique([...swapped, ...lacking(inA, inB), ...lacking(inB, inA)]);
 }
 
 /** Most edits to the runner table and the workflow concern other lanes, and are not worth two renders of this one. */
-async function contentsOf({ tree, config, paths }: LaneFiles): Promise<string> {
-  const contentOf = async (path: string): Promise<unknown> => {
+async function contentOf({ tree, config }: LaneFiles, path: string): Promise<[path: string, content: string]> {
+  const content = await attempt<unknown>(() => {
     if (path === JOB_WORKFLOW) return readWorkflow(tree);
     return path.endsWith("/runners.yaml") ? readCluster(tree, config) : tree.blobId(path);
-  };
-  const contents = paths.map(async (path) => {
-    const content = await attempt(() => contentOf(path));
-    return canonicalJson((content.ok ? content.value : tree.blobId(path)) ?? null);
   });
-  return String((await Promise.all(contents)).sort());
+  return [path, canonicalJson((content.ok ? content.value : tree.blobId(path)) ?? null)];
 }

@@ -13,9 +13,12 @@ import { digestOf } from "../sources/digest.ts";
 import type { Repository } from "../sources/repository.ts";
 import type { Scenario } from "../upstream/lane-config.ts";
 import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
-import { openRenderCache } from "./cache.ts";
+import type { ComputationCache } from "./cache.ts";
+import { openComputationCache } from "./cache.ts";
 import { labelsOf, type PointLabels } from "./labels.ts";
 import { sanitize } from "./sanitize.ts";
+import type { IsUnaffected } from "./shared-edits.ts";
+import { sharedEditJudge } from "./shared-edits.ts";
 
 export type RenderedPoint = Omit<RawPoint, "launch"> & ReturnType<typeof sanitize> & { labels: PointLabels };
 
@@ -25,12 +28,18 @@ export interface RenderedLane {
   points: RenderedPoint[];
 }
 
+type StoredRender = Omit<RenderedLane, "engine">;
+
 /** Looks at a lane at any commit, once. What upstream gets wrong is thrown as a LaneError. */
 export interface LaneReader {
   masterAt(commit: string): Promise<MasterConfig>;
   renderLane(commit: string, key: string): Promise<RenderedLane>;
   /** What rendering it takes with an empty cache, whether or not that succeeds. */
   costOf(commit: string, key: string): Promise<Cost>;
+  isUnaffected: IsUnaffected;
+  cache: ComputationCache;
+  /** Keeps a result that follows from the commits in its key and from the rules. */
+  remember<T extends object>(key: unknown[], compute: () => Promise<T>): Promise<T>;
 }
 
 export function createLaneReader(
@@ -40,8 +49,7 @@ export function createLaneReader(
 ): LaneReader {
   const masters = new Map<string, Promise<MasterConfig>>();
   const lanes = new Map<string, { lane: Promise<RenderedLane>; budget: Budget }>();
-  // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
-  const [cachedRaw, cachedSanitized] = [openRenderCache<RawPoint>("raw"), openRenderCache<RenderedPoint>("sanitized")];
+  const cache = openComputationCache();
   const readingRules = digestOf([pipeline.acceptance, pipeline.harmless, pipeline.scripts]);
   const allRules = digestOf(pipeline);
 
@@ -50,19 +58,25 @@ export function createLaneReader(
   }
 
   async function render(commit: string, key: string, budget: Budget): Promise<RenderedLane> {
-    const config = (await masterAt(commit)).lane(key);
+    const fromFiles = async (): Promise<StoredRender> => {
+      const config = (await masterAt(commit)).lane(key);
+      const compute = (tree: Tree): Promise<StoredRender> => renderAt(tree, config, budget);
+      return cache.byReads(["sanitized", config, allRules], await repository.tree(commit), compute, budget);
+    };
+    const lane = await cache.byKey(["lane", commit, key, scenario, allRules], fromFiles, budget);
+    return { ...lane, engine: engineFor(lane.config.framework) };
+  }
+
+  async function renderAt(tree: Tree, config: LaneConfig, budget: Budget): Promise<StoredRender> {
     const engine = engineFor(config.framework);
-    const points = await cachedSanitized(await repository.tree(commit), [config, allRules], budget, async (tree) => {
-      const raw = await cachedRaw(tree, [config, readingRules], budget, (watched) =>
-        renderRawLane(watched, config, pipeline, budget),
-      );
-      const rendered = raw.map(async (point) => {
-        const labels = await labelsOf(tree, config, point, engine, pipeline);
-        return { ...point, ...sanitize(point, config, engine, pipeline), labels };
-      });
-      return Promise.all(rendered);
+    // Lanes are also kept as they are before rules apply, so that editing a rule renders nothing again.
+    const compute = (watched: Tree): Promise<RawPoint[]> => renderRawLane(watched, config, pipeline, budget);
+    const raw = await cache.byReads(["raw", config, readingRules], tree, compute, budget);
+    const points = raw.map(async (point) => {
+      const labels = await labelsOf(tree, config, point, engine, pipeline);
+      return { ...point, ...sanitize(point, config, engine, pipeline), labels };
     });
-    return { config, engine, points };
+    return { config, points: await Promise.all(points) };
   }
 
   const renderOnce = (commit: string, key: string) =>
@@ -73,6 +87,9 @@ export function createLaneReader(
 
   return {
     masterAt,
+    cache,
+    remember: (key, compute) => cache.byKey([...key, scenario, allRules], compute),
+    isUnaffected: sharedEditJudge(repository, cache, pipeline),
     renderLane: (commit, key) => renderOnce(commit, key).lane,
     async costOf(commit, key) {
       const { lane, budget } = renderOnce(commit, key);

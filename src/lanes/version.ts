@@ -2,7 +2,7 @@ import { readReplay } from "../launch/replay.ts";
 import { ascending } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import { dockerImage } from "../model/image-name.ts";
-import type { Lane, Origin, Status } from "../model/page.ts";
+import type { Lane, Origin, Point, Provenance, Status } from "../model/page.ts";
 import type { Result } from "../model/result.ts";
 import { attempt } from "../model/result.ts";
 import type { PointPin } from "../model/snapshot.ts";
@@ -45,12 +45,12 @@ async function render(upstream: Upstream, key: string, pins: PointPin[]): Promis
         ({ row, concs }) => row === pin.row && concs.some((conc) => pin.concs.includes(conc)),
       );
       if (sources.length === 0) throw new LaneError(`row ${pin.row} does not exist at ${commit}`);
-      const tree = await upstream.repository.tree(commit);
-      return {
-        rendered,
-        sources,
-        points: await Promise.all(sources.map((each) => pointOf(each, pin, rendered, tree))),
-      };
+      const harness = await upstream.reader.cache.byKey(
+        ["harness", commit, rendered.config, rendered.points.map(({ source, client }) => [source, client])],
+        async () => harnessOf(await upstream.repository.tree(commit), rendered),
+      );
+      const points = sources.map((each) => pointOf(each, pin, rendered, harness[rendered.points.indexOf(each)] ?? {}));
+      return { rendered, sources, points };
     }),
   );
   const [first] = parts;
@@ -90,14 +90,24 @@ async function requireCommit({ repository }: Upstream, commit: string): Promise<
   if (!(await repository.hasCommit(commit))) throw new LaneError(`commit ${commit} cannot be had from upstream`);
 }
 
-async function pointOf(
+/** How a point was started and measured. It is no part of a render, so that editing it changes no lane. */
+type Harness = Pick<Point, "replay"> & Pick<Provenance, "launcher">;
+
+function harnessOf(tree: Tree, { config, points }: RenderedLane): Promise<Harness[]> {
+  return Promise.all(
+    points.map(async ({ row, source, client }) => ({
+      replay: await readReplay(tree, config, { row, source, client }),
+      launcher: source.kind === "recipe" ? tree.submodule?.(`${layoutOf(tree).root}utils/srt-slurm`) : undefined,
+    })),
+  );
+}
+
+function pointOf(
   { row, source, launch, ...point }: RenderedPoint,
   pin: PointPin,
   { config }: RenderedLane,
-  tree: Tree,
-): Promise<UnlabelledPoint> {
-  const replay = await readReplay(tree, config, { row, source, client: point.client });
-  const launcher = source.kind === "recipe" && tree.submodule?.(`${layoutOf(tree).root}utils/srt-slurm`);
+  { replay, launcher }: Harness,
+): UnlabelledPoint {
   const concs = ascending(point.concs.filter((conc) => pin.concs.includes(conc)));
   const override = source.override === undefined ? {} : { override: source.override };
   return {

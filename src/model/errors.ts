@@ -25,7 +25,15 @@ export class LaneError extends Error {}
 export class SubmissionError extends LaneError {}
 
 /** A lane's failure that another try might not repeat, such as a time limit. It is never cached. */
-export class TransientLaneError extends LaneError {}
+export class TransientLaneError extends LaneError {
+  /** How many there have been, so that a cache can tell that one was caught on the way to a result. */
+  static count = 0;
+
+  constructor(message: string) {
+    super(message);
+    TransientLaneError.count++;
+  }
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,7 +1,17 @@
 import type { Progress } from "./workspace.ts";
 
-/** Counts the jobs as they finish. */
-export function withProgress<T>(jobs: Promise<T>[], step: string, progress: Progress | undefined): Promise<T>[] {
-  let done = 0;
-  return jobs.map((job) => job.finally(() => progress?.(step, ++done, jobs.length)));
+/** Counts the jobs as they finish, and names the first that is still under way. */
+export function withProgress<T>(
+  jobs: Promise<T>[],
+  step: string,
+  progress: Progress | undefined,
+  names: string[] = [],
+): Promise<T>[] {
+  const open = new Set(jobs.keys());
+  function report(): void {
+    const [first = -1] = open;
+    progress?.(step, jobs.length - open.size, jobs.length, names[first]);
+  }
+  if (jobs.length > 0) report();
+  return jobs.map((job, index) => job.finally(() => open.delete(index) && report()));
 }

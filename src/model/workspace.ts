@@ -7,5 +7,5 @@ export interface Workspace {
   example: boolean;
 }
 
-/** Reports a step of long work. */
-export type Progress = (step: string, done?: number, total?: number) => void;
+/** Reports a step of long work, how far it is, and what it is working on. */
+export type Progress = (step: string, done?: number, total?: number, subject?: string) => void;

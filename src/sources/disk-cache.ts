@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { digestOf } from "./digest.ts";
 import { buildId, cachePath, toolVersion } from "./installation.ts";
@@ -7,9 +7,14 @@ import { buildId, cachePath, toolVersion } from "./installation.ts";
 interface DiskCache<T> {
   get(key: unknown): T | undefined;
   set(key: unknown, value: T): void;
+  /** For a value that is already JSON. */
+  setText(key: unknown, json: string): void;
   /** Nothing is kept if the lookup fails, or gives undefined. */
   lookUp<Found extends T | undefined>(key: unknown, find: () => Promise<Found>): Promise<T | Found>;
 }
+
+const MAX_FOLDER_BYTES = 256 * 2 ** 20;
+const trimmed = new Set<string>();
 
 /** For facts about the world that never change, such as what an image digest holds. */
 export function factCache<T>(name: string): DiskCache<T> {
@@ -18,10 +23,10 @@ export function factCache<T>(name: string): DiskCache<T> {
 }
 
 /** For what this build of the tool computes. Its first entry clears away those of other builds. */
-export function buildCache<T>(name: string): DiskCache<T> {
+export function buildCache<T>(): DiskCache<T> {
   const folder = cachePath("builds", buildId());
   return diskCache(
-    (key) => join(folder, `${name}-${digestOf(key)}`),
+    (key) => join(folder, digestOf(key)),
     () => removeSiblings(folder),
   );
 }
@@ -34,7 +39,8 @@ export function folderCache<T>(folder: string): DiskCache<T> {
 function diskCache<T>(fileOf: (key: unknown) => string, onNewFolder?: () => void): DiskCache<T> {
   const cache: DiskCache<T> = {
     get: (key) => read(fileOf(key)),
-    set: (key, value) => write(fileOf(key), JSON.stringify(value), onNewFolder),
+    set: (key, value) => cache.setText(key, JSON.stringify(value)),
+    setText: (key, json) => write(fileOf(key), json, onNewFolder),
     async lookUp(key, find) {
       const known = cache.get(key);
       if (known !== undefined) return known;
@@ -58,6 +64,7 @@ function read<T>(file: string): T | undefined {
 function write(file: string, text: string, onNewFolder?: () => void): void {
   try {
     if (mkdirSync(dirname(file), { recursive: true })) onNewFolder?.();
+    if (!trimmed.has(dirname(file))) trimFolder(dirname(file));
     writeFileSync(`${file}.${process.pid}`, `${digestOf(text)}\n${text}`);
     renameSync(`${file}.${process.pid}`, file);
   } catch {
@@ -68,4 +75,20 @@ function write(file: string, text: string, onNewFolder?: () => void): void {
 function removeSiblings(folder: string): void {
   const others = readdirSync(dirname(folder)).filter((name) => name !== basename(folder));
   for (const name of others) rmSync(join(dirname(folder), name), { recursive: true, force: true });
+}
+
+/** Runs before a command's first write to a folder. If that is over its limit, the newest half of the limit stays. */
+export function trimFolder(folder: string, limit = MAX_FOLDER_BYTES): void {
+  trimmed.add(folder);
+  const files = readdirSync(folder).flatMap((name) => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    return stats ? { name, size: stats.size, time: stats.mtimeMs } : [];
+  });
+  let total = files.reduce((sum, { size }) => sum + size, 0);
+  if (total <= limit) return;
+  for (const { name, size } of files.sort((a, b) => a.time - b.time)) {
+    if (total <= limit / 2) return;
+    rmSync(join(folder, name), { force: true });
+    total -= size;
+  }
 }

@@ -1,11 +1,12 @@
 import { remember } from "../model/collections.ts";
-import { LaneError } from "../model/errors.ts";
+import { LaneError, TransientLaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 import type { Progress } from "../model/workspace.ts";
 import { type BlobReader, createBlobReader, MissingBlobError } from "./git/blobs.ts";
 import { cachedClone } from "./git/cache.ts";
 import { isGitUrl, localClone } from "./git/clone.ts";
 import type { Folder } from "./git/folders.ts";
+import { createCommitGraph } from "./git/graph.ts";
 import { MAX_OBJECT_MIB } from "./git/objects.ts";
 import { createRefs, type Refs } from "./git/refs.ts";
 import { Store } from "./git/store.ts";
@@ -40,6 +41,7 @@ async function readLinkTarget(readBlob: BlobReader, id: string): Promise<string 
 
 function createRepository(store: Store, branch: string): Repository {
   const refs = createRefs(store, branch);
+  const graph = createCommitGraph(store);
   const trees = new Map<string, Promise<Tree>>();
   const answers = new Map<string, Promise<string | undefined>>();
   const linkTargets = new Map<string, string | undefined>();
@@ -55,13 +57,29 @@ function createRepository(store: Store, branch: string): Repository {
     return [...known, ...(bases?.match(/(?<=^-)\w+/gm) ?? [])];
   }
 
+  async function hasCommits(...commits: string[]): Promise<boolean> {
+    return (await Promise.all(commits.map(refs.hasCommit))).every(Boolean);
+  }
+
+  async function mergeBase(a: string, b: string): Promise<string | undefined> {
+    const bases = (await hasCommits(a, b)) ? await graph.mergeBases(a, b) : [];
+    // After criss-cross merges there are several, and git's own choice counts.
+    return bases.length > 1 ? askAbout([a, b], ["merge-base", a, b]) : bases[0];
+  }
+
+  async function commitsBetween(from: string, to: string): Promise<number> {
+    if (!(await hasCommits(from, to))) return 0;
+    const [older, newer] = await Promise.all([graph.ancestorsOf(from), graph.ancestorsOf(to)]);
+    return [...newer].filter((commit) => !older.has(commit)).length;
+  }
+
   async function askAbout(commits: string[], args: string[]): Promise<string | undefined> {
-    if ((await Promise.all(commits.map(refs.hasCommit))).includes(false)) return undefined;
+    if (!(await hasCommits(...commits))) return undefined;
     return remember(answers, args.join(" "), () => store.repairing(() => store.ask(args)));
   }
 
   async function rootOf(commit: string): Promise<Folder> {
-    if (!(await refs.hasCommit(commit))) throw new LaneError(`the repository does not have commit ${commit}`);
+    if (!(await refs.hasCommit(commit))) throw new TransientLaneError(`the repository does not have commit ${commit}`);
     return store.repairing(() => store.rootOf(commit));
   }
 
@@ -81,9 +99,9 @@ function createRepository(store: Store, branch: string): Repository {
   return {
     ...refs,
     tree: (commit) => remember(trees, commit, () => openTree(commit)),
-    mergeBase: (a, b) => askAbout([a, b], ["merge-base", a, b]),
-    isAncestor: async (a, b) => (await askAbout([a, b], ["merge-base", a, b])) === a,
-    commitsBetween: async (a, b) => Number((await askAbout([a, b], ["rev-list", "--count", `${a}..${b}`])) ?? 0),
+    mergeBase,
+    isAncestor: async (a, b) => (await hasCommits(a, b)) && (await graph.ancestorsOf(b)).has(a),
+    commitsBetween,
     async mainlineSince(from, to) {
       const log = await askAbout(
         [from, to],

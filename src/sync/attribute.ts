@@ -25,7 +25,7 @@ export interface AttributeInputs {
   /** Readable keys of the master config at the pin. */
   keys: string[];
   pin: string;
-  reader: Pick<LaneReader, "masterAt">;
+  reader: Pick<LaneReader, "masterAt" | "cache">;
   repository: Repository;
   dashboard: Dashboard;
   github: Pick<GitHub, "run" | "expandCommit">;

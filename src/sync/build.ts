@@ -37,11 +37,9 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   const onPages = lanes.filter(({ record }) => isOnPage(record));
   const used = (use: LaneRecord["use"]): Lane[] => lanes.filter(({ record }) => record.use === use).map(submittedLane);
   const donors = { donors: used("donor"), lastResort: used("last-resort"), missingDonors };
+  const noted = (lane: Lane): Lane => withClientNotes(lane, Object.values(pipeline.tiers.parsers));
   const derived = new Map(
-    derive({ lanes: onPages.map(submittedLane), ...donors, images, pipeline }).map((lane) => [
-      lane.key,
-      withClientNotes(lane, Object.values(pipeline.tiers.parsers)),
-    ]),
+    derive({ lanes: onPages.map(submittedLane), ...donors, images, pipeline }).map((lane) => [lane.key, noted(lane)]),
   );
   const shown = onPages.map((each) => ({
     record: each.record,
@@ -55,7 +53,7 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   const rulesUsed = scope.isWhole ? rulesUsedIn(lanes.flatMap(({ version }) => version ?? [])) : undefined;
   const checks = offlineChecks({ output: keepLanes(output, ({ key }) => scope.isReported(key)), pipeline, rulesUsed });
   const versions = { format: SNAPSHOT_FORMAT, tool: toolVersion(), rules: digestOf(pipeline) } as const;
-  const records = lanes.map((lane) => storedRecord(lane, derived.get(lane.record.key)));
+  const records = lanes.map((lane) => storedRecord(lane, derived.get(lane.record.key), noted));
   const inReport = <Item extends { lane: string }>(items: Item[]): Item[] =>
     items.filter(({ lane }) => !lane || scope.isReported(lane));
   const outcome = {
@@ -105,10 +103,11 @@ function renderedLane({ record: { overlay, held }, version }: RecordedLane): Lan
 }
 
 /** A snapshot keeps a lane's data only where a replay would not give it again. */
-function storedRecord(lane: RecordedLane, derived: Lane | undefined): LaneRecord {
+function storedRecord(lane: RecordedLane, derived: Lane | undefined, noted: (lane: Lane) => Lane): LaneRecord {
   const { kept, ...record } = lane.record;
-  const needsData = kept && !(sameData(submittedLane(lane), renderedLane(lane)) && sameData(kept, derived));
-  return needsData ? lane.record : record;
+  const rendered = renderedLane(lane);
+  const isReplayable = !kept || (rendered && sameData(submittedLane(lane), noted(rendered)) && sameData(kept, derived));
+  return isReplayable ? record : lane.record;
 }
 
 interface ShownLane {

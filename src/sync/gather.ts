@@ -77,16 +77,22 @@ export async function gather(
   const { repository, reader, pin } = upstream;
   const { progress } = choices;
   const master = await reader.masterAt(pin);
-  const { claims, dropped } = await readClaims(upstream, services?.github, pipeline, choices, previous.snapshot);
-  const scope = await scopeOf(upstream, pipeline, choices, claims, previous);
-  if (!services && !choices.force && !choices.dryRun) refuseToLoseAttribution(previous, scope);
+  const overlaying = readClaims(upstream, services?.github, pipeline, choices, previous.snapshot);
+  const scoping = scopeOf(upstream, pipeline, choices, overlaying, previous);
 
-  const { keys, unreadable } = await sortByReadability(master, scope.mainKeys);
-  const attribution = services
-    ? await attribute({ ...upstream, ...services, keys, pipeline, previous: previous.records, progress })
-    : await withoutAttribution(upstream, keys, previous);
-  const onMain = new Map([...attribution.lanes, ...unreadable]);
+  async function attributeMain(): Promise<Attribution> {
+    const scope = await scoping;
+    if (!services && !choices.force && !choices.dryRun) refuseToLoseAttribution(previous, scope);
+    const { keys, unreadable } = await sortByReadability(master, scope.mainKeys);
+    const attribution = services
+      ? await attribute({ ...upstream, ...services, keys, pipeline, previous: previous.records, progress })
+      : await withoutAttribution(upstream, keys, previous);
+    return { ...attribution, lanes: new Map([...attribution.lanes, ...unreadable]) };
+  }
 
+  // The dashboard answers while pull requests are compared.
+  const [{ claims, dropped }, scope, attribution] = await Promise.all([overlaying, scoping, attributeMain()]);
+  const onMain = attribution.lanes;
   const mainVersions = new Map<string, Promise<Result<LaneVersion> | undefined>>();
   const renderMain: OverlayInput["renderMain"] = (key) =>
     remember(mainVersions, key, async () => {

@@ -1,13 +1,12 @@
+import { factsAt } from "../lanes/facts.ts";
 import type { Upstream } from "../lanes/pin.ts";
-import { ENGINES, engineFor } from "../launch/engines/index.ts";
+import { ENGINES } from "../launch/engines/index.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
-import { factsOfLane, matchesByField } from "../model/pipeline/lane-filter.ts";
-import { attemptSync, valueIfOk } from "../model/result.ts";
+import { factsOfLane, fits } from "../model/pipeline/lane-filter.ts";
 import { nearestWord } from "../model/suggest.ts";
 import type { ScopeChoices } from "../model/sync.ts";
-import type { MasterConfig } from "../upstream/master-config.ts";
 import type { Claim } from "./overlay/claims.ts";
 import type { Previous } from "./previous.ts";
 
@@ -34,28 +33,11 @@ export function filterOf({ upstream: { scope } }: Pipeline, { engines, vendors }
   throw new UsageError(`${source}: there is no engine ${unknown}. The engines are ${known.join(", ")}.`);
 }
 
-/** A lane that cannot be read is in every scope that it may be in, so that its failure is not hidden. */
-export function fits(filter: LaneFilter, facts: LaneFacts): boolean {
-  return matchesByField(filter, facts).every(Boolean);
-}
-
-export function factsAt(master: MasterConfig, key: string): LaneFacts {
-  const config = valueIfOk(attemptSync(() => master.lane(key)));
-  const engine = config && valueIfOk(attemptSync(() => engineFor(config.framework)));
-  return {
-    lane: key,
-    engine: engine?.id,
-    vendor: config?.vendor,
-    hardware: config?.hardware,
-    page: config?.modelPrefix,
-  };
-}
-
 export async function scopeOf(
   { reader, pin }: Upstream,
   pipeline: Pipeline,
   choices: ScopeChoices,
-  claims: Claim[],
+  overlaying: Promise<{ claims: Claim[] }>,
   previous: Previous,
 ): Promise<SyncScope> {
   const master = await reader.masterAt(pin);
@@ -65,6 +47,7 @@ export async function scopeOf(
     return { ...WHOLE_SCOPE, mainKeys: master.keys };
   }
 
+  const { claims } = await overlaying;
   const facts = new Map<string, LaneFacts>([
     ...[...previous.shown].map(([lane, { page, kept }]) => [lane, kept ? factsOfLane(kept) : { lane, page }] as const),
     ...claims.flatMap((claim) => claim.facts.map((each) => [each.lane ?? "", each] as const)),

@@ -1,7 +1,7 @@
 import { keepLanes } from "../model/lanes.ts";
 import type { Lane, Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
-import { factsOfLane, matchesByField } from "../model/pipeline/lane-filter.ts";
+import { factsOfLane, fits, matchesByField } from "../model/pipeline/lane-filter.ts";
 import type { TargetSettings } from "../model/pipeline/targets.ts";
 import type { Refusal } from "./target.ts";
 
@@ -16,9 +16,7 @@ export function settingsOf({ targets }: Pipeline, target: string): TargetSetting
 export function selectLanes(output: Output, { include, exclude }: TargetSettings): Output {
   return keepLanes(
     output,
-    (lane) =>
-      matchesByField(include, factsOfLane(lane)).every(Boolean) &&
-      !matchesByField(exclude, factsOfLane(lane)).some(Boolean),
+    (lane) => fits(include, factsOfLane(lane)) && !matchesByField(exclude, factsOfLane(lane)).some(Boolean),
   );
 }
 

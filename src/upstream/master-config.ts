@@ -1,6 +1,7 @@
-import { remember, unique } from "../model/collections.ts";
+import { groupBy, remember } from "../model/collections.ts";
 import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
+import { digestOf } from "../sources/digest.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigsIn } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python/yaml.ts";
@@ -17,10 +18,9 @@ export interface MasterConfig {
 interface MasterConfigEntry {
   key: string;
   path: string;
-  vendor: string;
   /** Whether it has rows in the scenario, or may have. */
   isLane: boolean;
-  value(): unknown;
+  lane(): LaneConfig;
 }
 
 const KEY_LINE = /^([\w][\w.+-]*):[ \t]*(?:#.*)?\r?\n/;
@@ -28,68 +28,85 @@ const TOP_LEVEL_LINE = /^(?=[^\s#])/m;
 const ALIAS = /(?:^|[\s[,{])\*[\w-]/m;
 const COMMENT = /(?:^|[ \t])#.*/gm;
 
-const parsedSlices = new Map<string, unknown>();
+const entriesByBlob = new Map<string, MasterConfigEntry[]>();
+const entriesBySlice = new Map<string, MasterConfigEntry | undefined>();
 
-/** A sync reads the master configs at dozens of commits, so a key is parsed only when asked for, and only once. */
+/** A sync reads the master configs at dozens of commits, which share most of their keys, so each text is read once. */
 export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic-coding"): Promise<MasterConfig> {
   const perFile = await Promise.all(
     masterConfigsIn(tree, layoutOf(tree)).map(async (file) => {
-      const text = await tree.read(file.path);
-      const entries = slicedEntries(text, file.path, scenario) ?? wholeEntries(text, file.path, scenario);
-      // Of a key that a file repeats, PyYAML keeps the last.
-      return [...new Map(entries.map((entry) => [entry.key, { ...entry, ...file }])).values()];
+      const id = `${tree.blobId(file.path)} ${file.path} ${scenario}`;
+      const text = entriesByBlob.has(id) ? "" : await tree.read(file.path);
+      return remember(entriesByBlob, id, () => {
+        const entries = slicedEntries(text, file, scenario) ?? wholeEntries(text, file, scenario);
+        // Of a key that a file repeats, PyYAML keeps the last.
+        return [...new Map(entries.map((entry) => [entry.key, entry])).values()];
+      });
     }),
   );
   const entries: MasterConfigEntry[] = perFile.flat().filter((entry) => entry.isLane);
-  const lanes = new Map<string, LaneConfig>();
+  const byKey = groupBy(entries, ({ key }) => key);
   return {
-    keys: unique(entries.map(({ key }) => key)),
+    keys: [...byKey.keys()],
     allKeys: perFile.flat().map(({ key }) => key),
-    lane: (key) => remember(lanes, key, () => laneOf(entries, key, scenario)),
+    lane: (key) => laneOf(byKey.get(key) ?? [], key, scenario),
   };
 }
 
-function laneOf(entries: MasterConfigEntry[], key: string, scenario: Scenario): LaneConfig {
-  const [entry, twin] = entries.filter((each) => each.key === key);
+function laneOf([entry, twin]: MasterConfigEntry[], key: string, scenario: Scenario): LaneConfig {
   if (!entry) throw new LaneError(`the master configs have no ${scenario} key ${key}`);
   if (twin) throw new SubmissionError(`the key is in both ${entry.path} and ${twin.path}`);
-  return parseLaneConfig(entry.value(), { key, masterConfig: entry.path, vendor: entry.vendor }, scenario);
+  return entry.lane();
 }
 
-type FileEntry = Omit<MasterConfigEntry, "path" | "vendor">;
+interface MasterFile {
+  path: string;
+  vendor: string;
+}
+
+function entryOf(
+  key: string,
+  value: () => unknown,
+  isLane: boolean,
+  { path, vendor }: MasterFile,
+  scenario: Scenario,
+): MasterConfigEntry {
+  let lane: LaneConfig | undefined;
+  return {
+    key,
+    path,
+    isLane,
+    lane: () => (lane ??= parseLaneConfig(value(), { key, masterConfig: path, vendor }, scenario)),
+  };
+}
 
 /** Undefined where the keys cannot be read one by one: an alias, or a top-level line that is not a plain key. */
-function slicedEntries(text: string, path: string, scenario: Scenario): FileEntry[] | undefined {
-  const entries: FileEntry[] = [];
-  const listOfScenario = new RegExp(`^ +${scenario}:\\s+- `, "m");
-  for (const slice of text.split(TOP_LEVEL_LINE)) {
-    const code = slice.replace(COMMENT, "");
-    if (code.trim() === "") continue;
-    const key = KEY_LINE.exec(slice)?.[1];
-    if (!key || ALIAS.test(code)) return undefined;
-    const value = (): unknown =>
-      remember(parsedSlices, slice, () =>
-        onlyValue(parsePythonYaml(slice, `${key} in ${path} (counting lines from the key)`)),
-      );
-    const opensList = code.includes("scenarios:") && listOfScenario.test(code);
-    const namesList = code.includes(scenario) || (scenario === "fixed-seq-len" && code.includes(OLD_BLOCKS));
-    entries.push({
-      key,
-      value,
-      isLane: opensList || (namesList && mayHaveRows(value, scenario)),
-    });
-  }
-  return entries;
+function slicedEntries(text: string, file: MasterFile, scenario: Scenario): MasterConfigEntry[] | undefined {
+  const [head = "", ...rest] = text.split(TOP_LEVEL_LINE);
+  const slices = head.replace(COMMENT, "").trim() === "" ? rest : [head, ...rest];
+  const entries = slices.map((slice) => {
+    const id = `${file.path} ${scenario} ${digestOf(slice)}`;
+    // A copy, since a slice would keep its whole file in memory.
+    return remember(entriesBySlice, id, () => sliceEntry(structuredClone(slice), file, scenario));
+  });
+  return entries.every((entry) => entry !== undefined) ? entries : undefined;
 }
 
-function wholeEntries(text: string, path: string, scenario: Scenario): FileEntry[] {
-  const all = parsePythonYaml(text, path) ?? {};
-  if (!isMap(all)) throw new SubmissionError(`${path} is not a map of keys`);
-  return Object.entries(all).map(([key, value]) => ({
-    key,
-    value: () => value,
-    isLane: hasRows(value, scenario),
-  }));
+function sliceEntry(slice: string, file: MasterFile, scenario: Scenario): MasterConfigEntry | undefined {
+  const code = slice.replace(COMMENT, "");
+  const key = KEY_LINE.exec(slice)?.[1];
+  if (!key || ALIAS.test(code)) return undefined;
+  const value = (): unknown =>
+    onlyValue(parsePythonYaml(slice, `${key} in ${file.path} (counting lines from the key)`));
+  const opensList = code.includes("scenarios:") && new RegExp(`^ +${scenario}:\\s+- `, "m").test(code);
+  const namesList = code.includes(scenario) || (scenario === "fixed-seq-len" && code.includes(OLD_BLOCKS));
+  return entryOf(key, value, opensList || (namesList && mayHaveRows(value, scenario)), file, scenario);
+}
+
+function wholeEntries(text: string, file: MasterFile, scenario: Scenario): MasterConfigEntry[] {
+  const all = parsePythonYaml(text, file.path) ?? {};
+  if (!isMap(all)) throw new SubmissionError(`${file.path} is not a map of keys`);
+  return Object.entries(all).map(([key, value]) => entryOf(key, () => value, hasRows(value, scenario), file, scenario));
 }
 
 function onlyValue(map: unknown): unknown {

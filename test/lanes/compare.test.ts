@@ -25,7 +25,7 @@ describe("a lane's inputs", () => {
     const trees = { before: memoryTree(FILES), after: memoryTree({ ...FILES, ...edit }) };
     const source = {
       repository: { tree: async (commit) => trees[commit] },
-      reader: { masterAt: (commit) => readMasterConfig(trees[commit]) },
+      reader: { masterAt: (commit) => readMasterConfig(trees[commit]), isUnaffected: async () => false },
     };
     expect(await hasSameInputs(source, "heron", "before", "after", "all")).toBe(isSame);
   });

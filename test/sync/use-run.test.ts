@@ -5,6 +5,7 @@ import { createHttp } from "../../src/sources/http.ts";
 import { isLeftOutOfSweep } from "../../src/sync/overlay/points.ts";
 import { benchmarkJobOf, useRunVerdict } from "../../src/sync/overlay/use-jobs.ts";
 import { findUseRun } from "../../src/sync/overlay/use-run.ts";
+import { addedEntries } from "../../src/upstream/changelog.ts";
 import { aJob, fakeGitHub } from "../support/fake-github.ts";
 import { memoryTree } from "../support/memory-tree.ts";
 
@@ -205,8 +206,8 @@ describe("whether the run measured a point", () => {
     const old = "- config-keys: [egret-agentic]\n";
     const treeWith = (text) => memoryTree({ "configs/nvidia-master.yaml": "{}", "perf-changelog.yaml": text });
     const [base, run] = [treeWith(old), treeWith(`${old}\n- config-keys: ["heron-*"]\n`)];
-    expect(await isLeftOutOfSweep("egret-agentic", base, run)).toBe(true);
-    expect(await isLeftOutOfSweep("heron-agentic", base, run)).toBe(false);
-    expect(await isLeftOutOfSweep("egret-agentic", base, base)).toBe(false);
+    expect(isLeftOutOfSweep("egret-agentic", await addedEntries(base, run))).toBe(true);
+    expect(isLeftOutOfSweep("heron-agentic", await addedEntries(base, run))).toBe(false);
+    expect(isLeftOutOfSweep("egret-agentic", await addedEntries(base, base))).toBe(false);
   });
 });

@@ -6,21 +6,31 @@ import type { Captured } from "./capture/captured.ts";
 import { launchOf } from "./capture/launch.ts";
 import { reconcile } from "./capture/reconcile.ts";
 import { findRun, findVariations } from "./explore.ts";
-import type { Env, LaneJob, ReadEntry, ScriptLaunch, TreeEntry } from "./job.ts";
+import type { LaneJob, LaunchedPoint, ReadEntry, ScriptLaunch, TreeEntry } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
 import { type Attempt, attemptsAt } from "./shell/attempt.ts";
 import { attemptsForRow, CONCURRENCY } from "./shell/row.ts";
-import type { RunSetup, Start } from "./shell/run.ts";
+import type { RunSetup } from "./shell/run.ts";
 import { trim } from "./shell/trim.ts";
 
 const MAX_ENTRIES = 400;
 
 type EvaluatedPoint = Omit<ScriptLaunch, "script">;
 
-interface LaunchedPoint {
-  label: string;
-  inputs: Env;
-  start: Start;
+/** Runs only the launcher. */
+export async function launchPoints(
+  job: LaneJob,
+  readEntry: ReadEntry,
+  budget: Budget,
+  onPoint: (label: string) => void,
+): Promise<LaunchedPoint[]> {
+  const launcher = createLauncher({ job, read: readingOnce(readEntry), budget });
+  const points: LaunchedPoint[] = [];
+  for (const { label, env } of job.points) {
+    onPoint(label);
+    points.push({ label, inputs: env, start: await launcher(env) });
+  }
+  return points;
 }
 
 /** The launch of each of a lane's points. `onPoint` is called as work on each point begins. */
@@ -31,12 +41,7 @@ export async function evaluateLane(
   onPoint: (label: string) => void,
 ): Promise<ScriptLaunch[]> {
   const read = readingOnce(readEntry);
-  const launcher = createLauncher({ job, read, budget });
-  const points: LaunchedPoint[] = [];
-  for (const { label, env } of job.points) {
-    onPoint(label);
-    points.push({ label, inputs: env, start: await launcher(env) });
-  }
+  const points = await launchPoints(job, read, budget, onPoint);
 
   const setup: RunSetup = { job, read, budget, phase: "script", needed: new Set() };
   const sources = new Map<string, string>();

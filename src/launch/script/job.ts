@@ -3,6 +3,7 @@ import type { RawLaunch } from "../../model/launch.ts";
 import type { ScriptRules } from "../../model/pipeline/scripts.ts";
 import type { Result } from "../../model/result.ts";
 import type { Engine } from "../engine.ts";
+import type { Start } from "./shell/run.ts";
 
 export type Env = Record<string, string>;
 
@@ -31,7 +32,21 @@ export type TreeEntry = { text: string } | { names: string[] } | undefined;
 /** Upstream's files, by their paths from the folder that holds `benchmarks/`. */
 export type ReadEntry = (path: string) => Promise<TreeEntry>;
 
-export type ToWorker = { job: LaneJob } | { entry: TreeEntry };
+/** A point as its launcher starts it. `inputs` is what the workflow gave the launcher. */
+export interface LaunchedPoint {
+  label: string;
+  inputs: Env;
+  start: Start;
+}
+
+/** What a job gives, by how far it is run. */
+export interface JobResults {
+  starts: LaunchedPoint[];
+  launches: ScriptLaunch[];
+}
+export type JobGoal = keyof JobResults;
+
+export type ToWorker = { job: LaneJob; goal: JobGoal } | { entry: TreeEntry };
 
 export type FromWorker =
-  { wants: string } | { begins: string } | (Result<ScriptLaunch[]> & { cost: Cost }) | { crashed: string };
+  { wants: string } | { begins: string } | (Result<JobResults[JobGoal]> & { cost: Cost }) | { crashed: string };

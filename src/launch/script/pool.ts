@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import type { Budget } from "../../model/budget.ts";
 import { LaneError, messageOf, TransientLaneError } from "../../model/errors.ts";
 import type { Result } from "../../model/result.ts";
-import type { FromWorker, LaneJob, ReadEntry, ScriptLaunch, ToWorker } from "./job.ts";
+import type { FromWorker, JobGoal, JobResults, LaneJob, ReadEntry, ToWorker } from "./job.ts";
 
 interface PoolOptions {
   workerFile: string;
@@ -14,7 +14,12 @@ interface PoolOptions {
   heapMb: number;
 }
 
-export type EvaluateInWorker = (job: LaneJob, read: ReadEntry, budget: Budget) => Promise<ScriptLaunch[]>;
+export type EvaluateInWorker = <Goal extends JobGoal>(
+  job: LaneJob,
+  goal: Goal,
+  read: ReadEntry,
+  budget: Budget,
+) => Promise<JobResults[Goal]>;
 
 export function defaultPoolOptions(workerFile: string): PoolOptions {
   // Each thread compiles the shell anew and holds a heap of its own, so more than two gain little.
@@ -35,25 +40,30 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
     return worker.on("error", () => idle.delete(worker));
   }
 
-  async function evaluate(job: LaneJob, read: ReadEntry, budget: Budget): Promise<ScriptLaunch[]> {
+  async function evaluate<Goal extends JobGoal>(
+    job: LaneJob,
+    goal: Goal,
+    read: ReadEntry,
+    budget: Budget,
+  ): Promise<JobResults[Goal]> {
     const [worker = start()] = idle;
     idle.delete(worker);
     worker.ref();
-    const reply = await converse(worker, job, read, budget, options).catch(async (error) => {
+    const reply = await converse(worker, { job, goal }, read, budget, options).catch(async (error) => {
       await worker.terminate();
       throw error;
     });
     worker.unref();
     idle.add(worker);
     if (!reply.ok) throw new LaneError(reply.reason);
-    return reply.value;
+    return reply.value as JobResults[Goal];
   }
 
   // The lane with the most points goes first, so that the threads finish together.
   const waiting: { points: number; run(): Promise<void> }[] = [];
-  return (job, read, budget) =>
+  return (job, goal, read, budget) =>
     new Promise((resolve, reject) => {
-      waiting.push({ points: job.points.length, run: () => evaluate(job, read, budget).then(resolve, reject) });
+      waiting.push({ points: job.points.length, run: () => evaluate(job, goal, read, budget).then(resolve, reject) });
       waiting.sort((a, b) => b.points - a.points);
       limit(() => waiting.shift()?.run());
     });
@@ -62,18 +72,18 @@ export function createPool(options: PoolOptions): EvaluateInWorker {
 /** Rejects when the thread can no longer be used. */
 function converse(
   worker: Worker,
-  job: LaneJob,
+  request: ToWorker,
   read: ReadEntry,
   budget: Budget,
   options: PoolOptions,
-): Promise<Result<ScriptLaunch[]>> {
+): Promise<Result<JobResults[JobGoal]>> {
   const send = (message: ToWorker): void => worker.postMessage(message);
   let point = "the first point";
   let onMessage: (message: FromWorker) => void;
   let onError: (error: NodeJS.ErrnoException) => void;
   let watchdog: NodeJS.Timeout;
 
-  return new Promise<Result<ScriptLaunch[]>>((resolve, reject) => {
+  return new Promise<Result<JobResults[JobGoal]>>((resolve, reject) => {
     const stop = (cause: string): void => {
       budget.record({ stops: 1 });
       reject(new TransientLaneError(`${point}: the script ${cause}`));
@@ -107,7 +117,7 @@ function converse(
       else stop(`could not be evaluated: ${messageOf(error)}`);
     };
     worker.on("message", onMessage).on("error", onError);
-    send({ job });
+    send(request);
   }).finally(() => {
     clearInterval(watchdog);
     worker.off("message", onMessage).off("error", onError);

@@ -4,13 +4,13 @@ import { groupBy, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
-import type { LaneConfig, LaneInputs, RawPoint, Tree } from "../../model/upstream.ts";
+import type { LaneConfig, LaneInputs, RawPoint, Row, Tree } from "../../model/upstream.ts";
 import { packagedPath } from "../../sources/installation.ts";
 import { layoutOf } from "../../upstream/layout.ts";
 import { type Cluster, readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import { ENGINES } from "../engines/index.ts";
-import type { LaneJob, TreeEntry } from "./job.ts";
+import type { LaneJob, LaunchedPoint, TreeEntry } from "./job.ts";
 import { createPool, defaultPoolOptions, type EvaluateInWorker } from "./pool.ts";
 import { JOB_WORKFLOW, pointEnv, readWorkflow } from "./workflow.ts";
 
@@ -25,6 +25,22 @@ export async function renderScriptLane(
   budget = new Budget(),
   evaluate = sharedPool(),
 ): Promise<RawPoint[]> {
+  const { root } = layoutOf(tree);
+  const job = await jobFor(tree, lane, engine, pipeline);
+  const launches = await evaluate(job, "launches", (path) => entryAt(tree, root + path), budget);
+  return pointsOf(lane).flatMap(({ row, conc }, index) => {
+    const found = launches[index];
+    if (!found) return [];
+    const source = { kind: "script" as const, path: root + found.script };
+    return [{ row: row.index, concs: [conc], source, launch: withGpus(found.launch, engine), client: found.client }];
+  });
+}
+
+function pointsOf({ rows }: LaneConfig): { row: Row; conc: number }[] {
+  return rows.flatMap((row) => row.concs.map((conc) => ({ row, conc })));
+}
+
+export async function jobFor(tree: Tree, lane: LaneConfig, engine: Engine, pipeline: Pipeline): Promise<LaneJob> {
   if (lane.multinode) {
     throw new LaneError(
       "its multi-node rows have no srt-slurm recipe: Slurm scripts start them, and decide each node's role, " +
@@ -33,25 +49,27 @@ export async function renderScriptLane(
   }
   const { root } = layoutOf(tree);
   const [cluster, workflow] = await Promise.all([readCluster(tree, lane), readWorkflow(tree)]);
-  const points = lane.rows.flatMap((row) => row.concs.map((conc) => ({ row, conc })));
-  const job: LaneJob = {
+  return {
     checkpoint: lane.checkpoint,
     engine: { id: engine.id, title: engine.title, programs: engine.programs, port: engine.port },
     otherEngines: ENGINES.map(({ id }) => id).filter((id) => id !== engine.id),
     rules: pipeline.scripts,
     runners: runnersOf(tree, root, cluster),
-    points: points.map(({ row, conc }) => ({
+    points: pointsOf(lane).map(({ row, conc }) => ({
       label: `row ${row.index} at concurrency ${conc}`,
       env: pointEnv(workflow, cluster, lane, row, conc),
     })),
   };
-  const launches = await evaluate(job, (path) => entryAt(tree, root + path), budget);
-  return points.flatMap(({ row, conc }, index) => {
-    const found = launches[index];
-    if (!found) return [];
-    const source = { kind: "script" as const, path: root + found.script };
-    return [{ row: row.index, concs: [conc], source, launch: withGpus(found.launch, engine), client: found.client }];
-  });
+}
+
+/** Evaluates only the launcher, which costs a small part of a render. */
+export function runLauncher(tree: Tree, job: LaneJob, budget: Budget): Promise<LaunchedPoint[]> {
+  const { root } = layoutOf(tree);
+  return sharedPool()(job, "starts", (path) => entryAt(tree, root + path), budget);
+}
+
+export function libraryPath(tree: Tree): string {
+  return `${layoutOf(tree).root}benchmarks/benchmark_lib.sh`;
 }
 
 function sharedPool(): EvaluateInWorker {
@@ -100,10 +118,16 @@ export async function scriptInputs(tree: Tree, lane: LaneConfig): Promise<LaneIn
     const scripts = scriptsOf(tree, root, lane);
     const named = await Promise.all(scripts.map((script) => filesNamedBy(tree, script)));
     const helpers = lane.multinode ? tree.list(`${root}benchmarks/multi_node/amd_utils`) : [];
-    const library = `${root}benchmarks/benchmark_lib.sh`;
     const launchers = tree.list(`${root}runners`).filter((path) => path.includes(`/launch_${lane.hardware}`));
     const settings = ["benchmarks", "runners"].map((folder) => `${root}${folder}/runtime_settings.sh`);
-    const shared = [library, ...launchers, ...settings, ...helpers, `${configDir}/runners.yaml`, JOB_WORKFLOW];
+    const shared = [
+      libraryPath(tree),
+      ...launchers,
+      ...settings,
+      ...helpers,
+      `${configDir}/runners.yaml`,
+      JOB_WORKFLOW,
+    ];
     return { own: unique([...scripts, ...named.flat()]), shared: shared.filter((path) => tree.blobId(path)) };
   } catch (error) {
     if (error instanceof LaneError) return { own: [], shared: [] };

@@ -2,8 +2,8 @@ import { type MessagePort, parentPort } from "node:worker_threads";
 import { Budget } from "../../model/budget.ts";
 import { messageOf } from "../../model/errors.ts";
 import { attempt, failure } from "../../model/result.ts";
-import { evaluateLane } from "./evaluate-lane.ts";
-import type { FromWorker, LaneJob, ToWorker, TreeEntry } from "./job.ts";
+import { evaluateLane, launchPoints } from "./evaluate-lane.ts";
+import type { FromWorker, JobGoal, JobResults, LaneJob, ToWorker, TreeEntry } from "./job.ts";
 import { lockDownThread } from "./shell/lockdown.ts";
 import { roundHalvesToEven } from "./shell/tools.ts";
 
@@ -19,18 +19,18 @@ function serve(port: MessagePort): void {
     });
   }
 
-  async function evaluate(job: LaneJob): Promise<void> {
+  async function evaluate(job: LaneJob, goal: JobGoal): Promise<void> {
     const budget = new Budget();
-    const result = await attempt(() => evaluateLane(job, read, budget, (label) => send({ begins: label }))).catch(
-      (error) => failure(`the shell failed: ${messageOf(error)}`),
-    );
+    const result = await attempt<JobResults[JobGoal]>(() =>
+      (goal === "starts" ? launchPoints : evaluateLane)(job, read, budget, (label) => send({ begins: label })),
+    ).catch((error) => failure(`the shell failed: ${messageOf(error)}`));
     send({ ...result, cost: budget.spent });
   }
 
   // Node's own way of ending a thread needs what the lockdown blocks, and would abort the whole process.
   process.on("uncaughtException", (error) => send({ crashed: messageOf(error) }));
   port.on("message", (message: ToWorker) =>
-    "job" in message ? evaluate(message.job) : waiting.shift()?.(message.entry),
+    "job" in message ? evaluate(message.job, message.goal) : waiting.shift()?.(message.entry),
   );
 }
 

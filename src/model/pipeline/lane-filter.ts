@@ -31,3 +31,7 @@ export function matchesByField(filter: LaneFilter, facts: LaneFacts): boolean[] 
       : [];
   });
 }
+
+export function fits(filter: LaneFilter, facts: LaneFacts): boolean {
+  return matchesByField(filter, facts).every(Boolean);
+}

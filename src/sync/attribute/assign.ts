@@ -45,18 +45,40 @@ export async function assignRows(
   let open = rows;
   for (const at of commits) {
     if (open.length === 0) break;
-    const options = await optionsAt(at.commit, open, run, inputs);
-    const isFound = (row: DashboardRow): boolean => options.get(row)?.length !== 0;
-    const pairs = pairRows(options);
-    for (const row of open.filter(isFound)) {
-      const pair = pairs.get(row);
-      if (!pair) assignments.push(ambiguous(row, options.get(row) ?? [], run));
-      else assignments.push(await matchOf(row, pair, run, at, inputs));
+    const merges = run.merges.map(({ base, head, keys }) => [base, head, keys]);
+    const key = ["places", at.commit, merges, open, inputs.pipeline.dashboard];
+    const places = await inputs.reader.cache.byKey(key, () => placesAt(at.commit, open, run, inputs));
+    for (const [index, row] of open.entries()) {
+      const { paired, candidates = [] } = places[index] ?? {};
+      if (paired) assignments.push(await matchOf(row, paired, run, at, inputs));
+      else if (candidates.length > 0) assignments.push(ambiguous(row, candidates, run));
     }
-    open = open.filter((row) => !isFound(row));
+    open = open.filter((_, index) => places[index]?.candidates.length === 0);
   }
   const reason = `no key at ${commits[0]?.commit.slice(0, 9)}, the commit of run ${run.id}, has such a point and image`;
   return [...assignments, ...open.map((measured): SetAside => ({ measured, kind: "unmatched", reason }))];
+}
+
+/** A search-space row, by its lane's key and its index. */
+type RowPlace = Pick<RowMatch, "key" | "row">;
+
+/** For each dashboard row, the places that it may have come from, and the one that it proves. */
+async function placesAt(
+  commit: string,
+  rows: DashboardRow[],
+  run: PublishedRun,
+  inputs: AttributeInputs,
+): Promise<{ candidates: RowPlace[]; paired?: RowPlace & { isTwin: boolean } }[]> {
+  const options = await optionsAt(commit, rows, run, inputs);
+  const pairs = pairRows(options);
+  const placeOf = ({ lane, row }: CandidateRow): RowPlace => ({ key: lane.key, row: row.index });
+  return rows.map((row) => {
+    const pair = pairs.get(row);
+    return {
+      candidates: options.get(row)?.map(placeOf) ?? [],
+      paired: pair && { ...placeOf(pair.point), isTwin: pair.isTwin },
+    };
+  });
 }
 
 async function optionsAt(
@@ -93,7 +115,8 @@ async function optionsAt(
       rows.some((other) => other.conc === row.conc && isCertain(other) && pairs.get(other)?.point === candidate);
     const free = (possible.get(row) ?? []).filter((candidate) => !isTaken(candidate));
     if (!pairs.has(row)) return candidates.length === 1 && free.length > 1 ? narrow(free, wasSwept) : candidates;
-    return free.some(wasSwept) ? narrowByLabels(row, free.filter(wasSwept)) : candidates;
+    const ran = free.filter((each) => wasSwept(each) && each.curve.framework === candidates[0]?.curve.framework);
+    return ran.length > 0 ? narrowByLabels(row, ran) : candidates;
   });
 }
 
@@ -116,21 +139,20 @@ async function candidatesAt(commit: string, { reader, pipeline }: AttributeInput
 
 async function matchOf(
   measured: DashboardRow,
-  { point, isTwin }: { point: CandidateRow; isTwin: boolean },
+  { key, row, isTwin }: RowPlace & { isTwin: boolean },
   run: PublishedRun,
   { commit, approximate }: RunCommit,
   inputs: AttributeInputs,
 ): Promise<RowMatch> {
-  const { key } = point.lane;
   const pr = await pullOf(key, run, inputs);
   const origin = { commit, run: run.id, attempt: run.attempt, pr, date: run.date, ...(approximate && { approximate }) };
-  return { measured, key, row: point.row.index, origin, isTwin, isAppended: run.isAppended };
+  return { measured, key, row, origin, isTwin, isAppended: run.isAppended };
 }
 
-function ambiguous(measured: DashboardRow, candidates: CandidateRow[], run: PublishedRun): SetAside {
-  const places = candidates.map(({ lane, row }) => `${lane.key} row ${row.index}`).join(" and ");
+function ambiguous(measured: DashboardRow, candidates: RowPlace[], run: PublishedRun): SetAside {
+  const places = candidates.map(({ key, row }) => `${key} row ${row}`).join(" and ");
   const reason = `in run ${run.id}, ${candidates.length > 1 ? `${places} fit equally` : `several rows fit ${places}`}`;
-  return { measured, kind: "ambiguous", reason, keys: unique(candidates.map(({ lane }) => lane.key)) };
+  return { measured, kind: "ambiguous", reason, keys: unique(candidates.map(({ key }) => key)) };
 }
 
 async function pullOf(key: string, run: PublishedRun, { pipeline }: AttributeInputs): Promise<number | null> {

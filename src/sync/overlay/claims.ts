@@ -1,11 +1,12 @@
+import { factsAt } from "../../lanes/facts.ts";
 import type { Upstream } from "../../lanes/pin.ts";
-import type { KeyFilter } from "../../lanes/three-way.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
 import { originAt, renderWholeLane } from "../../lanes/version.ts";
-import { ascending, unique } from "../../model/collections.ts";
+import { ascending, canonicalJson, unique, uniqueBy } from "../../model/collections.ts";
 import type { OverlayOutcome } from "../../model/outcome.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
 import type { LaneFacts, LaneFilter } from "../../model/pipeline/lane-filter.ts";
+import { fits } from "../../model/pipeline/lane-filter.ts";
 import { withProgress } from "../../model/progress.ts";
 import { namedOverlay, upstreamPull } from "../../model/pull-number.ts";
 import type { Failure, Result } from "../../model/result.ts";
@@ -15,7 +16,7 @@ import type { ScopeChoices, SyncChoices } from "../../model/sync.ts";
 import { describeLaneChanges } from "../../report/diff.ts";
 import type { PullRequest } from "../../sources/github/pulls.ts";
 import type { GitHub } from "../../sources/github.ts";
-import { factsAt, filterOf, fits } from "../scope.ts";
+import { filterOf } from "../scope.ts";
 import { discoverOverlays } from "./discover.ts";
 import { type Merge, mergedLanes, mergeInPin } from "./merged.ts";
 import type { OverlayRequest, PullAtHead } from "./pulls.ts";
@@ -58,9 +59,16 @@ export async function readClaims(
   const requests = chooseOverlays({ named, dropped: dropping, discovered, remembered });
 
   const pulls = await readPulls(requests, upstream.repository, github);
-  const isWanted = keysToCompare(pipeline, choices);
-  const reading = pulls.map(({ request, pull }) => claimOf(upstream, request, pull, isWanted));
-  const claims = await Promise.all(withProgress(reading, "Reading overlays", choices.progress));
+  const compared = lanesToCompare(pipeline, choices);
+  const reading = pulls.map(({ request, pull }) => claimOf(upstream, request, pull, compared));
+  const claims = await Promise.all(
+    withProgress(
+      reading,
+      "Reading pull requests",
+      choices.progress,
+      requests.map(({ pr }) => `PR ${pr}`),
+    ),
+  );
   const filters = [filterOf(pipeline, choices), { lane: choices.lanes }];
   const ended = remembered
     .filter(({ pr }) => dropping.includes(pr))
@@ -76,17 +84,15 @@ export async function readClaims(
 }
 
 /** An option narrows one sync only, so an overlay keeps the lanes that it has in the pipeline's own scope. */
-export function keysToCompare(pipeline: Pipeline, choices: ScopeChoices): KeyFilter {
-  const filters = [pipeline.upstream.scope, filterOf(pipeline, choices)];
-  if (filters.some((filter) => Object.values(filter).every((patterns) => !patterns?.length))) return () => true;
-  return (key, master) => filters.some((filter) => fits(filter, factsAt(master, key)));
+export function lanesToCompare(pipeline: Pipeline, choices: ScopeChoices): LaneFilter[] {
+  return uniqueBy([pipeline.upstream.scope, filterOf(pipeline, choices)], canonicalJson);
 }
 
 export async function claimOf(
   upstream: Upstream,
   request: OverlayRequest,
   pull: Result<PullAtHead>,
-  isWanted: KeyFilter,
+  compared: LaneFilter[],
 ): Promise<Claim> {
   const { pr, remembered } = request;
   const marks = { ...(request.discovered && { discovered: true }), ...(request.commit && { pinned: true }) };
@@ -116,14 +122,15 @@ export async function claimOf(
   }
   const read = await attempt(async () => {
     const merge = await mergeInPin(upstream, head, details);
-    if (!merge) return { lanes: await openLanes(upstream, head, isWanted) };
+    if (!merge) return { merge, ...(await openLanes(upstream, head, compared)) };
     const alreadyOnMain = await mergedLanes(upstream, head, merge, remembered?.lanes ?? []);
-    return { merge, lanes: { applied: true, alreadyOnMain, remarks: [] } };
+    const master = await upstream.reader.masterAt(upstream.pin);
+    const facts = alreadyOnMain.map((key) => factsAt(master, key));
+    return { merge, facts, lanes: { applied: true, alreadyOnMain, remarks: [] } };
   });
   if (!read.ok) return unread(start, read);
-  const { lanes, merge } = read.value;
+  const { lanes, merge, facts } = read.value;
   const outcome = { ...start, ...lanes, remarks: [...start.remarks, ...(lanes.remarks ?? [])] };
-  const facts = await factsOfLanes(upstream, outcome);
   const pages = unique(facts.flatMap(({ page }) => page ?? [])).sort();
   return { request, details, merge, facts, outcome: { ...outcome, pages } };
 }
@@ -135,19 +142,22 @@ export function isWorthOverlaying({ request, outcome, facts }: Claim, filters: L
   return own.some((lane) => filters.every((filter) => fits(filter, lane)));
 }
 
-async function openLanes(upstream: Upstream, head: string, isWanted: KeyFilter): Promise<Partial<OverlayOutcome>> {
-  const { base, retiredAfterChange, ...lanes } = await compareThreeWay(upstream, head, isWanted);
+async function openLanes(
+  upstream: Upstream,
+  head: string,
+  compared: LaneFilter[],
+): Promise<{ lanes: Partial<OverlayOutcome>; facts: LaneFacts[] }> {
+  const { base, retiredAfterChange, facts, ...lanes } = await compareThreeWay(upstream, head, compared);
   const remarks = retiredAfterChange.map((key) => `It retires ${key}, which main has changed since.`);
-  if (lanes.stale.length === 0) return { ...lanes, remarks, applied: true };
-  const undone = lanes.stale.map(async (lane) => ({ lane, changes: await wouldUndo(upstream, lane, base, head) }));
+  if (lanes.stale.length === 0) return { facts, lanes: { ...lanes, remarks, applied: true } };
+  const undone = lanes.stale.map(async (lane) => ({
+    lane,
+    changes: await upstream.reader.remember(["would undo", lane, base, head, upstream.pin], () =>
+      wouldUndo(upstream, lane, base, head),
+    ),
+  }));
   const refusal = "it is stale: main has changed the same lanes since it branched, so it needs main merged in";
-  return { ...lanes, remarks, refusal, wouldUndo: await Promise.all(undone) };
-}
-
-async function factsOfLanes({ reader, pin }: Upstream, outcome: OverlayOutcome): Promise<LaneFacts[]> {
-  const [atHead, atPin] = await Promise.all([reader.masterAt(outcome.head), reader.masterAt(pin)]);
-  const keys = [outcome.added, outcome.changed, outcome.retired, outcome.stale, outcome.alreadyOnMain].flat();
-  return keys.map((key) => factsAt(atHead.keys.includes(key) ? atHead : atPin, key));
+  return { facts, lanes: { ...lanes, remarks, refusal, wouldUndo: await Promise.all(undone) } };
 }
 
 /** The work on main that a stale pull request would throw away, as changes from the merge base to the pin. */

@@ -9,8 +9,9 @@ import { LaneError } from "../../model/errors.ts";
 import type { Result } from "../../model/result.ts";
 import { attempt, success } from "../../model/result.ts";
 import type { PointPin } from "../../model/snapshot.ts";
-import type { Row, Tree } from "../../model/upstream.ts";
+import type { Row } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
+import type { ChangelogEntry } from "../../upstream/changelog.ts";
 import { addedEntries } from "../../upstream/changelog.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Merge } from "./merged.ts";
@@ -95,13 +96,15 @@ async function verifiedOnMain({ reader }: Upstream, { key, main }: OverlaidLane)
 async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commit: string): Promise<RenderedLane> {
   if (!(await upstream.repository.hasCommit(commit))) throw new LaneError("its commit is no longer served");
   const main = { ...upstream, pin: merge?.before ?? upstream.pin };
-  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, (each) => each === key);
+  const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, [{ lane: [key] }]);
   if (!merge && stale.length > 0) throw new LaneError("main has changed the lane since its commit");
   const touched = merge ? [added, changed, stale, alreadyOnMain] : [added, changed];
   if (touched.flat().length === 0) throw new LaneError("its commit does not change this lane");
-  const [before, after] = await Promise.all([upstream.repository.tree(base), upstream.repository.tree(commit)]);
   // Sibling keys give their jobs the same names, so only the changelog tells which of them ran.
-  if (await isLeftOutOfSweep(key, before, after)) throw new LaneError("its changelog entries do not name this lane");
+  const entries = await upstream.reader.remember(["changelog", base, commit], async () =>
+    addedEntries(await upstream.repository.tree(base), await upstream.repository.tree(commit)),
+  );
+  if (isLeftOutOfSweep(key, entries)) throw new LaneError("its changelog entries do not name this lane");
   return upstream.reader.renderLane(commit, key);
 }
 
@@ -152,7 +155,7 @@ function mergedByRow(pins: PointPin[]): PointPin[] {
  * A sweep runs the lanes that the new changelog entries name. Sibling lanes can give their jobs the same names,
  * so only this tells a lane that was left out from the one that ran.
  */
-export async function isLeftOutOfSweep(key: string, base: Tree, run: Tree): Promise<boolean> {
-  const patterns = (await addedEntries(base, run)).flatMap((entry) => entry.keys);
+export function isLeftOutOfSweep(key: string, entries: ChangelogEntry[]): boolean {
+  const patterns = entries.flatMap((entry) => entry.keys);
   return patterns.length > 0 && !patterns.some((pattern) => matchesWildcard(pattern, key));
 }

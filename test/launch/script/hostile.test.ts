@@ -58,7 +58,7 @@ describe("a hostile script", () => {
     );
     const evaluate = createPool({ ...poolOptions, workerFile, laneSeconds: 3 });
     const [stuck, next] = await Promise.allSettled(
-      ["stuck", "fine"].map((checkpoint) => evaluate({ checkpoint, points: [] }, vi.fn(), new Budget())),
+      ["stuck", "fine"].map((checkpoint) => evaluate({ checkpoint, points: [] }, "launches", vi.fn(), new Budget())),
     );
     expect(stuck.reason).toBeInstanceOf(TransientLaneError);
     expect(stuck.reason.message).toMatch(/ran for more than 3 s/);

@@ -1,11 +1,11 @@
 // An invented upstream and dashboard, wired to attribution.
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
+import { createLaneReader } from "../../../src/lanes/reader.ts";
 import { createDashboard } from "../../../src/sources/dashboard.ts";
 import { createHttp } from "../../../src/sources/http.ts";
 import { openRepository } from "../../../src/sources/repository.ts";
 import { attribute } from "../../../src/sync/attribute.ts";
-import { readMasterConfig } from "../../../src/upstream/master-config.ts";
 import { loadPipeline } from "../../../src/workspace/pipeline.ts";
 import { fakeDashboard } from "../../support/fake-dashboard.ts";
 import { gitRepo } from "../../support/git-repo.ts";
@@ -55,7 +55,7 @@ export async function aWorld() {
   async function sync({ keys, pin = tip, after, superseded = "keep" } = {}) {
     const repository = await openRepository(repo.dir, { branch: "main" });
     onTestFinished(() => repository.close());
-    const reader = { masterAt: async (commit) => readMasterConfig(await repository.tree(commit)) };
+    const reader = createLaneReader(repository, pipeline);
     const attribution = await attribute({
       keys: keys ?? (await reader.masterAt(pin)).keys,
       pin,

@@ -3,9 +3,11 @@ import { parse, type StatementNode } from "just-bash";
 import { remember } from "../../../model/collections.ts";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
-import { Edits, nodesOf } from "./edits.ts";
+import { Edits } from "./edits.ts";
 import { sourceVariable } from "./gaps.ts";
-import { parseShell, type Rewritten, rewrite } from "./rewrite.ts";
+import type { ShellOutline } from "./outline.ts";
+import { outlineOf, reachable } from "./outline.ts";
+import { type Rewritten, rewrite } from "./rewrite.ts";
 
 /** A shell file, ready to run. */
 export interface ShellFile extends Rewritten {
@@ -17,24 +19,9 @@ export interface ShellFile extends Rewritten {
   pruned: Set<string>;
 }
 
-interface Definition {
-  name: string;
-  pos: number;
-  end: number;
-  words: Set<string>;
-}
-
-/** A file's top-level functions, and the words outside them. */
-interface ShellFileOutline {
-  functions: Definition[];
-  words: Set<string>;
-  /** By the names of the functions left out. */
-  programs: Map<string, ShellFile>;
-}
-
 const MAX_OUTLINES = 64;
 const parsed = new WeakMap<object, StatementNode[]>();
-const outlines = new Map<string, ShellFileOutline>();
+const outlines = new Map<string, ShellOutline & { programs: Map<string, ShellFile> }>();
 
 /**
  * Prepares a file once, however many points run it. Its harness functions are left out, and so are those that cannot
@@ -42,7 +29,7 @@ const outlines = new Map<string, ShellFileOutline>();
  */
 export function prepareFile(source: string, path: string, harness: string[], callers?: Set<string>[]): ShellFile {
   if (outlines.size > MAX_OUTLINES) outlines.clear();
-  const outline = remember(outlines, `${path}\n${source}`, () => outlineOf(source, path));
+  const outline = remember(outlines, `${path}\n${source}`, () => ({ ...outlineOf(source, path), programs: new Map() }));
   const own = outline.functions.filter(({ name }) => !harness.includes(name));
   const kept = callers ? reachable(own, [...callers, outline.words]) : own;
   const dropped = outline.functions.filter((each) => !kept.includes(each));
@@ -68,36 +55,4 @@ export function statementsOf(program: { text: string }, path: string): Statement
   } catch {
     throw new LaneError(`${posix.basename(path)} uses syntax that the sandboxed shell cannot parse`);
   }
-}
-
-function outlineOf(source: string, path: string): ShellFileOutline {
-  const functions: Definition[] = [];
-  const rest = new Edits(source);
-  for (const { command, end } of parseShell(source, path).commands) {
-    if (command.type !== "Function") continue;
-    // A here-document's text may lie beyond the end of its function.
-    const endsLine = /^[ \t]*(\n|$)/.test(source.slice(end, end + 80));
-    const isOneLine = !rest.textOf(command).includes("\n");
-    if (!endsLine || (isOneLine && nodesOf(command).some(({ type }) => type === "HereDoc"))) continue;
-    functions.push({ name: command.name.text, pos: command.pos, end, words: wordsOf(rest.textOf(command.body)) });
-    rest.replace(command, "");
-  }
-  return { functions, words: wordsOf(rest.apply()), programs: new Map() };
-}
-
-function wordsOf(code: string): Set<string> {
-  const uncommented = code.replace(/^[ \t]*#.*$/gm, "");
-  return new Set([...(uncommented.match(/\w+/g) ?? []), ...(uncommented.match(/[\w.:-]+/g) ?? [])]);
-}
-
-function reachable(functions: Definition[], roots: Set<string>[]): Definition[] {
-  const kept = new Set<Definition>();
-  for (const words of roots) {
-    for (const each of functions) {
-      if (kept.has(each) || !words.has(each.name)) continue;
-      kept.add(each);
-      roots.push(each.words);
-    }
-  }
-  return [...kept];
 }

@@ -1,9 +1,9 @@
-import { forEachChild, type ParsedScript, parse, type Statement, type SyntaxNode } from "unbash";
-import { LaneError } from "../../../model/errors.ts";
+import { forEachChild, type Statement, type SyntaxNode } from "unbash";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { commandName, Edits, functionNames, nodesOf } from "./edits.ts";
 import { bridgeGap, mayExport, unsoundConstruct, unsoundVariables } from "./gaps.ts";
 import { hoist, isSubstitution } from "./hoist.ts";
+import { parseShell } from "./outline.ts";
 import { ProbeSites, type StatusUse } from "./probe-sites.ts";
 import { takeShortcut } from "./shortcuts.ts";
 import { readsStatus } from "./status.ts";
@@ -24,14 +24,6 @@ export interface Rewritten {
   text: string;
   /** The names of the commands that it may run. */
   commands: Set<string>;
-}
-
-export function parseShell(source: string, path: string): ParsedScript {
-  const script = parse(source);
-  const [error] = script.errors ?? [];
-  if (!error) return script;
-  const line = source.slice(0, error.pos).split("\n").length;
-  throw new LaneError(`${path} is not valid bash: ${error.message} on line ${line}`);
 }
 
 /** Turns bash into text that just-bash evaluates faithfully, or that refuses once it reaches what it cannot. */

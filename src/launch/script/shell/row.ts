@@ -4,9 +4,9 @@ import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { type Attempt, failureOf, startShell } from "./attempt.ts";
 import { commandName, someNode } from "./edits.ts";
+import { parseShell } from "./outline.ts";
 import { type Answers, UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
-import { parseShell } from "./rewrite.ts";
 import { copyOf, Run, type RunOutcome, type RunSetup, type Shell, type Start, type Trace } from "./run.ts";
 import { signalText } from "./signals.ts";
 

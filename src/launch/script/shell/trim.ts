@@ -1,8 +1,8 @@
 import type { Command, Statement, SyntaxNode } from "unbash";
 import type { ScriptRules } from "../../../model/pipeline/scripts.ts";
 import { commandName, Edits, nodesOf, someNode } from "./edits.ts";
+import { parseShell } from "./outline.ts";
 import { UNKNOWN } from "./probes.ts";
-import { parseShell } from "./rewrite.ts";
 import { readsStatus } from "./status.ts";
 
 const PRINTERS = ["echo", "printf", "env", "grep", "sort", "tee"];
