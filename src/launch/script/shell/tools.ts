@@ -1,6 +1,6 @@
 /** For each of just-bash's commands that has known faults, whether a use of it runs into one. */
 const FAULTS: Record<string, (args: string[], lines: string[]) => boolean> = {
-  awk: (args) => /^(-v)?OFS=|%[-\d.]*[eg]/m.test(args.join("\n")),
+  awk: (args) => /^(-v)?OFS=|^-F\n?[.|*+?^$]$|%[-\d.]*[eg]/m.test(args.join("\n")),
   basename: (args) => args.includes("/"),
   cut: cutsWrongly,
   expr: (args) => args.some((arg) => /^(:|match|substr|index)$/.test(arg)),
