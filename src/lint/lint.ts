@@ -46,7 +46,7 @@ export async function lintPull(
 ): Promise<Lint> {
   const { repository, pin } = upstream;
   const head = await requirePullHead(repository, pr);
-  const base = await repository.mergeBase(pin, head);
+  const base = await baseOf(upstream, head);
   if (!base || base === head) {
     const cause = base ? "is already part of" : "shares no history with";
     throw new UsageError(
@@ -58,7 +58,16 @@ export async function lintPull(
   return { pr, head, base, ...(await review(upstream, pipeline, { ...options, pr, base, head, day })) };
 }
 
-/** The same for a working copy, by today's rules. */
+/** A head that is newer than the pin also holds what main has done since, and that is not its own work. */
+async function baseOf({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
+  const base = await repository.mergeBase(pin, head);
+  if (base !== pin) return base;
+  const tip = await attempt(() => repository.resolve(), UsageError);
+  const later = tip.ok ? await repository.mergeBase(tip.value, head) : undefined;
+  return later && later !== head && (await repository.isAncestor(pin, later)) ? later : base;
+}
+
+/** A working copy gets the same review, by today's rules. */
 export async function lintWorkingCopy(
   { folder, repository, pin, base, head, edited }: WorkingCopy,
   pipeline: Pipeline,

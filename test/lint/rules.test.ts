@@ -1,6 +1,21 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { DRAFTS, entry, KEY, LOG, laneFiles, lintOf, MASTER, RECIPE, RECIPES, ROOT } from "./support.ts";
+import { withPin } from "../../src/lanes/pin.ts";
+import { lintPull } from "../../src/lint/lint.ts";
+import {
+  DRAFTS,
+  entry,
+  KEY,
+  LOG,
+  laneFiles,
+  lintOf,
+  MASTER,
+  pipeline,
+  RECIPE,
+  RECIPES,
+  ROOT,
+  repoWith,
+} from "./support.ts";
 
 const MTP = { "spec-decoding": "mtp" };
 const HICACHE = { "enable-hierarchical-cache": true };
@@ -105,6 +120,13 @@ const SOUND = [
     "the images before and after",
     { ...BUMP, log: entry({ text: "Bump SGLang from v0.5.22 to lmsysorg/sglang:v0.5.23" }) },
   ],
+  [
+    "another key's image beside its own",
+    {
+      ...{ main: null, before: { sibling: { image: "lmsysorg/sglang:v0.5.9" } } },
+      log: entry({ text: "Unlike the sibling's lmsysorg/sglang:v0.5.9, use v0.5.22" }),
+    },
+  ],
   ["the version of something else", { log: entry({ text: "Works around a fault of NCCL 2.27.3" }) }],
 ];
 
@@ -147,6 +169,14 @@ describe("lint's rules", () => {
   it("shows main's faults apart, also where the row gains a concurrency", async () => {
     const lint = await lintOf({ main: { args: HICACHE }, args: HICACHE, row: { "conc-list": [4, 8, 16] } });
     expect(lint).toMatchObject({ findings: [], existing: [{ code: "kv-label", lane: KEY }] });
+  });
+
+  it("does not blame a pull request for what main did after --ref", async () => {
+    const repo = repoWith();
+    const ref = repo.git("rev-parse", "main");
+    repo.pull(8, { "README.md": "" }, { parent: repo.commit(laneFiles({ args: HICACHE })) });
+    const lint = await withPin({ repo: repo.dir, ref }, pipeline, (upstream) => lintPull(upstream, pipeline, 8));
+    expect(lint).toMatchObject({ findings: [], lanes: [] });
   });
 
   it.each([

@@ -34,22 +34,29 @@ export const changelogText: ChangeRule = async (change) => ({
 async function judge(change: ReviewedChange, { at, text, patterns }: NewEntry): Promise<LintFinding[]> {
   const isNamed = (key: string): boolean => patterns.some((pattern) => matchesWildcard(pattern, key));
   const [before, after] = [await lanesAt(change, change.base, isNamed), await lanesAt(change, change.head, isNamed)];
-  if (after.length === 0 || after.length > MAX_KEYS) return [];
+  if (!after[0] || after.length > MAX_KEYS) return [];
   const known = `${await textOf(change.base, before)}\n${await textOf(change.head, after)}`;
   const versioned = after.flatMap(versionedOf);
+  const master = await change.head.read(after[0].masterConfig);
   return withoutComments(text)
     .split("\n")
     .flatMap((line, index) =>
       [...line.matchAll(WORD)].flatMap(({ 0: word, index: column }) => {
         const meant = versioned.filter((each) => standsFor(word, line.slice(0, column), each));
-        const version = word.replace(/@.*/, "").replace(/^.*:|^v(?=\d)/, "");
+        const version = versionIn(word);
         if (meant.length === 0 || known.includes(version)) return [];
+        // An entry that names its own version may compare it with another key's.
+        if (master.includes(version) && meant.some(({ value }) => text.includes(versionIn(value)))) return [];
         const right = atMost(unique(meant.map(({ value }) => value)), 3);
         const message = `The entry names ${word}, which its keys have neither before nor after (right: ${right}).`;
         const finding = { code: "changelog-text", lane: "", message, fix: "Correct the description, or the key." };
         return [findingAt({ ...at, line: (at.line ?? 1) + index }, finding)];
       }),
     );
+}
+
+function versionIn(word: string): string {
+  return word.replace(/^.*:|^v(?=\d)/, "");
 }
 
 /** The keys, recipes and scripts of the lanes. A version that occurs there is one that they use. */
