@@ -3,7 +3,7 @@ import type { Process } from "../model/launch.ts";
 import { alignColumns } from "../model/plain-text.ts";
 import { installLines, isStandalone } from "./deploy/install.ts";
 import { planLines, whereInPlan } from "./deploy/plan-text.ts";
-import { trialsOf } from "./deploy/trial.ts";
+import { type Trial, trialsOf } from "./deploy/trial.ts";
 import { type Wiring, wiringOf } from "./deploy/wiring.ts";
 import { commandLines, guardLines, preambleLines, startupLines } from "./shell/command-text.ts";
 import { comment, commentOut } from "./shell/comments.ts";
@@ -25,8 +25,18 @@ export function processText(process: Process): string {
 
 /** One command of a launch, to paste into a shell. With its command set, it starts with its status and image. */
 export function stepText(step: LaunchStep, set?: CommandSet): string {
-  const origin = set ? commentOut(`${STATUS_LABELS[set.status]} · image ${step.process.image ?? set.image}`) : [];
+  const origin = set ? originLines(set, step.process.image) : [];
   return [...origin, ...guarded(step, startupLines(step))].join("\n");
+}
+
+/** A trial, to paste into a shell on the node that clients connect to. */
+export function trialText({ about, lines }: Trial, set: CommandSet, port: string): string {
+  const commands = lines.length > 0 ? ["(", defaultUrl("127.0.0.1", port), ...lines, ")"] : [];
+  return [...originLines(set), ...about, ...commands].join("\n");
+}
+
+function originLines({ status, image }: CommandSet, ownImage?: string): string[] {
+  return commentOut(`${STATUS_LABELS[status]} · image ${ownImage ?? image}`);
 }
 
 /** An interactive shell goes on after a failed check, but a subshell ends. */

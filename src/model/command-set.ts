@@ -20,6 +20,11 @@ export const STATUS_LABELS: Record<CommandSet["status"], string> = {
   derived: "Derived — not run",
 };
 
+/** A detail names the tier that twins were "measured with", which only a launch that ran may claim. */
+export function shownDetail({ detail, status }: Pick<CommandSet, "detail" | "status">): string {
+  return status === "verified" || status === "verified-pr" ? detail : detail.replace("measured with", "submitted with");
+}
+
 /** The submitted command set of a point, then its derived ones. Only the first carries measurements. */
 export function commandSetsOfPoint(page: Pick<Page, "id">, lane: Lane, point: Point): CommandSet[] {
   const { launch, variants, status, declared: _, checkpoint, image, ...rest } = point;

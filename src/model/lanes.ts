@@ -1,3 +1,4 @@
+import type { Note } from "./launch.ts";
 import type { Lane, Output, Point } from "./page.ts";
 
 export function allLanes({ pages }: Pick<Output, "pages">): Lane[] {
@@ -23,3 +24,10 @@ export function keepLanes(output: Output, isKept: (lane: Lane) => boolean): Outp
 }
 
 export const SUPERSEDED = "The dashboard no longer plots this point: a later run of a sibling lane replaced its curve.";
+
+/** The codes of the notes that say how the dashboard's figures for a point mislead. */
+export const FIGURE_CODES = ["kv-label", "gpu-count", "acceptance-wrong"] as const;
+
+export function isAboutFigures(note: Note): boolean {
+  return FIGURE_CODES.some((code) => code === note.code);
+}

@@ -59,3 +59,21 @@ export async function pasted(page) {
     return area.value;
   });
 }
+
+/** The middle of the plot's mark for a concurrency. */
+export async function centreOf(page, conc) {
+  const { x, y, width, height } = await page.getByRole("button", { name: `concurrency ${conc}:` }).boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/** Presses the Copy button of the open tab, and pastes. */
+export async function copiedTab(page) {
+  await page.locator(".panel-bar").getByRole("button").click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  return pasted(page);
+}
+
+/** In pixels from the top of the window. */
+export async function topOf(page, selector) {
+  return Math.round((await page.locator(selector).boundingBox()).y);
+}

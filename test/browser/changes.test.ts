@@ -181,6 +181,19 @@ describe("a retuned lane among many", () => {
     expect(await cardOf(page).locator("details[open]").count()).toBe(1);
   });
 
+  test("names the point by its shape, and keeps the explorer's selection through a reload", async () => {
+    const page = await open(`${urls.site}#view=changes&page=heron`);
+    await cardOf(page).getByRole("link", { name: "See the commands" }).first().click();
+    await expect.poll(() => page.url()).toContain("lane=heron-b300-sglang&shape=agg-tp4&conc=8");
+    expect(await page.textContent("[role=alert]")).toBe("");
+    const chosen = await selection(page);
+    await page.getByRole("link", { name: "Changes" }).click();
+    await page.getByLabel("Page").selectOption("wren");
+    await page.reload();
+    await page.getByRole("link", { name: "Explorer", exact: true }).click();
+    await expect.poll(() => selection(page)).toEqual(chosen);
+  });
+
   test("lists the points of added and removed lanes under Points", async () => {
     const found = await rows(await open(`${urls.report}#kind=points`));
     expect(found.map((cells) => cells.slice(1))).toEqual([

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { anOutput } from "../support/builders.ts";
-import { PHONE, PLAIN_HOST, pasted, pick, selection, useBrowser } from "./browser.ts";
-import { inventedOutput, MARKUP, siteOf, workspaceWith } from "./invented.ts";
+import { aLane, anOutput, aPoint } from "../support/builders.ts";
+import { copiedTab, PHONE, PLAIN_HOST, pasted, pick, selection, useBrowser } from "./browser.ts";
+import { inventedOutput, MARKUP, siteOf, siteWithLanes, workspaceWith } from "./invented.ts";
 import { expectSiteToMatchShow } from "./walk.ts";
 
 const open = useBrowser();
@@ -48,11 +48,40 @@ describe("status", () => {
   });
 });
 
-test("a link to a launch that is gone says so until the reader chooses", async () => {
-  const page = await open(`${url}#model=heron&hardware=b300&conc=999`);
-  expect(await page.textContent("[role=alert]")).toContain("Concurrency 999");
-  await pick(page, "conc", "4");
-  expect(await page.textContent("[role=alert]")).toBe("");
+test.each([
+  ["unattributed", "submitted with HiCache", "No run was looked up"],
+  ["in-progress", "submitted with HiCache", "Not measured yet"],
+  ["verified", "measured with HiCache", "It ran, but"],
+])("the words about a %s twin without figures agree with its badge", async (status, detail, why) => {
+  const points = [aPoint({ status, detail: "measured with HiCache", measurements: [] })];
+  const page = await open(`${await siteWithLanes(aLane({ points }))}#tab=launch.sh`);
+  for (const part of [".picker", ".launch-heading", "#command"]) expect(await page.textContent(part)).toContain(detail);
+  expect(await page.textContent(".launch-summary")).toContain(why);
+});
+
+test.each([
+  ["deployment", "b300-small#1", { conc: "32" }],
+  ["hardware", "gb300", { conc: "48", checkpoint: "acme/Small" }],
+  ["hardware", "mi355x", { conc: "24", checkpoint: "other/Small" }],
+])("%s %s keeps the checkpoint or its precision, at the nearest concurrency", async (facet, value, expected) => {
+  const lane = (hardware, checkpoint, ...deployments) => {
+    const precision = checkpoint.split("/")[1].toLowerCase();
+    const key = `${hardware}-${precision}`;
+    const points = deployments.map((concs, row) =>
+      aPoint({ deploymentId: `${key}#${row}`, deployment: `Agg TP${row + 1}`, checkpoint, concs }),
+    );
+    return aLane({ key, hardware, precision, points });
+  };
+  const site = await siteWithLanes(
+    lane("b300", "acme/Small", [1, 40], [1, 32, 64]),
+    lane("gb300", "acme/Large", [1, 40]),
+    lane("gb300", "acme/Small", [1, 8], [48, 96]),
+    lane("mi355x", "other/Large", [40]),
+    lane("mi355x", "other/Small", [1, 24]),
+  );
+  const page = await open(`${site}#hardware=b300&conc=40`);
+  await pick(page, facet, value);
+  expect(await selection(page)).toMatchObject(expected);
 });
 
 test("the keyboard moves through options and tabs without losing its place", async () => {
@@ -82,9 +111,7 @@ test("markup and shell metacharacters stay text", async () => {
 
 describe("copying", () => {
   async function expectCopies(page) {
-    await page.locator(".panel-bar").getByRole("button").click();
-    await page.getByRole("button", { name: "Copied" }).waitFor();
-    expect(await pasted(page)).toBe(await page.textContent("#command"));
+    expect(await copiedTab(page)).toBe(await page.textContent("#command"));
     await page.getByRole("button", { name: "Copy link" }).click();
     await expect.poll(() => pasted(page)).toBe(page.url());
   }

@@ -9,7 +9,7 @@ import { tempFolder, writeFiles } from "../support/temp.ts";
 
 export const MARKUP = `</script><!--<img src=x onerror="alert(1)"><b>&amp; $(touch x) \`id\`; '"\\ |`;
 
-function measured(conc, p90_intvty, tput_per_gpu) {
+export function measured(conc, p90_intvty, tput_per_gpu) {
   return [{ conc, rowId: `${conc}`, metrics: { p90_intvty, tput_per_gpu, p90_ttft: 0.8 } }];
 }
 
@@ -114,4 +114,8 @@ export function workspaceWith(output) {
   const cwd = tempFolder();
   writeFiles(join(cwd, "output"), Object.fromEntries(encodeDataFiles(output)));
   return cwd;
+}
+
+export function siteWithLanes(...lanes) {
+  return siteOf(workspaceWith(anOutput({ pages: [aPage({ lanes })] })));
 }

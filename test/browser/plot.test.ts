@@ -1,17 +1,16 @@
-import { beforeAll, expect, test } from "vitest";
-import { PHONE, pick, selection, useBrowser } from "./browser.ts";
-import { inventedOutput, siteOf, workspaceWith } from "./invented.ts";
+import { beforeAll, describe, expect, test } from "vitest";
+import { aLane, aLaunch, aPoint, aProvenance } from "../support/builders.ts";
+import { runCli } from "../support/cli.ts";
+import { centreOf, PHONE, pick, selection, topOf, useBrowser } from "./browser.ts";
+import { inventedOutput, measured, siteOf, siteWithLanes, workspaceWith } from "./invented.ts";
 
 const open = useBrowser();
+let cwd = "";
 let url = "";
 beforeAll(async () => {
-  url = await siteOf(workspaceWith(inventedOutput()));
+  cwd = workspaceWith(inventedOutput());
+  url = await siteOf(cwd);
 });
-
-async function centreOf(page, conc) {
-  const { x, y, width, height } = await page.getByRole("button", { name: `concurrency ${conc}:` }).boundingBox();
-  return [x + width / 2, y + height / 2];
-}
 
 async function frontier(page) {
   await page.waitForSelector(".mark");
@@ -52,12 +51,90 @@ test("a tap near a point selects it, and a button leads down to the commands", a
   await page.touchscreen.tap(x + 12, y - 12);
   await expect.poll(() => selection(page)).toMatchObject({ conc: "4" });
   await page.getByRole("button", { name: "Commands" }).tap();
-  expect((await page.locator("#status").boundingBox()).y).toBeLessThan(PHONE.viewport.height / 2);
+  expect(await topOf(page, "#launch")).toBe(8);
+});
+
+test("taps on overlapping points take them in turn, and the readout names the launch shown", async () => {
+  const at = (conc, x) => aPoint({ concs: [conc], measurements: measured(conc, x, 1000) });
+  const page = await open(await siteWithLanes(aLane({ points: [at(1, 200), at(2, 100), at(3, 101)] })), PHONE);
+  const [x, y] = await centreOf(page, 2);
+  for (const conc of [2, 3, 2]) {
+    await page.touchscreen.tap(x - 1, y);
+    await expect.poll(() => page.textContent(".launch-heading")).toContain(`Concurrency ${conc} `);
+    expect(await page.textContent(".readout b")).toMatch(new RegExp(`concurrency ${conc}$`));
+  }
+});
+
+test("Alt+Left is left to the browser, on the plot and on the tabs", async () => {
+  const page = await open(url);
+  await page.evaluate(() => addEventListener("keydown", (event) => (window.taken = event.defaultPrevented)));
+  for (const control of [".mark[aria-pressed=true]", "[role=tab][aria-selected=true]"]) {
+    await page.focus(control);
+    await page.keyboard.press("Alt+ArrowLeft");
+    expect(await page.evaluate(() => window.taken)).toBe(false);
+    expect(await page.locator(`${control}:focus`).count()).toBe(1);
+  }
+});
+
+test("a superseded point is marked, and a fault of the figures stands beside them", async () => {
+  const text = "The dashboard counts 8 GPUs, and the launch has 4.";
+  const doubtful = aPoint({
+    concs: [2],
+    measurements: measured(2, 50, 2000),
+    provenance: aProvenance({ superseded: true }),
+    launch: aLaunch({ notes: [{ code: "gpu-count", text }] }),
+  });
+  const sound = aPoint({ concs: [1], measurements: measured(1, 100, 1000) });
+  const page = await open(await siteWithLanes(aLane({ points: [sound, doubtful] })));
+  await page.mouse.move(...(await centreOf(page, 2)));
+  expect(await page.textContent(".readout")).toContain(`superseded${text}`);
+  expect(await page.getAttribute(".mark.superseded", "aria-label")).toContain("concurrency 2:");
+  await page.mouse.click(...(await centreOf(page, 2)));
+  expect(await page.textContent(".status-line")).toContain("Superseded");
+  expect(await page.textContent(".metrics + .callout")).toContain(text);
+});
+
+describe("a target", () => {
+  async function find(interactivity, gpus) {
+    const page = await open(url);
+    await page.getByLabel("Least tok/s/user").fill(interactivity);
+    await page.getByLabel("Most GPUs").fill(gpus);
+    await page.keyboard.press("Enter");
+    return page;
+  }
+
+  test("selects the point that `show` gives, fades the rest, and stays in the link", async () => {
+    const page = await find("50", "");
+    expect(await selection(page)).toMatchObject({ hardware: "gb300", conc: "64" });
+    const { stdout } = await runCli(["show", "--model", "heron", "--min-interactivity", "50"], { cwd });
+    await page.getByRole("tab", { name: "Whole script" }).click();
+    expect(stdout).toBe(await page.textContent("#command"));
+    const again = await open(page.url());
+    expect(await again.textContent(".verdict")).toContain("best point");
+    expect(await again.locator(".mark.missed").count()).toBe(2);
+  });
+
+  test("looks only among the plotted points", async () => {
+    const page = await find("50", "");
+    await pick(page, "engine", "sglang");
+    await page.click("#scope-engine");
+    await page.click("#find-best");
+    expect(await selection(page)).toMatchObject({ hardware: "b300", conc: "4" });
+  });
+
+  test.each([
+    ["500", "", "No point reaches 500 tok/s/user. The most is 200."],
+    ["", "1", "No point was measured on at most 1 GPU. The smallest has 4."],
+  ])("of %s tok/s/user on %s GPUs says what comes nearest", async (interactivity, gpus, reason) => {
+    const page = await find(interactivity, gpus);
+    expect(await page.textContent(".verdict")).toBe(reason);
+    expect(await selection(page)).toMatchObject({ conc: "1" });
+  });
 });
 
 test("the plot is one tab stop, within which arrows move and Enter selects", async () => {
   const page = await open(url);
-  await page.focus("#scope-engine");
+  await page.focus("#find-best");
   for (const key of ["Tab", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   expect(await selection(page)).toMatchObject({ conc: "4" });
   for (const key of ["ArrowUp", "ArrowUp", "Space"]) await page.keyboard.press(key);

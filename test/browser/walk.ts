@@ -23,9 +23,13 @@ export async function expectSiteToMatchShow(open, url, { cwd, options = [] }) {
     const [lane, deployment] = laneAndRow(path);
     const filters = { lane, deployment, conc: Number(path.conc), kv: path.kv, router: path.router };
     expectTabsToMatch(tabs, await show(workspace, filters));
+    for (const format of ["docker", "slurm"]) {
+      const script = await show(workspace, { ...filters, format }).then(withoutRelated, () => undefined);
+      expect(tabs[`${format}.sh`]).toBe(script);
+    }
     // Another query makes the browser load the page afresh, where another fragment would not.
     await page.goto(link.replace("#", `?${index}#`));
-    expect(await page.evaluate(restoredView)).toEqual({ path, command: tabs.at(-1), notices: "" });
+    expect(await page.evaluate(restoredView)).toEqual({ path, command: tabs["slurm.sh"], notices: "" });
   }
   return views;
 }
@@ -42,7 +46,7 @@ function laneAndRow({ deployment }) {
 /** Runs in the page, since a round trip for each of some thousand clicks takes minutes. */
 function walk(facets) {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const text = (id) => document.getElementById(id).textContent;
+  const text = (id) => document.getElementById(id)?.textContent;
   function viewsBelow([facet, ...narrower]) {
     if (!facet) return [currentView()];
     const options = () => all(`input[name=${facet}]:enabled`);
@@ -56,10 +60,10 @@ function walk(facets) {
   function currentView() {
     const tabs = all("[role=tab]").map(({ id }) => {
       document.getElementById(id).click();
-      return text("command");
+      return [id.replace("tab-", ""), text("command")];
     });
     const path = Object.fromEntries(all("input:checked").map(({ name, value }) => [name, value]));
-    return { path, status: text("status"), tabs, link: location.href };
+    return { path, status: text("status"), tabs: Object.fromEntries(tabs), link: location.href };
   }
   return viewsBelow(facets);
 }
@@ -70,11 +74,20 @@ function restoredView() {
   return { path: Object.fromEntries(checked), command, notices };
 }
 
+/** `show` also lists its own options for the other command sets, which the page has as buttons. */
+function withoutRelated(script) {
+  return script.replace(/\n# Related command sets.*\n(# {2}.*\n)+/, "");
+}
+
 function expectTabsToMatch(tabs, script) {
-  // `show` also lists its own options for the other command sets, which the page has as buttons.
-  expect(tabs.at(-1)).toBe(script.replace(/\n# Related command sets.*\n(# {2}.*\n)+$/, ""));
-  expect(tabs.length).toBeGreaterThan(1);
-  for (const text of tabs.slice(0, -1)) expect(unindented(script)).toContain(`\n${unindented(text)}\n`);
+  expect(tabs["launch.sh"]).toBe(withoutRelated(script));
+  const steps = Object.entries(tabs).filter(([id]) => !/^(check|replay)$|\.sh$/.test(id));
+  expect(steps.length).toBeGreaterThan(0);
+  for (const [, text] of steps) {
+    // A tab adds a first line and a subshell, and the script may install between the checks and the command.
+    const [, checks = "", command] = text.match(/^#.*\n(?:\(\n((?:: "\$\{.*\n)+))?([\s\S]*?)(?:\n\))?$/);
+    for (const part of [checks, `${command}\n`]) expect(unindented(script)).toContain(`\n${unindented(part)}`);
+  }
 }
 
 function unindented(text) {

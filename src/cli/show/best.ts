@@ -1,7 +1,5 @@
-import { bestPoint, type MeasuredSet, measuredSets, type ServiceTarget } from "../../model/best-point.ts";
+import { bestPoint, measuredSets, type ServiceTarget, whyOutOfReach } from "../../model/best-point.ts";
 import { unique } from "../../model/collections.ts";
-import type { UsageError } from "../../model/errors.ts";
-import { counted } from "../../model/plain-text.ts";
 import { type Filters, type MatchedPoint, usage } from "./select.ts";
 
 /** The matching point that serves the target best, with its measured command set alone. */
@@ -16,21 +14,6 @@ export function bestMatch(
   );
   const best = bestPoint(measured, wanted);
   const match = best && matches.find((each) => each.sets.includes(best.set));
-  if (!match) throw outOfReach(measured, wanted);
+  if (!match) throw usage(whyOutOfReach(measured, wanted));
   return { match: { ...match, sets: [best.set] }, conc: best.conc };
-}
-
-function outOfReach(measured: MeasuredSet[], { minInteractivity, maxGpus }: ServiceTarget): UsageError {
-  if (measured.length === 0) {
-    return usage("No matching point has a measurement. Only a sync without --git-only reads them from the dashboard.");
-  }
-  const small = measured.filter(({ set }) => set.gpus <= (maxGpus ?? set.gpus));
-  const limit = maxGpus === undefined ? "" : ` on at most ${counted(maxGpus, "GPU")}`;
-  if (small.length === 0) {
-    return usage(
-      `No point was measured${limit}. The smallest has ${Math.min(...measured.map(({ set }) => set.gpus))}.`,
-    );
-  }
-  const most = Math.floor(Math.max(...small.map(({ interactivity }) => interactivity)) * 10) / 10;
-  return usage(`No point${limit} reaches ${minInteractivity} tok/s/user. The most is ${most}.`);
 }

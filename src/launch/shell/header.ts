@@ -1,6 +1,6 @@
 import { processTitle } from "../../model/args.ts";
 import { groupBy, unique } from "../../model/collections.ts";
-import { type CommandSet, STATUS_LABELS } from "../../model/command-set.ts";
+import { type CommandSet, STATUS_LABELS, shownDetail } from "../../model/command-set.ts";
 import { SUPERSEDED } from "../../model/lanes.ts";
 import type { Donor, Launch } from "../../model/launch.ts";
 import { provenanceLinks } from "../../model/links.ts";
@@ -16,7 +16,7 @@ export function identityLines(set: CommandSet, repoUrl: string): string[] {
   const gpus = counted(set.gpus, `${set.hardware.toUpperCase()} GPU`);
   return [
     ...comment(set.lane),
-    ...comment([set.deployment, set.detail, gpus].filter(Boolean).join(" · ")),
+    ...comment([set.deployment, shownDetail(set), gpus].filter(Boolean).join(" · ")),
     ...comment(`Concurrency ${set.concs.join(", ")} · router ${set.router} · KV tier ${set.kv}`),
     "#",
     ...field("Status", statusOf(set)),

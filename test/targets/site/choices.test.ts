@@ -18,7 +18,7 @@ test.each([
   ["another deployment stays submitted", { conc: "4", kv: "none" }, "deployment", "a#2", ["4", "hicache", false]],
   ["a tier that the reader chose is kept", { conc: "8", kv: "none" }, "conc", "4", ["4", "none", false]],
   ["a derived tier must be asked for", { conc: "4", kv: "none" }, "kv", "hicache", ["4", "hicache", true]],
-  ["a missing concurrency gives the lowest", { conc: "8" }, "deployment", "a#2", ["4", "hicache", false]],
+  ["a missing concurrency gives the nearest", { conc: "8" }, "deployment", "a#2", ["4", "hicache", false]],
 ])("%s", (_, from, facet, value, expected) => {
   const { path, set } = resolve(choices, pathAfter(resolve(choices, { deployment: "a#0", ...from }), facet, value));
   expect([path.conc, path.kv, set.derived]).toEqual(expected);

@@ -10,5 +10,5 @@ export function addressOf(state: Record<string, string | undefined>): string {
 
 /** Adds no history entry, so that Back leaves the view instead of undoing each click. */
 export function writeAddress(state: Record<string, string | undefined>): void {
-  history.replaceState(null, "", addressOf(state));
+  history.replaceState(history.state, "", addressOf(state));
 }

@@ -52,3 +52,8 @@ export function link(address: string, ...label: Child[]): HTMLElement {
 export function code(text: string): HTMLElement {
   return html("code", {}, text);
 }
+
+/** Such a key is the browser's: Alt+Left is Back. */
+export function isShortcut({ altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return altKey || ctrlKey || metaKey;
+}

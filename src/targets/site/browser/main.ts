@@ -20,7 +20,7 @@ function start(): void {
   const payload = unpack(JSON.parse(document.getElementById(PAYLOAD_ID)?.textContent ?? "")) as Payload;
   const { catalog, review } = payload;
   const root = html("div");
-  let explorerAddress = EXPLORER;
+  let explorerAddress: string = history.state?.explorerAddress ?? EXPLORER;
   let changes: HTMLElement | undefined;
   let left: LeftChanges | undefined;
 
@@ -44,6 +44,8 @@ function start(): void {
     const { hash } = new URL(oldURL);
     if (changes) left = { view: changes, address: hash, scroll: scrollY };
     else explorerAddress = hash || EXPLORER;
+    // The history entry keeps it through a reload.
+    history.replaceState({ explorerAddress }, "");
     draw();
   });
   // The browser would restore a place before the view that has it is drawn.

@@ -3,6 +3,7 @@ import type { LaneDiff } from "../../../../model/report.ts";
 import type { Catalog, CommandPair } from "../../payload.ts";
 import { addressOf } from "../address.ts";
 import { html } from "../dom.ts";
+import { deploymentFields } from "../explorer/links.ts";
 import type { ChangeRow } from "./rows.ts";
 
 /** Every link from a change into the explorer. Undefined where the explorer lacks the point. */
@@ -11,18 +12,18 @@ export function explorerAddress(
   { page, lane, engine, hardware }: LaneDiff,
   { point: group, variant }: Pick<ChangeRow, "point" | "variant">,
 ): string | undefined {
-  const points = catalog?.pages.find(({ id }) => id === page)?.lanes.find(({ key }) => key === lane)?.points;
+  const shown = catalog?.pages.find(({ id }) => id === page)?.lanes.find(({ key }) => key === lane);
   const conc = group?.concs[0] ?? 0;
   // A report of an earlier release has no ids, and its labels may end in a detail.
-  const point = points?.find(
+  const point = shown?.points.find(
     ({ deploymentId, deployment, detail, concs }) =>
       concs.includes(conc) &&
       [deploymentId, deployment, `${deployment} · ${detail}`].includes(group?.deploymentId ?? group?.deployment ?? ""),
   );
-  if (!point) return undefined;
+  if (!shown || !point) return undefined;
   const { router, kv } = point.variants.find((each) => `${each.router}/${each.kv}` === variant) ?? point.launch;
-  const { checkpoint, deploymentId: deployment } = point;
-  return addressOf({ model: page, engine, hardware, checkpoint, deployment, conc: `${conc}`, kv, router });
+  const launch = { checkpoint: point.checkpoint, ...deploymentFields(shown, point), conc: `${conc}`, kv, router };
+  return addressOf({ model: page, engine, hardware, ...launch });
 }
 
 /** Both launches whole, with the lines marked that the other's same command lacks. */

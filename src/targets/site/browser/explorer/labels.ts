@@ -1,12 +1,16 @@
 import type { Point } from "../../../../model/page.ts";
 import type { Catalog } from "../../payload.ts";
-import type { Choice, Facet } from "./choices.ts";
+import type { Choice, Facet, Field } from "./choices.ts";
 
-export const FACET_TITLES: Record<Facet, string> = {
+export const FIELD_TITLES: Record<Field, string> = {
   model: "Model",
   engine: "Engine",
   hardware: "Hardware",
   checkpoint: "Checkpoint",
+  precision: "Precision",
+  lane: "Lane",
+  shape: "Shape",
+  detail: "Detail",
   deployment: "Deployment",
   conc: "Concurrency",
   kv: "KV tier",

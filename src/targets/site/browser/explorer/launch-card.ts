@@ -1,15 +1,17 @@
+import { scriptLocation, withPinnedLink } from "../../../../launch/deploy/links.ts";
 import { processTitle } from "../../../../model/args.ts";
 import { groupBy, unique } from "../../../../model/collections.ts";
-import type { CommandSet } from "../../../../model/command-set.ts";
+import { type CommandSet, shownDetail } from "../../../../model/command-set.ts";
+import { isAboutFigures } from "../../../../model/lanes.ts";
 import type { Donor, Launch } from "../../../../model/launch.ts";
 import type { ImageVerdict, Measurement } from "../../../../model/page.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, code, html, joined } from "../dom.ts";
-import { codes, commitLink, copyButton, list, muted } from "../widgets.ts";
+import { callout, codes, commitLink, copyButton, list, muted, prose } from "../widgets.ts";
 import type { Choice } from "./choices.ts";
 import { formatNumber, platformOf, splitDeployment } from "./labels.ts";
-import { statusBanner, warnings } from "./status.ts";
+import { figureFaults, statusBanner, warnings, whyNoFigures } from "./status.ts";
 
 const METRICS: [name: string, label: string, unit: string][] = [
   ["tput_per_gpu", "Throughput", "tok/s/GPU"],
@@ -23,7 +25,7 @@ const IMAGE_PROBLEMS: Partial<Record<ImageVerdict["status"], string>> = {
   pruned: "The registry no longer has it.",
 };
 
-export function launchCard(catalog: Catalog, choice: Choice, commands: HTMLElement): Child {
+export function launchCard(catalog: Catalog, choice: Choice, commands: HTMLElement, link: () => string): Child {
   const { set } = choice;
   const verdict = catalog.images.find(({ image }) => image === set.image);
   return [
@@ -31,30 +33,32 @@ export function launchCard(catalog: Catalog, choice: Choice, commands: HTMLEleme
     html(
       "div",
       { class: "launch-summary" },
-      heading(catalog, choice),
+      heading(catalog, choice, link),
       warnings(choice, verdict && IMAGE_PROBLEMS[verdict.status]),
-      choice.measurement && metrics(choice.measurement),
+      choice.measurement
+        ? metrics(choice.measurement)
+        : !set.derived && html("p", { class: "muted" }, whyNoFigures(set)),
+      figureFaults(set).map((text) => callout("warn", "Mind the figures.", prose(text))),
       facts(choice),
       disclosures(set, catalog.repoUrl),
-      installation(set),
     ),
     commands,
     removals(set),
   ];
 }
 
-function heading(catalog: Catalog, choice: Choice): HTMLElement {
+function heading(catalog: Catalog, choice: Choice, link: () => string): HTMLElement {
   const { set, conc, page } = choice;
   const { name, shapes } = splitDeployment(choice.point);
   const lines = [
-    [page.title, platformOf(catalog, choice), counted(set.gpus, "GPU"), set.detail],
+    [page.title, platformOf(catalog, choice), counted(set.gpus, "GPU"), shownDetail(set)],
     [`Concurrency ${conc}`, `KV tier ${set.kv}`, `router ${set.router}`],
   ].map((parts) => html("p", {}, joined(parts, " · ")));
   return html(
     "div",
     { class: "launch-heading" },
     html("div", {}, html("h2", {}, name, shapes && [" ", html("span", { class: "shapes" }, shapes)]), lines),
-    copyButton("Copy link", () => location.href),
+    copyButton("Copy link", link),
   );
 }
 
@@ -78,16 +82,17 @@ function facts({ set }: Choice): HTMLElement {
 
 /** How the commands differ from what upstream ran. These stand open, above the commands. */
 function disclosures(set: CommandSet, repoUrl: string): Child {
-  const { notes, syntheticAcceptance, donor, setup } = set;
+  const { notes, syntheticAcceptance, donor, setup, install } = set;
   const needsAcceptance =
     syntheticAcceptance !== undefined && notes.every(({ code }) => code !== "synthetic-acceptance");
   const items = [
     donor && donorText(donor, repoUrl),
     needsAcceptance && `The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`,
-    ...notes.map(({ text }) => text),
+    ...notes.filter((note) => !isAboutFigures(note)).map(({ text }) => text),
+    ...install.filter((line) => line.startsWith("#")).map((note) => withPinnedLink(set, note.slice(1))),
     ...setup.map(({ reason, script, command }) => [
       `Upstream's setup is not part of these commands. ${reason}`,
-      [script, command].map((text) => text && html("pre", {}, code(text))),
+      [script && scriptLocation(set, script, repoUrl), command].map((text) => text && html("pre", {}, code(text))),
     ]),
   ].filter(Boolean);
   return items.length > 0 && html("section", { class: "disclosures" }, html("h3", {}, "Disclosures"), list(items));
@@ -100,18 +105,6 @@ function donorText({ lane, hardware, commit, lastResort, settings }: Donor, repo
     lastResort && " (main's version)",
     settings.length > 0 ? [": ", codes(settings)] : ".",
   ];
-}
-
-function installation({ install }: Launch): Child {
-  if (install.length === 0) return undefined;
-  const text = install.join("\n");
-  const hasCommand = install.some((line) => !line.startsWith("#"));
-  return html(
-    "section",
-    { class: "install" },
-    html("div", {}, html("h3", {}, "Install first, in each container"), html("pre", {}, code(text))),
-    hasCommand && copyButton("Copy", () => text),
-  );
 }
 
 function removals({ processes }: Launch): Child {

@@ -1,12 +1,14 @@
+import { meetsTarget, type ServiceTarget } from "../../../../model/best-point.ts";
 import { unique } from "../../../../model/collections.ts";
 import { paretoFrontier } from "../../../../model/frontier.ts";
+import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice } from "./choices.ts";
 import { formatNumber, labelOf, platformOf } from "./labels.ts";
 import type { PlotMark } from "./plot.ts";
 
 const COLOURS = 9;
-const CIRCLE = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
+export const CIRCLE = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
 const SHAPES = [
   CIRCLE,
   "M-4-4h8v8h-8z",
@@ -16,7 +18,7 @@ const SHAPES = [
 ];
 
 /** The choices that the dashboard measured, from left to right. Hardware and engines look the same on every page. */
-export function marksOf(catalog: Catalog, choices: Choice[]): PlotMark[] {
+export function marksOf(catalog: Catalog, choices: Choice[], target: ServiceTarget): PlotMark[] {
   const hardware = unique([...catalog.hardware.map(({ id }) => id), ...choices.map(({ path }) => path.hardware)]);
   const measured = choices.flatMap((choice) => {
     const { p90_intvty: x = 0, tput_per_gpu: y = 0 } = choice.measurement?.metrics ?? {};
@@ -26,14 +28,15 @@ export function marksOf(catalog: Catalog, choices: Choice[]): PlotMark[] {
   return measured
     .sort((a, b) => a.x - b.x || a.y - b.y)
     .map((position) => {
-      const { choice, x, y } = position;
+      const { choice, x } = position;
       const optimal = frontier.has(position);
       return {
         ...position,
         optimal,
+        missesTarget: !meetsTarget({ set: choice.set, interactivity: x }, target),
         series: `series-${hardware.indexOf(choice.path.hardware) % COLOURS}`,
         shape: SHAPES[catalog.engines.findIndex(({ id }) => id === choice.path.engine) % SHAPES.length] ?? CIRCLE,
-        description: `${markTitle(catalog, choice)}: ${markFigures({ x, y, optimal })}`,
+        description: `${markTitle(catalog, choice)}: ${markFigures({ ...position, optimal })}`,
       };
     });
 }
@@ -42,6 +45,9 @@ export function markTitle(catalog: Catalog, choice: Choice): string {
   return `${platformOf(catalog, choice)} · ${labelOf(catalog, choice, "deployment")} · concurrency ${choice.conc}`;
 }
 
-export function markFigures({ x, y, optimal }: Pick<PlotMark, "x" | "y" | "optimal">): string {
-  return `${formatNumber(y)} tok/s/GPU at ${formatNumber(x)} tok/s/user${optimal ? ", on the frontier" : ""}`;
+export function markFigures({ x, y, optimal, choice }: Pick<PlotMark, "x" | "y" | "optimal" | "choice">): string {
+  const { gpus, provenance } = choice.set;
+  const figures = `${formatNumber(y)} tok/s/GPU at ${formatNumber(x)} tok/s/user`;
+  const remarks = [counted(gpus, "GPU"), optimal && "on the frontier", provenance.superseded && "superseded"];
+  return [figures, ...remarks].filter(Boolean).join(", ");
 }

@@ -1,9 +1,10 @@
 import { groupBy } from "../../../../model/collections.ts";
+import { shownDetail } from "../../../../model/command-set.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, html } from "../dom.ts";
 import { alternatives, type Choice, type Facet } from "./choices.ts";
-import { displayOrder, FACET_TITLES, labelOf, splitDeployment } from "./labels.ts";
+import { displayOrder, FIELD_TITLES, labelOf, splitDeployment } from "./labels.ts";
 
 interface Picker {
   catalog: Catalog;
@@ -40,7 +41,7 @@ export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
   return html(
     "div",
     { class: `facet facet-${facet}`, role: "radiogroup", "aria-labelledby": `${facet}-title` },
-    html("span", { class: "facet-title", id: `${facet}-title` }, FACET_TITLES[facet]),
+    html("span", { class: "facet-title", id: `${facet}-title` }, FIELD_TITLES[facet]),
     html("div", {}, html("div", { class: "options" }, options), reasons),
   );
 }
@@ -81,7 +82,10 @@ function laneCaption({ lane: { key, overlay, held } }: Choice): string {
 function noteOf(group: [Choice, ...Choice[]], facet: Facet): Child {
   const [{ page, point }] = group;
   if (facet === "model") return page.frozen !== undefined && "frozen";
-  if (facet === "deployment") return [counted(point.gpus, "GPU"), point.detail].filter(Boolean).join(" · ");
+  if (facet === "deployment") {
+    const isSuperseded = group.every(({ set }) => set.provenance.superseded);
+    return [counted(point.gpus, "GPU"), shownDetail(point), isSuperseded && "superseded"].filter(Boolean).join(" · ");
+  }
   if (facet !== "kv" && facet !== "router") return undefined;
   return group.every(({ set }) => set.derived) ? html("span", { class: "derived-note" }, "derived") : "submitted";
 }

@@ -1,11 +1,15 @@
+import type { ServiceTarget } from "../../../../model/best-point.ts";
 import { groupBy } from "../../../../model/collections.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, html, redraw, svg } from "../dom.ts";
+import { prose } from "../widgets.ts";
 import type { Choice, Facet } from "./choices.ts";
 import { displayOrder, labelOf, platformOf } from "./labels.ts";
-import { markFigures, marksOf, markTitle } from "./marks.ts";
+import { CIRCLE, markFigures, marksOf, markTitle } from "./marks.ts";
 import { interactivePlot, isSelected, type PlotMark } from "./plot.ts";
+import { figureFaults, whyNoFigures } from "./status.ts";
+import { bestChoice, targetForm, targetVerdict } from "./target-form.ts";
 
 /** The facets that a plotted point shares with the selection. */
 const SCOPES = {
@@ -20,9 +24,12 @@ interface PlotCard {
   choices: Choice[];
   current: Choice;
   scope: PlotScope;
+  target: ServiceTarget;
   width: number;
   select(choice: Choice): void;
   rescope(scope: PlotScope): void;
+  retarget(target: ServiceTarget, best: Choice | undefined): void;
+  showLaunch(): void;
 }
 
 export function scopeNamed(name: string | undefined): PlotScope {
@@ -30,26 +37,31 @@ export function scopeNamed(name: string | undefined): PlotScope {
 }
 
 export function plotCard(card: PlotCard): Child {
-  const { catalog, current, width } = card;
+  const { catalog, current, target, width } = card;
   const launches = launchesIn(card, card.scope);
-  const marks = marksOf(catalog, launches);
+  const marks = marksOf(catalog, launches, target);
   const title = html("h2", {}, "Throughput against interactivity");
-  if (marksOf(catalog, launchesIn(card, "all")).length === 0)
+  if (marksOf(catalog, launchesIn(card, "all"), target).length === 0)
     return [html("header", {}, title), nothingMeasured(current)];
   const header = html("header", {}, title, scopeButtons(card));
   if (marks.length === 0) return [header, html("p", { class: "empty" }, "No measured point is in this scope.")];
 
   const readout = html("p", { class: "readout" }, selectionText(catalog, marks, current));
   const figure = interactivePlot(
-    { marks, current, width },
+    { marks, current, width, minInteractivity: target.minInteractivity },
     {
       preview: (mark) => redraw(readout, mark ? markText(catalog, mark) : selectionText(catalog, marks, current)),
       select: ({ choice }) => card.select(choice),
     },
   );
-  const click = (): void => document.getElementById("launch")?.focus();
-  const jump = html("button", { type: "button", class: "button jump", click }, "Commands ↓");
-  return [header, figure, legend(catalog, marks, launches.length - marks.length), html("footer", {}, readout, jump)];
+  const form = targetForm(target, (stated) => {
+    const best = bestChoice(launches, stated);
+    card.retarget(stated, best.ok ? best.value : undefined);
+  });
+  const verdict = html("p", { class: "verdict", role: "status" }, targetVerdict(launches, target, current));
+  const jump = html("button", { type: "button", class: "button jump", click: card.showLaunch }, "Commands ↓");
+  const key = legend(catalog, marks, launches.length - marks.length);
+  return [header, form, verdict, figure, html("footer", {}, readout, jump), key];
 }
 
 function launchesIn({ choices, current }: PlotCard, scope: PlotScope): Choice[] {
@@ -80,14 +92,13 @@ function scopeButtons({ catalog, current, scope, rescope }: PlotCard): HTMLEleme
 function selectionText(catalog: Catalog, marks: PlotMark[], current: Choice): Child {
   const mark = marks.find((each) => isSelected(each, current));
   if (mark && !current.set.derived) return markText(catalog, mark);
-  const text = mark
-    ? "Derived, so not measured. The dashed ring marks the submitted launch."
-    : "Not measured, so not on the plot. Choose a point to see its launch.";
+  const text = [whyNoFigures(current.set), mark && " The dashed ring marks the submitted launch."];
   return [html("b", {}, markTitle(catalog, current)), text];
 }
 
 function markText(catalog: Catalog, mark: PlotMark): Child {
-  return [html("b", {}, markTitle(catalog, mark.choice)), markFigures(mark)];
+  const faults = figureFaults(mark.choice.set).map((text) => html("span", { class: "fault" }, prose(text)));
+  return [html("b", {}, markTitle(catalog, mark.choice)), markFigures(mark), faults];
 }
 
 const BAR = "M-6-2.5h12v5h-12z";
@@ -100,8 +111,13 @@ function legend(catalog: Catalog, marks: PlotMark[], unmeasured: number): HTMLEl
       .map(([, [mark]]) => ({ ...mark, label: labelOf(catalog, mark.choice, facet) }));
   }
   const colours = examples("hardware").map(({ series, label }) => item(`swatch ${series}`, BAR, label));
-  const shapes = examples("engine").map(({ shape, label }) => item("outline", shape, label));
-  const lines = [item("frontier", LINE, "Pareto frontier"), item("sweep", LINE, "This deployment")];
+  const shapes = examples("engine").map(({ shape, label }) => item("swatch", shape, label));
+  const lines = [
+    item("frontier", LINE, "Pareto frontier"),
+    colours.length > 1 && item("hardware-frontier", LINE, "Per hardware"),
+    item("sweep", LINE, "This deployment"),
+    marks.some(({ choice }) => choice.set.provenance.superseded) && item("outline", CIRCLE, "Hollow: superseded"),
+  ];
   const lists = [colours, shapes, lines].map((items) => html("ul", {}, items));
   return html(
     "div",

@@ -1,7 +1,8 @@
-import type { Position } from "../../../../model/frontier.ts";
-import { svg } from "../dom.ts";
+import { groupBy } from "../../../../model/collections.ts";
+import { type Position, paretoFrontier } from "../../../../model/frontier.ts";
+import { isShortcut, svg } from "../dom.ts";
 import type { Choice } from "./choices.ts";
-import { axisTicks } from "./plot-math.ts";
+import { type Axis, axisUpTo } from "./plot-math.ts";
 
 /** A measured point. `x` and `y` are its metrics. */
 export interface PlotMark extends Position {
@@ -12,40 +13,55 @@ export interface PlotMark extends Position {
   /** Path data around the origin, which tells its engine. */
   shape: string;
   optimal: boolean;
+  missesTarget: boolean;
 }
 
 interface Plot {
   marks: PlotMark[];
   current: Choice;
   width: number;
+  minInteractivity?: number;
 }
 
 type ToPixels = (position: Position) => Position;
 
-const MARGIN = { top: 26, right: 18, bottom: 40, left: 44 };
+const MARGIN = { top: 26, right: 8, bottom: 40, left: 36 };
+
+/** A plot with more marks than this draws the ordinary ones small. */
+const CROWD = 40;
 
 /** Axes that hold the positions, and the place of each in pixels. */
 export function plotFrame(marks: Position[], width: number): { height: number; place: ToPixels; axes: SVGElement } {
-  const height = Math.round(Math.min(340, Math.max(260, width * 0.52)));
-  const xTicks = axisTicks(Math.max(...marks.map(({ x }) => x)), Math.max(5, width / 75));
-  const yTicks = axisTicks(Math.max(...marks.map(({ y }) => y)), 6);
+  const height = Math.round(Math.min(440, Math.max(marks.length > CROWD ? 340 : 260, width * 0.64)));
+  const across = axisUpTo(Math.max(...marks.map(({ x }) => x)), Math.max(7, width / 70));
+  const up = axisUpTo(Math.max(...marks.map(({ y }) => y)), 7);
   const place: ToPixels = ({ x, y }) => ({
-    x: MARGIN.left + (x / Math.max(...xTicks)) * (width - MARGIN.left - MARGIN.right),
-    y: height - MARGIN.bottom - (y / Math.max(...yTicks)) * (height - MARGIN.top - MARGIN.bottom),
+    x: MARGIN.left + (x / across.end) * (width - MARGIN.left - MARGIN.right),
+    y: height - MARGIN.bottom - (y / up.end) * (height - MARGIN.top - MARGIN.bottom),
   });
-  return { height, place, axes: axesOf(xTicks, yTicks, place) };
+  return { height, place, axes: axesOf(across, up, place) };
 }
 
 /** Drawn at its size on the screen, so that text and marks stay legible on a phone. */
-function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; place: ToPixels; dots: SVGElement[] } {
+function drawPlot(plot: Plot): { figure: SVGSVGElement; place: ToPixels; dots: SVGElement[] } {
+  const { marks, current, width, minInteractivity } = plot;
   const { height, place, axes } = plotFrame(marks, width);
   const own = marks.filter(({ choice }) => choice.path.deployment === current.path.deployment);
   const selected = own.find((mark) => isSelected(mark, current));
-  const dots = marks.map((mark, index) => dot(mark, index, place, mark === selected, own.includes(mark)));
+  const standsOut = marks.map((mark) => mark.optimal || own.includes(mark));
+  const scale = (index: number): number =>
+    (marks.length > CROWD && !standsOut[index] ? 0.65 : 1) * (width < 480 ? 0.85 : 1);
+  const dots = marks.map((mark, index) => dot(mark, index, place(mark), scale(index), mark === selected));
+  const limit = minInteractivity ? place({ x: minInteractivity, y: 0 }) : undefined;
   const figure = svg(
     "svg",
     { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Measured points" },
     axes,
+    limit && svg("line", { class: "limit", x1: limit.x, x2: limit.x, y1: MARGIN.top, y2: limit.y }),
+    [...groupBy(marks, ({ choice }) => choice.path.hardware).values()].map((same) =>
+      curve(paretoFrontier(same), place, `hardware-frontier ${same[0].series}`),
+    ),
+    dots.filter((_, index) => !standsOut[index]),
     curve(
       own.toSorted((a, b) => a.choice.conc - b.choice.conc),
       place,
@@ -56,7 +72,7 @@ function drawPlot({ marks, current, width }: Plot): { figure: SVGSVGElement; pla
       place,
       "frontier",
     ),
-    dots,
+    dots.filter((_, index) => standsOut[index]),
     selected && ring(place(selected), current.set.derived ? "selection is-derived" : "selection"),
   );
   return { figure, place, dots };
@@ -67,17 +83,18 @@ export function isSelected({ choice }: PlotMark, current: Choice): boolean {
   return choice.point === current.point && choice.conc === current.conc;
 }
 
-export function ring({ x, y }: Position, kind: string): SVGElement {
+function ring({ x, y }: Position, kind: string): SVGElement {
   return svg("circle", { class: kind, cx: x, cy: y, r: 10 });
 }
 
-function dot(mark: PlotMark, index: number, place: ToPixels, selected: boolean, own: boolean): SVGElement {
-  const { x, y } = place(mark);
+function dot(mark: PlotMark, index: number, { x, y }: Position, scale: number, selected: boolean): SVGElement {
+  const { series, optimal, missesTarget, choice } = mark;
+  const kinds = [optimal && "optimal", missesTarget && "missed", choice.set.provenance.superseded && "superseded"];
   return svg("path", {
     id: `mark-${index}`,
-    class: ["mark", mark.series, mark.optimal && "optimal", own && "own"].filter(Boolean).join(" "),
+    class: ["mark", series, ...kinds].filter(Boolean).join(" "),
     d: mark.shape,
-    transform: `translate(${x} ${y})`,
+    transform: `translate(${x} ${y}) scale(${scale})`,
     role: "button",
     "aria-label": mark.description,
     "aria-pressed": `${selected}`,
@@ -89,17 +106,17 @@ function curve(marks: PlotMark[], place: ToPixels, kind: string): SVGElement {
   return svg("polyline", { class: kind, points: points.join(" ") });
 }
 
-function axesOf(xTicks: number[], yTicks: number[], place: ToPixels): SVGElement {
+function axesOf(across: Axis, up: Axis, place: ToPixels): SVGElement {
   const origin = place({ x: 0, y: 0 });
-  const corner = place({ x: Math.max(...xTicks), y: Math.max(...yTicks) });
-  const rules = yTicks.map((tick) => {
+  const corner = place({ x: across.end, y: up.end });
+  const rules = up.ticks.map((tick) => {
     const { y } = place({ x: 0, y: tick });
     return [
       svg("line", { class: tick === 0 && "baseline", x1: origin.x, x2: corner.x, y1: y, y2: y }),
-      svg("text", { x: origin.x - 8, y: y + 4, "text-anchor": "end" }, tickLabel(tick)),
+      svg("text", { x: origin.x - 6, y: y + 4, "text-anchor": "end" }, tickLabel(tick)),
     ];
   });
-  const labels = xTicks.map((tick) =>
+  const labels = across.ticks.map((tick) =>
     svg("text", { x: place({ x: tick, y: 0 }).x, y: origin.y + 16, "text-anchor": "middle" }, tickLabel(tick)),
   );
   return svg(
@@ -118,6 +135,9 @@ function tickLabel(value: number): string {
 
 /** In pixels. A pointer takes the nearest mark within this distance, so a finger need not hit it. */
 const REACH = 28;
+
+/** In pixels. Marks this close cover each other, so taps take them in turn. */
+const OVERLAP = 4;
 
 interface Handlers {
   /** The mark under the pointer or the focus, if any. */
@@ -144,7 +164,25 @@ export function interactivePlot(plot: Plot, { preview, select }: Handlers): SVGS
     return marks[distances.indexOf(Math.min(REACH, ...distances))];
   }
 
+  function nextInPile(aimed: PlotMark): PlotMark {
+    const { x, y } = place(aimed);
+    const pile = marks.filter((mark) => Math.hypot(place(mark).x - x, place(mark).y - y) <= OVERLAP);
+    const selected = pile.findIndex((mark) => isSelected(mark, plot.current));
+    return selected < 0 ? aimed : (pile[(selected + 1) % pile.length] ?? aimed);
+  }
+
+  function onClick(event: MouseEvent): void {
+    // Assistive technology clicks an element, not a place.
+    const aimed = event.detail === 0 ? marks[dots.indexOf(event.target as SVGElement)] : markAt(event);
+    if (!aimed) return;
+    const mark = event.detail > 0 && matchMedia("(hover: none)").matches ? nextInPile(aimed) : aimed;
+    // The browser has focused the topmost mark, which need not be the nearest.
+    dots[marks.indexOf(mark)]?.focus({ preventScroll: true });
+    select(mark);
+  }
+
   function onKey(event: KeyboardEvent, index: number, mark: PlotMark): void {
+    if (isShortcut(event)) return;
     const byHeight = marks.toSorted((a, b) => a.y - b.y);
     const rank = byHeight.indexOf(mark);
     const moves: Record<string, PlotMark | undefined> = {
@@ -169,17 +207,13 @@ export function interactivePlot(plot: Plot, { preview, select }: Handlers): SVGS
     dots[index]?.addEventListener("keydown", (event) => onKey(event, index, mark));
     dots[index]?.addEventListener("focus", () => {
       makeTabStop(dots[index]);
-      show(mark);
+      if (dots[index]?.matches(":focus-visible")) show(mark);
     });
     dots[index]?.addEventListener("blur", () => show(undefined));
   }
   makeTabStop(dots[marks.findIndex((mark) => isSelected(mark, plot.current))] ?? dots[0]);
-  figure.addEventListener("pointermove", (event) => show(markAt(event)));
+  figure.addEventListener("pointermove", (event) => show(event.pointerType === "touch" ? undefined : markAt(event)));
   figure.addEventListener("pointerleave", () => show(undefined));
-  figure.addEventListener("click", (event) => {
-    // Assistive technology clicks an element, not a place.
-    const mark = event.detail === 0 ? marks[dots.indexOf(event.target as SVGElement)] : markAt(event);
-    if (mark) select(mark);
-  });
+  figure.addEventListener("click", onClick);
   return figure;
 }

@@ -1,5 +1,5 @@
 import { type CommandSet, STATUS_LABELS } from "../../../../model/command-set.ts";
-import { SUPERSEDED } from "../../../../model/lanes.ts";
+import { isAboutFigures, SUPERSEDED } from "../../../../model/lanes.ts";
 import { provenanceLinks } from "../../../../model/links.ts";
 import { type Child, html, link } from "../dom.ts";
 import { badge, callout, commitLink, muted, prose, type Tone } from "../widgets.ts";
@@ -55,6 +55,7 @@ export function statusBanner({ set }: Choice, repoUrl: string): HTMLElement {
       { class: "status-line" },
       html("span", { class: "status-badge" }, label),
       held !== undefined && html("span", { class: "status-badge warn" }, html("b", {}, "Held")),
+      provenance.superseded && html("span", { class: "status-badge warn" }, html("b", {}, "Superseded")),
       html("span", { class: "evidence" }, links),
     ),
     html("p", {}, meaning),
@@ -81,4 +82,21 @@ export function warnings({ set, page }: Choice, imageProblem: string | undefined
     set.provenance.approximate && callout("warn", "Approximate.", "The run's own commit is gone; this is its merge."),
     imageProblem && callout("warn", "Check the image.", imageProblem),
   ];
+}
+
+const NO_FIGURES: Record<CommandSet["status"], string> = {
+  verified: "It ran, but the dashboard has no figures that are surely its own, as when it shares a row with a twin.",
+  "verified-pr": "It ran, but the dashboard has no figures of it yet.",
+  "in-progress": "Not measured yet, so it has no figures.",
+  unattributed: "No run was looked up, so it has no figures.",
+  derived: "Derived, so not measured.",
+};
+
+export function whyNoFigures({ status }: CommandSet): string {
+  return NO_FIGURES[status];
+}
+
+/** The ways in which the dashboard's figures for this launch mislead. */
+export function figureFaults({ notes }: CommandSet): string[] {
+  return notes.filter(isAboutFigures).map(({ text }) => text);
 }
