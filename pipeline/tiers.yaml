@@ -27,7 +27,7 @@ engines:
     dynamo:
       vendors: [nvidia]
       # Other images get a line that installs Dynamo if it is missing.
-      inImageSince: { version: 0.5.20 }
+      inImageSince: { version: 0.5.19, nightly: 2026-09-14 }
 
   # A connector is no flag, so `since` is a release that InferenceX has run each one with.
   vllm:

@@ -36,9 +36,9 @@ export function disclosedLane({ lane, sources }: LaneVersion, facts: ReviewFacts
   const points = lane.points.map((point): Point => {
     const { launch, declared } = point;
     const labels = labelsByLaunch.get(launch);
-    const notes = FIGURE_RULES.flatMap(({ code, faultOf }) => {
+    const notes = FIGURE_RULES.flatMap(({ code, faultOf }): Note[] => {
       const text = labels && faultOf({ launch, declared, labels, engine }, facts);
-      return text ? [{ code, text }] : [];
+      return text ? [{ code, text, audience: "maintainer" }] : [];
     });
     return notes.length > 0 ? { ...point, launch: { ...launch, notes: [...notes, ...launch.notes] } } : point;
   });

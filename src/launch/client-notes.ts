@@ -40,7 +40,7 @@ function affinityNotes({ router, processes, files }: Launch): Note[] {
   const text =
     `Session affinity needs the client's help: send the ${headers.length > 1 ? "headers" : "header"} ${headers.join(" and ")}, with one value for ` +
     "all the turns of a conversation. Otherwise a turn can miss the worker that has its prefix cached.";
-  return [{ code: AFFINITY, text }];
+  return [{ code: AFFINITY, text, router, process: fronts[0]?.kind }];
 }
 
 function parserNotes({ router, processes, files }: Launch, engine: Engine, family: ParserFamily | undefined): Note[] {
@@ -50,7 +50,6 @@ function parserNotes({ router, processes, files }: Launch, engine: Engine, famil
   const flags = routerFlags ?? engine.toolParserFlags;
   const name = family?.names[routerFlags ? router : engine.id]?.tool;
   const remedy = flags && name ? ` To serve agents, add \`${flags} ${name}\` to the workers.` : "";
-  return [
-    { code: NO_PARSER, text: `The launch has no tool-call parser, so replies hold tool calls as plain text.${remedy}` },
-  ];
+  const text = `The launch has no tool-call parser, so replies hold tool calls as plain text.${remedy}`;
+  return [{ code: NO_PARSER, text, router, process: "worker" }];
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { DATA_FORMAT } from "./data-file-format.ts";
-import { donorSchema, launchSchema, processSchema, roleSchema } from "./launch.ts";
+import { donorSchema, launchSchema, noteScopeSchema, processSchema, roleSchema } from "./launch.ts";
 import {
   declaredWorkerSchema,
   imageVerdictSchema,
@@ -37,6 +37,9 @@ const launchPatchSchema = patchOf({
   processes: orderedMap(processPatchSchema).describe("By title, in start order."),
   files: orderedMap(z.array(z.string())).describe("Lines, by file name. Joined with line feeds, they are the content."),
   notes: orderedMap(z.string()).describe("Texts, by code."),
+  noteScopes: z
+    .record(z.string(), patchOf(noteScopeSchema.shape).nullable())
+    .describe("What a note concerns, by its key in `notes`."),
 }).meta({ id: "launchPatch" });
 
 const { deploymentId: _, ...pointFields } = pointSchema.shape;

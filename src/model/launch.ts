@@ -48,12 +48,32 @@ const setupStepSchema = z.object({
   command: z.string().optional().describe("A shell command that ran before the launch."),
   script: z.string().optional().describe("A script or patch that ran, by its upstream path where it has one."),
   reason: z.string(),
+  condition: z.string().optional().describe("What the script asks its host before it decides on this step."),
+  recordOnly: z
+    .boolean()
+    .optional()
+    .describe("The command tells what happened, and is not one to run before the launch."),
 });
 export type SetupStep = z.infer<typeof setupStepSchema>;
+
+export const audienceSchema = z
+  .enum(["reader", "maintainer"])
+  .describe("For whom it is meant; by default a reader, who runs the commands.");
+export type Audience = z.infer<typeof audienceSchema>;
+
+/** What a note concerns. Without a field, it holds for the whole launch. */
+export const noteScopeSchema = z.object({
+  router: z.string().optional().describe("It holds only under this router."),
+  kv: z.string().optional().describe("It holds only with this KV tier."),
+  process: z.string().optional().describe("The process that it concerns: a kind, or a title such as prefill worker."),
+  file: z.string().optional().describe("The config file that it concerns."),
+  audience: audienceSchema.optional(),
+});
 
 const noteSchema = z.object({
   code: z.string().describe("Such as synthetic-acceptance, chat-template, model-revision, numa-bind or raw-shell."),
   text: z.string(),
+  ...noteScopeSchema.shape,
 });
 export type Note = z.infer<typeof noteSchema>;
 

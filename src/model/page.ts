@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { argSchema, launchSchema, roleSchema } from "./launch.ts";
+import { argSchema, audienceSchema, launchSchema, roleSchema } from "./launch.ts";
 
 export const statusSchema = z.enum(["verified", "verified-pr", "in-progress", "unattributed"]);
 export type Status = z.infer<typeof statusSchema>;
@@ -60,6 +60,7 @@ const unavailableSchema = z.object({
   kv: z.string().optional(),
   router: z.string().optional(),
   reason: z.string(),
+  audience: audienceSchema.optional(),
 });
 export type Unavailable = z.infer<typeof unavailableSchema>;
 

@@ -31,7 +31,7 @@ function memoryText(memory: HostMemory): string {
 
 function memoryNote({ tierSetup, point }: DonorCandidate): Note {
   const text = `This tier takes ${memoryText(tierSetup.memory)}, as on the donor's ${point.deployment}. Check that it is free.`;
-  return { code: "host-memory", text };
+  return { code: "host-memory", text, kv: point.launch.kv };
 }
 
 /** Gives a point's launches a tier, by the same donor under either router. */
@@ -68,7 +68,7 @@ function derivePoint(point: Point, context: DeriveContext): Point {
       return build();
     } catch (error) {
       if (!(error instanceof Underivable)) throw error;
-      unavailable.push({ ...what, reason: error.message });
+      unavailable.push({ ...what, reason: error.message, ...(error.audience && { audience: error.audience }) });
       return [];
     }
   }

@@ -38,7 +38,7 @@ const launch = record(
     files: few(record({ name, content: text })),
     install: few(text),
     setup: few(record({ reason: text }, { command: text })),
-    notes: few(record({ code: name, text })),
+    notes: few(fc.oneof(record({ code: name, text }), record({ code: name, text, router: name, process: name }))),
   },
   {
     syntheticAcceptance: oneOf(0, 2.99),

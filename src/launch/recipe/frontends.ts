@@ -32,7 +32,8 @@ export function buildFrontends(
     ...ownImage(job, frontend.container_image ?? recipe.model.container),
     placement: replicas > 0 ? PLACES.behindNginx : place,
   }));
-  const placed = joinParts({ ...part, processes }, { notes: frontend.numa_bind ? [NUMA_NOTE] : [] });
+  const notes = frontend.numa_bind ? [{ ...NUMA_NOTE, process: processes?.[0]?.kind }] : [];
+  const placed = joinParts({ ...part, processes }, { notes });
   const nginx = replicas > 0 ? buildNginx(job, replicas, place) : {};
   return router?.recipe.startsBeforeWorkers
     ? { early: joinParts(nginx, placed), late: {} }

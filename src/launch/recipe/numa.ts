@@ -1,3 +1,4 @@
+import { processTitle } from "../../model/args.ts";
 import type { Note, Role } from "../../model/launch.ts";
 import type { Values } from "./support.ts";
 
@@ -14,5 +15,5 @@ export function numaNotes(role: Role, { numa_cpu_bind, numa_memory_bind }: Value
   if (numa_cpu_bind !== true) return [];
   const memory = MEMORY_POLICIES.get(numa_memory_bind) ?? "";
   const text = `The benchmark pinned the ${role} workers to the CPUs of their GPUs' NUMA node${memory}, with srt-slurm's configs/numa_cpu_bind.sh.`;
-  return [{ code: "worker-numa-bind", text }];
+  return [{ code: "worker-numa-bind", text, process: processTitle({ kind: "worker", role }) }];
 }

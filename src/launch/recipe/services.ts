@@ -19,7 +19,11 @@ const LIMIT = /^ulimit( -[A-Za-z]+ (\d+|unlimited))+$/;
 
 const DISCOVERY_VARIABLES = ["ETCD_ENDPOINTS", "NATS_SERVER"];
 
-const GENERIC_NOTE = { code: "raw-shell", text: "The commands of the services come from the recipe. Read them first." };
+const GENERIC_NOTE = {
+  code: "raw-shell",
+  process: "service",
+  text: "The commands of the services come from the recipe. Read them first.",
+};
 
 /** The side processes that start before the workers, and those that start last. */
 export function buildServices(

@@ -23,9 +23,10 @@ const ETCD_PORT = 2379;
 const NATS_PORT = 4222;
 const POLICY_FILE = "router_policy.yaml";
 const DYNAMO_VARIABLES = /^(DYN_|ETCD_ENDPOINTS$|NATS_SERVER$)/;
-const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
+export const INSTALL_DYNAMO = "python3 -c 'import dynamo.runtime' 2>/dev/null || pip install ai-dynamo";
 const NO_KV_EVENTS: Note = {
   code: "kv-events",
+  process: "frontend",
   text: "The workers publish no KV events. Add --kv-events-config for Dynamo to route by what each has cached.",
 };
 

@@ -42,7 +42,7 @@ export function derivedRouter(router: StaticRouter, workers: Process[], extra: A
 /** For a router whose container srt-slurm prepares like a worker's. */
 export function setupNotes({ recipe }: RouterPlan): Note[] {
   const text = "The setup script also ran in the router's container, before its command.";
-  return recipe.setup_script ? [{ code: "router-setup", text }] : [];
+  return recipe.setup_script ? [{ code: "router-setup", text, process: "router" }] : [];
 }
 
 export function listenArgs(port: number): Arg[] {

@@ -12,6 +12,7 @@ const PROGRAM = "tilert.pd_vllm.pd_router";
 
 const RUST_FRONT_NOTE: Note = {
   code: "router-supervisor",
+  process: "router",
   text: "If its Rust front fails, the router's supervisor logs FALLBACK and serves from Python. The benchmark made that an error, so its figures are those of the Rust front.",
 };
 

@@ -23,6 +23,7 @@ const COMMAND: StaticRouter = {
 
 const MOONCAKE_NOTE: Note = {
   code: "router-start",
+  process: "router",
   text: "Start the router only when every worker answers /health. It asks each prefill worker for its engine ids once, and without them decode recomputes every prompt.",
 };
 

@@ -1,5 +1,6 @@
 import { uniqueBy } from "../../model/collections.ts";
 import type { Launch, Process } from "../../model/launch.ts";
+import { holdsFor } from "../../model/notes.ts";
 import { filesStillRead } from "../files.ts";
 import { keepingOwnNode } from "../placement/plan.ts";
 import type { Router, Serving } from "../router.ts";
@@ -10,13 +11,8 @@ export const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
 
 /** The launch with other processes, and without the files and notes that only the former ones needed. */
 export function withProcesses(launch: Launch, processes: Process[]): Launch {
-  const hasRawShell = processes.some(({ rawShell }) => rawShell?.length);
-  const files = filesStillRead(launch, processes);
-  const gone = launch.files.filter((file) => !files.includes(file));
-  const notes = launch.notes.filter(
-    ({ code, text }) => (code !== "raw-shell" || hasRawShell) && !gone.some(({ name }) => text.includes(name)),
-  );
-  return { ...launch, processes, files, notes };
+  const changed = { ...launch, processes, files: filesStillRead(launch, processes) };
+  return { ...changed, notes: launch.notes.filter((note) => holdsFor(note, changed)) };
 }
 
 export function withoutRouterVariables(service: Process): Process {
@@ -38,12 +34,10 @@ export type DerivableRouter = Router & Required<Pick<Router, "addTo">>;
 export function withRouter(router: DerivableRouter, translation: Translation): Launch {
   const { processes, install } = router.addTo(withoutRouter(translation), translation);
   const submitted = translation.point.launch;
-  const launch = withProcesses(submitted, keepingOwnNode(submitted.processes, processes));
+  const rerouted = { ...submitted, router: router.id, install };
+  const launch = withProcesses(rerouted, keepingOwnNode(submitted.processes, processes));
+  // A held or frozen lane of the first release has this note without its process.
   const kept = launch.notes.filter(({ code }) => code !== "numa-bind");
-  return {
-    ...launch,
-    router: router.id,
-    install,
-    notes: [...kept, ...uniqueBy(translation.notes, ({ text }) => text)],
-  };
+  const added = uniqueBy(translation.notes, ({ text }) => text).map((note) => ({ ...note, router: router.id }));
+  return { ...launch, notes: [...kept, ...added] };
 }

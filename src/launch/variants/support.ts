@@ -1,9 +1,16 @@
-import type { LaunchFile, Note, Process } from "../../model/launch.ts";
+import type { Audience, LaunchFile, Note, Process } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import type { EngineTiers, ParserFamily } from "../../model/pipeline/tiers.ts";
 
-/** A router or KV tier that cannot be derived soundly. Its message is the reason that readers see. */
-export class Underivable extends Error {}
+/** A router or KV tier that cannot be derived soundly. Its message is the reason. */
+export class Underivable extends Error {
+  readonly audience?: Audience;
+
+  constructor(message: string, audience?: Audience) {
+    super(message);
+    this.audience = audience;
+  }
+}
 
 export type ProcessSettings = Pick<Process, "args" | "env">;
 

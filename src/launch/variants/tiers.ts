@@ -51,7 +51,10 @@ export function withoutTier(launch: Launch, support: VariantSupport): Launch {
   const processes = launch.processes
     .filter((process) => !isCacheService(process))
     .map((process) => (["worker", "router"].includes(process.kind) ? support.withoutTier(process) : process));
-  return { ...withProcesses(launch, processes), kv: "none", install: installWithoutTier(launch, processes, support) };
+  return {
+    ...withProcesses({ ...launch, kv: "none" }, processes),
+    install: installWithoutTier(launch, processes, support),
+  };
 }
 
 function namesTier(text: string, kv: string): boolean {

@@ -185,6 +185,10 @@ export function donorFinder(sources: DonorSources): FindDonor {
     ]);
   }
   return (wanted, lane, name, shape) => {
+    if (wanted.tier.donor && poolFor(wanted, lane).length === 0) {
+      // A pinned donor that is missing is a fault of pipeline/ or of the clone, and says nothing of this point.
+      throw new Underivable(noDonorReason(wanted, sources), "maintainer");
+    }
     const choice = remember(choices, [lane.key, wanted.kv, name, ...Object.values(shape)].join(), () => {
       const pool = poolFor(wanted, lane);
       if (pool.length === 0) return failure(noDonorReason(wanted, sources));

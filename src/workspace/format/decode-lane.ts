@@ -50,6 +50,7 @@ const POINT_READERS: Readers = {
 const LAUNCH_READERS: Readers = {
   processes: (doc) => listOf(doc, (_, process) => once(docOr(process), (each) => plainObject(each, PROCESS_READERS))),
   notes: (doc) => listOf(doc, (code, text) => ({ code, text })),
+  noteScopes: (doc) => doc,
   files: (doc) => listOf(doc, (name, lines) => ({ name, content: Array.isArray(lines) && lines.join("\n") })),
 };
 
@@ -66,7 +67,10 @@ function pointOfDocs(deploymentId: string, point: Doc, variants: Doc[]): Point {
 }
 
 function launchOf(doc: Doc): Launch {
-  return plainObject(doc, LAUNCH_READERS) as Launch;
+  const { noteScopes, ...launch } = plainObject(doc, LAUNCH_READERS);
+  if (!isDoc(noteScopes) || !Array.isArray(launch.notes)) return launch as Launch;
+  const scopes = [...docOr(doc.get("notes")).keys()].map((key) => plainObject(docOr(noteScopes.get(key))));
+  return { ...launch, notes: launch.notes.map((note, index) => ({ ...note, ...scopes[index] })) } as Launch;
 }
 
 function plainObject(doc: Doc, readers: Readers = {}): Record<string, unknown> {

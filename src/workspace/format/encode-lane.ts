@@ -1,6 +1,6 @@
 import { processTitle } from "../../model/args.ts";
 import { compareText, unique } from "../../model/collections.ts";
-import type { Arg, Launch, Process } from "../../model/launch.ts";
+import type { Arg, Launch, Note, Process } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import { isRecord } from "../../model/same-data.ts";
 import { fieldsOf, spread } from "./json-text.ts";
@@ -119,8 +119,20 @@ function launchDoc(launch: Launch): Doc {
       ({ code }) => code,
       ({ text }) => text,
     ),
+    noteScopes: noteScopesDoc(launch.notes),
     files: keyedDoc(launch.files, nameOf, (file) => once(file, ({ content }) => content.split("\n"))),
   });
+}
+
+/** Apart from the texts, so that `notes` stays a map of code to text. */
+function noteScopesDoc(notes: Note[]): Doc | undefined {
+  const all = keyedDoc(
+    notes,
+    ({ code }) => code,
+    ({ code: _code, text: _text, ...scope }) => plainDoc(scope),
+  );
+  const scoped = [...all].filter(([, scope]) => docOr(scope).size > 0);
+  return scoped.length > 0 ? new Map(scoped) : undefined;
 }
 
 function processDoc(process: Process): Doc {

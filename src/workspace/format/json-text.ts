@@ -49,8 +49,8 @@ const FIELDS =
   `$schema format sequence parent tool rules repoUrl pin gitOnly id key page use label title frozen modelPrefix
   engine framework precision hardware vendor overlay held file sha256 conc concs deployment detail kind role name code
   count nodes gpus checkpoint image status commit run attempt pr date provenance declared router kv donor
-  syntheticAcceptance placement preamble rawShell cmd args env processes files install setup notes launch variants
-  unavailable origin shared`.split(/\s+/);
+  syntheticAcceptance placement preamble rawShell cmd args env processes files install setup notes noteScopes launch
+  variants unavailable origin shared`.split(/\s+/);
 
 const RANKS = new Map(FIELDS.map((field, rank) => [field, rank]));
 

@@ -112,7 +112,7 @@ describe("HiCache", () => {
       settings: ["--hicache-size", "--enable-hierarchical-cache", "--page-size"],
     });
     expect(launch.notes).toEqual([
-      { code: "host-memory", text: expect.stringContaining("90 GB of host memory per GPU") },
+      { code: "host-memory", kv: "hicache", text: expect.stringContaining("90 GB of host memory per GPU") },
     ]);
   });
 

@@ -44,7 +44,7 @@ describe("routers", () => {
     );
     expect(launch.install).toEqual([expect.stringContaining("ai-dynamo")]);
     expect(launch.notes).toEqual([
-      { code: "chat-template-defaults", text: expect.stringContaining('{"thinking":true}') },
+      { code: "chat-template-defaults", router: "dynamo", text: expect.stringContaining('{"thinking":true}') },
       expect.objectContaining({ code: "kv-events" }),
     ]);
   });
@@ -157,7 +157,7 @@ describe("tiers", () => {
     const submitted = lane("a", [serve(transfer(STORE), { env }), { ...service("router"), env }], {
       kv: "mooncake",
       files: [{ name: "store.json", content: "{}" }],
-      notes: [{ code: "host-probe", text: "The script picks a device for store.json." }],
+      notes: [{ code: "host-probe", file: "store.json", text: "The script picks a device for store.json." }],
     });
     const launch = derived(submitted).variant("vllm", "none");
     expect([processOf(launch, "router").env, launch.files, launch.notes]).toEqual([{}, [], []]);

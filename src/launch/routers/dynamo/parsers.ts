@@ -28,6 +28,7 @@ function translate(name: string, parser: Parser, target: "native" | "dynamo", tr
   if (translated) return [[parser[target], translated]];
   translation.notes.push({
     code: "parser",
+    process: "worker",
     text:
       `The submission's parser for ${parser.output} is "${name}", and its name under this router is not known. ` +
       `Add ${parser[target]} yourself, or replies will hold the ${parser.output} as plain text.`,

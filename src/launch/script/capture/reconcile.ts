@@ -64,7 +64,8 @@ function withCommonShape(launch: RawLaunch, { probe, launch: other }: Alternativ
     ?.every((devices) => !devices.includes(","));
   const [picked, yours] = isOne ? ["a single RDMA device", "one of yours"] : ["the RDMA devices", "yours"];
   const text = `Upstream's script picks ${picked} for ${part} by looking at its host. Set IB_DEVICES to ${yours}.`;
-  const notes = [...launch.notes.filter((note) => note.text !== text), { code: "host-probe", text }];
+  const scope = launch.files.some(({ name }) => name === part) && { file: part };
+  const notes = [...launch.notes.filter((note) => note.text !== text), { code: "host-probe", text, ...scope }];
   return { ...mine, notes };
 }
 
@@ -129,5 +130,6 @@ function gistOf({ command, script = "" }: SetupStep): string {
 }
 
 function withDoubt(step: SetupStep, question: string | undefined): SetupStep {
-  return question ? { ...step, reason: `${step.reason} The script decides on it by ${question}.` } : step;
+  if (!question) return step;
+  return { ...step, reason: `${step.reason} The script first checks whether its host needs it.`, condition: question };
 }

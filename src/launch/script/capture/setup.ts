@@ -58,10 +58,13 @@ function stepsOf({ argv, cwd, stdin }: Call, command: string, { start, trace }: 
       : [];
   }
   if (command.includes(UNKNOWN)) {
-    return [{ command: command.replaceAll(UNKNOWN, "…"), reason: "Ran before the launch; … is a value of that host." }];
+    const reason = "Ran before the launch; … is a value of that host.";
+    return [{ command: command.replaceAll(UNKNOWN, "…"), reason, recordOnly: true }];
   }
   const isRequest = program === "curl" && command.includes("127.0.0.1");
-  return [{ command, reason: isRequest ? "Sent to the running server." : RAN_BEFORE }];
+  return [
+    isRequest ? { command, reason: "Sent to the running server.", recordOnly: true } : { command, reason: RAN_BEFORE },
+  ];
 }
 
 /** The call as shell text, with its folder and the variables that were set for it alone. */
