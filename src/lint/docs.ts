@@ -86,7 +86,7 @@ async function judge(
   { head, pr }: ReviewedChange,
   lane: Lane,
   { wanted, shown, refused }: DocsComparison,
-  { folder, reader: { target } }: DocsCheckout,
+  { folder, reader: { target, exportFlags = [] } }: DocsCheckout,
 ): Promise<Partial<LintResults>> {
   const { key, points } = lane;
   const own = wanted.filter((command) => command.lane === key);
@@ -110,7 +110,8 @@ async function judge(
     const texts = same.map(({ text }) => text);
     return `At concurrency ${concs}: ${atMost(texts, MAX_DIFFERENCES)}.`;
   });
-  const commands = `agentx-mirror sync --overlay ${pr ?? "N"} && agentx-mirror export ${target} --to ${quoteLiteral(folder)}`;
+  const destination = ["--to", quoteLiteral(folder), ...exportFlags].join(" ");
+  const commands = `agentx-mirror sync --overlay ${pr ?? "N"} && agentx-mirror export ${target} ${destination}`;
   const config = { key, masterConfig: points[0]?.provenance.masterConfig ?? "" };
   const finding = {
     ...{ code, lane: key, message: `${folder} does not show these commands. ${sentences.join(" ")}` },

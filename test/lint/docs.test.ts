@@ -29,7 +29,7 @@ async function exportMain(id, main, folder) {
   for (const point of output.pages[0].lanes[0].points) point.status = "in-progress";
   const { files } = await TARGETS.find((target) => target.id === id).plan({
     ...{ output, unfiltered: output, refused: [], example: false, settings: settingsOf(pipeline, id) },
-    ...{ checkout, committed: checkout, options: {} },
+    ...{ checkout, committed: checkout, options: { unmeasured: true } },
   });
   writeFiles(folder, Object.fromEntries(files));
 }

@@ -23,6 +23,8 @@ export interface DocsComparison {
 export interface DocsReader {
   target: string;
   engine: string;
+  /** What `export` needs to write a lane that has not run yet. */
+  exportFlags?: string[];
   recognizes(folder: string): boolean;
   compare(folder: string, output: Output, pipeline: Pipeline): Promise<DocsComparison>;
 }

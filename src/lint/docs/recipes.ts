@@ -32,12 +32,13 @@ const presetSchema = delta.extend({
 export const recipesReader: DocsReader = {
   target: vllmRecipes.id,
   engine: vllm.id,
+  exportFlags: ["--unmeasured", "--adopt"],
   recognizes: (folder) => RECIPE_FOLDERS.some((each) => filesOf(folder).list(each).length > 0),
   async compare(folder, unfiltered, pipeline) {
     const [checkout, settings] = [filesOf(folder), settingsOf(pipeline, vllmRecipes.id)];
     const { files, refused } = await vllmRecipes.plan({
       ...{ output: selectLanes(unfiltered, settings), unfiltered, refused: [], example: false },
-      ...{ settings, checkout, committed: checkout, options: { force: true } },
+      ...{ settings, checkout, committed: checkout, options: { force: true, adopt: true, unmeasured: true } },
     });
     const shown = [...files.keys()].map(async (path) => commandsIn(path, (await checkout.read(path)) ?? "", settings));
     return {

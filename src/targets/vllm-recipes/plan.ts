@@ -16,7 +16,12 @@ const ROUTERS = ["vllm", "dynamo"];
 
 type LaneInRecipe = LanePresets & { file: RecipeFile };
 
-function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output }: ExportRequest): LaneInRecipe {
+function placeLane(
+  lane: Lane,
+  page: Page,
+  recipes: Recipes,
+  { settings, output, options }: ExportRequest,
+): LaneInRecipe {
   if (lane.engine !== "vllm") throw new LaneError(`The builder starts only vLLM, not ${lane.engine}.`);
   const router = lane.points.map(({ launch }) => launch.router).find((id) => !ROUTERS.includes(id));
   if (router) throw new LaneError(`The builder does not know the router ${router}.`);
@@ -27,12 +32,17 @@ function placeLane(lane: Lane, page: Page, recipes: Recipes, { settings, output 
       `The builder's profile of ${lane.hardware} is unknown. Add it to \`profiles\` in pipeline/targets.yaml.`,
     );
   }
-  return { ...presetsOfLane(lane, file.recipe, { id: lane.hardware, ...profile }, output.repoUrl), file };
+  const gpu = { id: lane.hardware, ...profile };
+  return { ...presetsOfLane(lane, file.recipe, gpu, output.repoUrl, options.unmeasured === true), file };
 }
 
-/** A lane without a preset is reported as refused, although the guide still describes it. */
+/** A lane that is left out only because nothing measured its commands is not refused. */
+function isRefused({ presets, omitted }: LanePresets): boolean {
+  return presets.length === 0 && omitted.some(({ isUnmeasured }) => !isUnmeasured);
+}
+
 function requirePreset(result: Result<LaneInRecipe>): Result<LaneInRecipe> {
-  if (!result.ok || result.value.presets.length > 0) return result;
+  if (!result.ok || !isRefused(result.value)) return result;
   const reasons = unique(result.value.omitted.map(({ reason }) => reason));
   return failure(`No preset in ${result.value.file.path} can give its commands: ${reasons.join("; ")}.`);
 }
@@ -60,7 +70,7 @@ export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
   });
   const review = await reviewOf(
     plans,
-    placed.filter(({ presets }) => presets.length > 0),
+    placed.filter((each) => !isRefused(each)),
     request.committed,
   );
   return {

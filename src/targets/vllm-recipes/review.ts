@@ -8,7 +8,7 @@ import { outlineOf } from "./file/outline.ts";
 import { parseRecipeFile, type RecipeFile } from "./file/recipe-file.ts";
 import type { FilePlan } from "./file-plan.ts";
 import type { LanePresets } from "./presets/presets.ts";
-import { pointNames } from "./prose.ts";
+import { pointNames } from "./wording.ts";
 
 /** What a reviewer should know, as plain text under titles. */
 type RecipesReview = { title: string; isPath?: boolean; items: string[] }[];

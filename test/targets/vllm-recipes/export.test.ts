@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { GUIDE, HEAD, KEY, laneOf, outputOf, PATH, point, RECIPE, setUp, TP, twoPoints } from "./fixtures.ts";
 
-const THEIRS = `presets:\n  # Tuned by hand.\n  theirs:\n    label: Theirs\n    source: { key: ${KEY} }\n`;
+const THEIRS = `presets:\n  # Tuned by hand.\n  theirs:\n    label: Theirs\n    source: { key: ibis-b300-by-hand }\n`;
 const OTHER = "heron-fp8-b300-vllm-agentic";
 const onlySglang = () => laneOf([point(4)], "heron-fp4-b300-sglang", { engine: "sglang" });
 const elsewhere = () => laneOf([point(4, "", { checkpoint: "acme/Ibis" })], "ibis-b300", { modelPrefix: "ibis" });
@@ -28,6 +28,49 @@ describe("export vllm-recipes", () => {
       expect(files()).toEqual(first);
     },
   );
+
+  it("writes lists and the source on one line, and the builder's ids bare", async () => {
+    const { run, text } = setUp();
+    const flags = Array.from({ length: 20 }, (_, at) => `--flag-${at} auto`).join(" ");
+    await run(outputOf(laneOf([point(4, flags)])));
+    for (const line of [
+      /^ {4}args: \["--flag-0", "auto", .*"--flag-19", "auto"\]$/m,
+      /^ {4}source: \{ .* \}$/m,
+      /^ {4}strategy: single_node_tp$/m,
+      /^ {4}select: \{ frontend: python, kv_offload: false \}$/m,
+    ]) {
+      expect(text()).toMatch(line);
+    }
+  });
+
+  it.each([
+    ["2026-01-01 # Last", "2026-11-02 # Last"],
+    ['"2026-01-01"', '"2026-11-02"'],
+    ["2026-12-01", "2026-12-01"],
+  ])("moves date_updated %s forward to the run's day", async (before, after) => {
+    const meta = (day) => `meta:\n  date_added: 2026-01-01\n  date_updated: ${day}\n`;
+    const { run, text } = setUp({ [PATH]: meta(before) + RECIPE });
+    await run(twoPoints());
+    expect(text()).toContain(meta(after));
+    expect((await run(twoPoints(), { check: true })).code).toBe(0);
+  });
+
+  it("writes a lane in progress only with --unmeasured, and does not call it refused", async () => {
+    const { run, text, data } = setUp();
+    const output = outputOf(laneOf([point(4, "", { status: "in-progress" })]));
+    await run(output, { unmeasured: true, guide: true });
+    expect(data().presets[TP].points.c4.label).toBe("4 (not measured)");
+    expect(await run(output, { guide: true })).toEqual({ code: 0, text: expect.stringContaining("Pass --unmeasured") });
+    expect(text()).toBe(RECIPE);
+  });
+
+  it("keeps a measured preset while the lane's next version is in progress", async () => {
+    const { run, text } = setUp();
+    await run(twoPoints());
+    const measured = text();
+    expect((await run(outputOf(laneOf([point(4, "--new", { status: "in-progress" })])))).text).toContain("is kept");
+    expect(text()).toBe(measured);
+  });
 
   it("says which points changed", async () => {
     const { run, record } = setUp();
@@ -131,12 +174,6 @@ describe("export vllm-recipes", () => {
 describe("ownership", () => {
   const both = () => outputOf(laneOf([point(4)]), laneOf([point(8)], OTHER));
 
-  it("leaves someone else's preset for the same lane alone", async () => {
-    const { run, text } = setUp({ [PATH]: HEAD + THEIRS + GUIDE });
-    expect((await run(twoPoints())).text).toContain("theirs is someone else's preset");
-    expect(text()).toContain(THEIRS);
-  });
-
   it.each([
     ["a value", '"16"', '"17"', "17"],
     ["a comment", "    tp: 4", "    # Why four?\n    tp: 4", "# Why four?"],
@@ -156,7 +193,7 @@ describe("ownership", () => {
   it("removes a retired lane's preset, unless it was edited", async () => {
     const { run, data, edit } = setUp();
     await run(both());
-    expect(Object.values(data().presets).map(({ label }) => label)).toEqual(["AgentX TP4 (fp4)", "AgentX TP4 (fp8)"]);
+    expect(Object.values(data().presets).map(({ label }) => label)).toEqual(["AgentX TP4 (FP4)", "AgentX TP4 (FP8)"]);
     edit("concurrency: 8", "concurrency: 9");
     expect((await run(twoPoints())).code).toBe(4);
     edit("concurrency: 9", "concurrency: 8");

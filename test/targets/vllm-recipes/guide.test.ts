@@ -22,32 +22,41 @@ describe("a subsection", () => {
     ]);
     expect(made).toMatchObject({ parent: "AgentX tuning on NVIDIA GPUs", title: "Aggregate serving on B300" });
     expect(rowsOf(made)).toEqual([
-      "| Deployment | Concurrency | `--seqs` | `--attention-config.backend` | `--offload` |",
-      "| TP4 | 1, 4 | `8` at 1; `16` at 4 | `A` | unset |",
-      "| DEP2 | 32 | `32` | `B` | unset |",
-      "| DEP2 with vllm-native KV offload | 64 (not measured) | `32` | `B` | set |",
+      "| Deployment | Concurrency | `--seqs` | `backend` in `--attention-config` | `--offload` |",
+      "| TP4 | 1, 4 | 8, 16 | `A` | no |",
+      "| DEP2 | 32 | 32 | `B` | no |",
+      "| DEP2 with native CPU offload | 64 (not measured) | 32 | `B` | yes |",
     ]);
     for (const part of [
       "`acme/Heron-FP4`",
       "`vllm/vllm-openai:v1`",
       `/blob/${"1".repeat(40)}/recipes/heron.yaml`,
       `--attention-config '{"sparse":true}'`,
-      "Only this deployment sets `--offload`",
+      "Common flags: `--trust-remote-code`, `--tensor-parallel-size 4`",
     ]) {
       expect(made.body).toContain(part);
     }
+    expect(made.body).not.toMatch(/```|vllm serve|--port/);
   });
 
-  it("turns a wide table, and moves long values below it", () => {
+  it("turns a wide table, and only names settings with long values", () => {
     const made = subsection([
-      point(1, `--a --b --c --d --e --f --g ${"x".repeat(40)}`),
-      point(2, "", { deployment: "Agg TP8" }),
+      point(1, `--a --b --c --d --e --f --g 1 --h ${"x".repeat(40)}`),
+      point(2, "", { deployment: "Agg TP8·DCP8" }),
     ]);
     expect([rowsOf(made)[0], rowsOf(made).at(-1)]).toEqual([
-      "| Deployment | TP4 | TP8 |",
-      "| `--g` | value 1 | unset |",
+      "| Deployment | TP4 | TP8+DCP8 |",
+      "| `--g` | 1 | default |",
     ]);
-    expect(made.body).toContain(`- value 1: \`${"x".repeat(40)}\``);
+    expect(made.body).toContain("The presets also vary `--h`.");
+  });
+
+  it("is titled with the words that tell its lane from its namesakes", () => {
+    const lanes = ["dspark-agg", "mtp-agg"].map((end) => laneOf([point(4)], `heron-fp4-b300-vllm-agentic-${end}`));
+    expect(subsectionsOf(lanes, outputOf()).map(({ title }) => title)).toEqual([
+      "Aggregate serving on B300 (DSpark)",
+      "Aggregate serving on B300 (MTP)",
+    ]);
   });
 
   it("tells the roles of a disaggregated lane apart", () => {
@@ -76,7 +85,15 @@ describe("--guide", () => {
     expect((await run(twoPoints(32))).text).toContain("Pass --guide");
     expect(data().guide).toBe(before);
     await run(twoPoints(32), guide);
-    expect(data().guide.replace(/#\w{12}/, "")).toBe(before.replace("`16` at 8", "`32` at 8").replace(/#\w{12}/, ""));
+    expect(data().guide.replace(/#\w{12}/, "")).toBe(before.replace("| 8, 16 |", "| 8, 32 |").replace(/#\w{12}/, ""));
+  });
+
+  it("describes no lane or point that has no preset, and removes what it wrote for one", async () => {
+    const { run, data, text } = setUp();
+    await run(outputOf(laneOf([point(4), point(8, "--home $HOME")])), guide);
+    expect(data().guide).toContain("| TP4 | 4 |");
+    expect((await run(outputOf(laneOf([point(8, "--home $HOME")])), guide)).code).toBe(1);
+    expect(text()).toBe(RECIPE);
   });
 
   it("joins a section that exists, and stops at a subsection of the same title", async () => {
@@ -95,7 +112,7 @@ describe("--guide", () => {
   it("stops at an edit of its own subsection", async () => {
     const { run, edit } = setUp();
     await run(twoPoints(), guide);
-    edit("These vary", "#### Mine\n\n  These vary");
+    edit("Common flags", "#### Mine\n\n  Common flags");
     expect(await run(twoPoints(), guide)).toEqual({ code: 4, text: expect.stringContaining("- #### Mine") });
   });
 
@@ -118,8 +135,8 @@ describe("--guide", () => {
     expect((await run(output, { ...guide, check: true })).code).toBe(0);
     const { presets, guide: markdown } = data();
     for (const text of [markdown, Object.values(presets)[0].runbook]) {
-      expect(text.replace(/^(`{3,})bash\n.*?\n\1$/gms, "")).not.toMatch(/<img|\[a\]\(b\)|^guide:/m);
+      expect(text.replace(/\\.|(`+)(?!`).*?(?<!`)\1(?!`)/g, "")).not.toMatch(/<img|\[a\]\(b\)|^guide:/m);
     }
-    expect(markdown).toContain("`` x\\|<b>` `` at 4");
+    expect(markdown).toContain("`` x\\|<b>` ``");
   });
 });

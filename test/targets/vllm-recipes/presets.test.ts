@@ -3,8 +3,8 @@ import { presetsOfLane } from "../../../src/targets/vllm-recipes/presets/presets
 import { aLaunch, aProcess } from "../../support/builders.ts";
 import { aRecipe, B300, GB300, laneOf, point, pointOf, worker } from "./fixtures.ts";
 
-const exported = (points, recipe = {}, gpu = B300) =>
-  presetsOfLane(laneOf(points), aRecipe(recipe), gpu, "https://example.test/bench");
+const exported = (points, recipe = {}, gpu = B300, unmeasured = true) =>
+  presetsOfLane(laneOf(points), aRecipe(recipe), gpu, "https://example.test/bench", unmeasured);
 const presetOf = (...args) => exported(...args).presets[0].preset;
 const base = (...base_args) => ({ model: { model_id: "acme/Heron-FP4", base_args } });
 const JOINED = "--nnodes 2 --node-rank $NODE_RANK --master-addr $AGG_HEAD_IP";
@@ -29,7 +29,7 @@ describe("a preset", () => {
     const { points } = presetOf([point(4), point(4, "--a", { launch: { kv: "lmcache" } })]);
     expect(Object.entries(points).map(([id, { label }]) => [id, label])).toEqual([
       ["c4", "4"],
-      ["c4_lmcache_offload", "4 (lmcache offload)"],
+      ["c4_lmcache_offload", "4 (LMCache offload)"],
     ]);
   });
 
@@ -93,6 +93,47 @@ describe("a preset", () => {
     expect(preset.runbook).toContain("adds `FAST=1`");
   });
 
+  it("leaves out what no run measured, unless asked", () => {
+    const variants = [aLaunch({ router: "vllm", processes: [worker("--a")] })];
+    const derived = point(16, "", { launch: { router: "dynamo" }, variants });
+    const { presets, omitted } = exported(
+      [point(4), point(8, "", { status: "in-progress" }), derived],
+      {},
+      B300,
+      false,
+    );
+    expect(Object.keys(presets[0].preset.points)).toEqual(["c4"]);
+    expect(omitted.map(({ reason }) => reason.includes("Pass --unmeasured"))).toEqual([true, true]);
+  });
+
+  it("tells apart points that differ only in their speculation", () => {
+    const { points } = presetOf([point(4, "--a", { detail: "MTP 1" }), point(4, "--b", { detail: "MTP 3" })]);
+    expect(Object.values(points).map(({ label }) => label)).toEqual(["4 (MTP 1)", "4 (MTP 3)"]);
+  });
+
+  it("describes services in its runbook, without a launch command", () => {
+    const server = (port) =>
+      aProcess({
+        kind: "lmcache",
+        cmd: "lmcache server",
+        args: [
+          ["--size", "9"],
+          ["--port", port],
+        ],
+        env: {},
+      });
+    const files = [
+      { name: "store.json", content: '{\n "master": "$MOONCAKE_MASTER_IP"\n}' },
+      { name: "nginx.conf", content: "line\n".repeat(9) },
+    ];
+    const { runbook } = presetOf([pointOf([worker("--a"), server("1"), server("2")], { launch: { files } })]);
+    expect(runbook).toContain("2 × lmcache, with `--size 9`, one each with `--port 1`, `--port 2`.");
+    expect(runbook).toContain('`store.json` holds `{"master":"$MOONCAKE_MASTER_IP"}`');
+    expect(runbook).toContain("`$MOONCAKE_MASTER_IP` is the IP address");
+    expect(runbook).toContain("prints the file `nginx.conf`");
+    expect(runbook).not.toMatch(/```|vllm serve|lmcache server/);
+  });
+
   it("never presents a point in progress as measured", () => {
     const preset = presetOf([point(4), point(8, "", { status: "in-progress" })]);
     expect(preset.points.c8).toMatchObject({
@@ -100,7 +141,7 @@ describe("a preset", () => {
       description: "In progress — not yet measured",
     });
     expect(preset.description).toContain("not yet measured");
-    expect(preset.runbook.match(/TP4 at 8: .*/)[0]).toMatch(/^[^[]*In progress(?!.*actions\/runs)/);
+    expect(preset.runbook.match(/Concurrency 8: .*/)[0]).toMatch(/^[^[]*In progress(?!.*actions\/runs)/);
   });
 
   it("stands a derived `vllm serve` in for an aggregated Dynamo worker, and says so", () => {
@@ -109,6 +150,51 @@ describe("a preset", () => {
       pointOf([worker("--a", { cmd: "python3 -m dynamo.vllm" })], { launch: { router: "dynamo" }, variants }),
     ]);
     expect(preset.points.c4).toMatchObject({ label: "4 (derived)", description: "Derived — not run" });
+  });
+});
+
+describe("a KV tier", () => {
+  const transfer = (name, extra) =>
+    `--kv-transfer-config {"kv_connector":"${name}","kv_role":"kv_both","kv_connector_extra_config":${extra}}`;
+  const SIMPLE = transfer("SimpleCPUOffloadConnector", '{"cpu_bytes_to_use":9,"lazy_offload":false}');
+  const NATIVE = transfer("OffloadingConnector", '{"cpu_bytes_to_use":9}');
+  const STORE = transfer("MooncakeStoreConnector", '{"load_async":true}');
+  const env = { MOONCAKE_CONFIG_PATH: "store.json", PYTHONHASHSEED: "42" };
+
+  it("is selected and edited at the points that use it", () => {
+    const { select, points } = presetOf([point(4), point(8, SIMPLE)]);
+    expect([select.kv_offload, points.c4.select]).toEqual([false, undefined]);
+    expect(points.c8).toEqual({
+      label: "8",
+      concurrency: 8,
+      select: { kv_offload: "simple" },
+      json_args: {
+        "--kv-transfer-config": { kv_connector_extra_config: { cpu_bytes_to_use: 9, cpu_bytes_to_use_per_rank: null } },
+      },
+    });
+  });
+
+  it.each([
+    ["offloading_cpu", [worker(NATIVE)], { kv_offload_support: { offloading_cpu: "verified" } }],
+    ["lmcache", [worker(transfer("LMCacheMPConnector", '{"lmcache.mp.port":1}'))], {}],
+    ["kv_store_distributed_mooncake", [worker(STORE, { env })], {}],
+    ["kv_store_centralized_mooncake", [worker(STORE, { env }), aProcess({ kind: "mooncake-store" })], {}],
+  ])("selects %s", (id, processes, recipe) => {
+    const { select, args, runbook } = presetOf([pointOf(processes)], recipe);
+    expect([select.kv_offload, args]).toEqual([id, undefined]);
+    expect(runbook.includes("The builder shows its own")).toBe(id !== "offloading_cpu");
+  });
+
+  it.each([
+    ["the recipe opts out", SIMPLE, { kv_offload_support: { simple: "unsupported" } }],
+    ["the recipe has not opted in", NATIVE, {}],
+    ["the builder would add a variable", STORE, {}],
+    ["an edit would respell a float", transfer("LMCacheMPConnector", '{"timeout":30.0}'), {}],
+  ])("stays a flag where %s", (_, flag, recipe) => {
+    expect(presetOf([pointOf([worker(flag)])], recipe)).toMatchObject({
+      select: { kv_offload: false },
+      args: flag.split(" "),
+    });
   });
 });
 
@@ -135,14 +221,31 @@ describe("a disaggregated preset", () => {
     const preset = presetOf(points(), {}, GB300);
     expect(preset).toMatchObject({
       strategy: "pd_cluster",
-      select: { pd_router: "dynamo" },
+      select: { pd_router: "dynamo", pd_connector: "nixl" },
       args: [...NIXL.split(" "), "--seqs", "8"],
     });
     expect(preset.roles).toEqual({
       prefill: { nodes: 1, parallelism: "tp" },
       decode: { nodes: 2, parallelism: "dep", remove_args: ["--compilation-config", "--data-parallel-rpc-port"] },
     });
-    expect(preset.runbook).toContain("2 prefill workers (each 4 GPUs on 1 node)");
+    expect(preset.runbook).toContain("2 prefill workers and 1 decode worker");
+  });
+
+  const native = (config) => [
+    pointOf(["prefill", "decode"].map((role) => worker(`--kv-transfer-config ${config}`, { role }))),
+  ];
+
+  it("selects Mooncake's transfer", () => {
+    expect(presetOf(native('{"kv_connector":"MooncakeConnector"}')).select.pd_connector).toBe("mooncake");
+  });
+
+  it("selects MoRI-IO, and registers its workers with the builder's router", () => {
+    const config = (ip, port) =>
+      `{"kv_connector":"MoRIIOConnector","kv_connector_extra_config":{"proxy_ip":${ip},"http_port":${port},"qp":4}}`;
+    expect(presetOf(native(config('"10.0.0.1"', 30000)), {}, { ...B300, brand: "amd" })).toMatchObject({
+      select: { pd_connector: "moriio" },
+      args: ["--kv-transfer-config", config('"$ROUTER_HOST"', '"{port}"')],
+    });
   });
 
   it("states by role what the recipe's own role would override", () => {
@@ -160,6 +263,8 @@ describe("a disaggregated preset", () => {
       {},
     ],
     ["NIXL", points(dep(4), "--kv-transfer-config {}"), {}],
+    ["does not offer MoRIIOConnector on gb300", native('{"kv_connector":"MoRIIOConnector"}'), {}],
+    ["behind the router dynamo", points(dep(4), '--kv-transfer-config {"kv_connector":"MooncakeConnector"}'), {}],
     ["no decode pool", points(), { strategy_overrides: { pd_cluster: { pool_modes: ["tp"] } } }],
     ["no prefill pool", points(), { strategy_min_gpus: 8 }],
   ])("is refused: %s", (reason, given, recipe) => {

@@ -1,4 +1,5 @@
 import type { Role } from "../../../model/launch.ts";
+import { offloadLayer } from "./connectors.ts";
 import { edited, merged } from "./json-edit.ts";
 import type { BuilderCommand, Delta, Edits, PresetEnv } from "./preset.ts";
 import type { Extras, Feature, Mode } from "./recipe.ts";
@@ -29,11 +30,13 @@ function layersOf(scope: BuilderScope, delta: Delta, role: Role): Layer[] {
   const strategy = recipe.strategy_overrides?.[scope.strategy];
   const pool = role === "agg" ? undefined : strategy?.[role];
   const stated = role === "agg" ? strategy : pool;
+  const offload = offloadLayer(scope, delta.select?.kv_offload);
   return [
     { args: recipe.model.base_args, env: recipe.model.base_env },
     extra(variant),
     extra(variant?.hardware_overrides?.[gpu.id]),
     strategyLayer(scope, delta, role),
+    { env: offload.env },
     { env: strategy?.env },
     { args: stated?.extra_args, env: role === "agg" ? strategy?.extra_env : pool?.env },
     { args: stated?.vllm_args },
@@ -43,6 +46,7 @@ function layersOf(scope: BuilderScope, delta: Delta, role: Role): Layer[] {
     extra(pool?.hardware_overrides?.[gpu.id]),
     delta.roles?.[role],
     ...featureLayers(scope, delta.select?.features),
+    { args: offload.args },
     { env: delta.select?.frontend === "rust" ? { [RUST_FRONTEND]: "1" } : {} },
   ];
 }

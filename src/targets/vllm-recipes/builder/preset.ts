@@ -22,7 +22,8 @@ type Select = {
   /** On, off, or on in a mode. */
   features?: Record<string, boolean | string>;
   dcp?: number;
-  kv_offload?: false;
+  pd_connector?: string;
+  kv_offload?: string | false;
 };
 
 /** What a preset or a point chooses in the command builder. */
@@ -30,10 +31,11 @@ export type Choices = { image?: string; tp?: number; select?: Select; roles?: Pa
 
 export type Delta = Edits & Omit<Choices, "roles"> & { roles?: Partial<Record<Role, Pool & Edits>> };
 
-export type PresetPoint = Delta & { label: string; concurrency: number; description?: string };
+export type PresetPoint = Delta & { label: string; concurrency: number; description?: string; default?: true };
 
 export type Preset = Delta & {
   label: string;
+  default?: true;
   hardware: string;
   strategy: string;
   variants: string[];

@@ -37,6 +37,11 @@ const poolSchema = roleOverrides.extend({ tp: z.int().optional(), parallel_flag:
 const floors = z.union([z.number(), z.record(z.string(), z.number())]);
 const sizes = z.array(z.int());
 
+const presetSchema = z.looseObject({
+  source: z.looseObject({ key: z.string().optional() }).optional(),
+  points: mapOf(z.looseObject({})),
+});
+
 export const recipeSchema = z.object({
   meta: z.object({ hardware: gate }).nullish(),
   model: z.object({
@@ -57,11 +62,14 @@ export const recipeSchema = z.object({
   strategy_overrides: mapOf(
     roleOverrides.extend({ prefill: poolSchema.nullish(), decode: poolSchema.nullish(), pool_modes: texts }).nullable(),
   ),
-  presets: mapOf(z.looseObject({ source: z.looseObject({ key: z.string().optional() }).optional() })),
+  kv_offload_support: gate,
+  kv_cache_strategy_hardware: mapOf(gate),
+  presets: mapOf(presetSchema),
   guide: z.string().nullish(),
 });
 
 export type VllmRecipe = z.infer<typeof recipeSchema>;
+export type PresetInRecipe = z.infer<typeof presetSchema>;
 export type Extras = z.infer<typeof extras>;
 export type Mode = z.infer<typeof modeSchema>;
 export type Feature = z.infer<typeof featureSchema>;

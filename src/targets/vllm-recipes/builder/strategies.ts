@@ -1,12 +1,11 @@
 import type { Role } from "../../../model/launch.ts";
+import { PD_CONNECTORS } from "./connectors.ts";
 import type { BuilderCommand, Choices, PresetEnv } from "./preset.ts";
 import { type BuilderScope, DISAGGREGATED } from "./scope.ts";
+import { WIRED } from "./tokens.ts";
 
 // What the builder's own strategies add to a command. They live in vllm-project/recipes, so a checkout of vLLM
 // does not hold them.
-
-/** Stands for an address, a port or a rank that the builder fills in for each node. */
-export const WIRED = "<wired>";
 
 export const ADDRESS_FLAGS = ["--host", "--port"];
 
@@ -19,11 +18,6 @@ const PREFILL_ENV: PresetEnv = {
   UCX_NET_DEVICES: "all",
 };
 const DYNAMO_ENV: PresetEnv = { ETCD_ENDPOINTS: WIRED, DYN_NAMESPACE: WIRED, DYN_REQUEST_PLANE: "tcp" };
-const POOL_ENV: PresetEnv = {
-  CUDA_VISIBLE_DEVICES: WIRED,
-  VLLM_NIXL_SIDE_CHANNEL_HOST: WIRED,
-  VLLM_NIXL_SIDE_CHANNEL_PORT: WIRED,
-};
 
 function rendezvous(nodes: number): string[] {
   return nodes > 1 ? ["--nnodes", String(nodes), "--node-rank", WIRED, "--master-addr", WIRED] : [];
@@ -85,7 +79,8 @@ export function strategyLayer(scope: BuilderScope, choices: Choices, role: Role)
     env: {
       ...(role === "prefill" && PREFILL_ENV),
       ...(isDynamo && DYNAMO_ENV),
-      ...POOL_ENV,
+      CUDA_VISIBLE_DEVICES: WIRED,
+      ...PD_CONNECTORS[choices.select?.pd_connector ?? "nixl"]?.env?.[role],
       ...((choices.roles?.[role]?.nodes ?? 1) > 1 && ACROSS_NODES),
     },
   };

@@ -1,3 +1,6 @@
+/** Stands for an address, a port or a rank that the builder fills in for each node. */
+export const WIRED = "<wired>";
+
 /** A flag with its values, as the engine reads them. */
 export interface Flag {
   /** As written. It holds the value too in `--name=value`. */

@@ -1,23 +1,12 @@
-import { processText } from "../../../launch/shell-text.ts";
-import { workersOf } from "../../../model/args.ts";
 import { groupBy, unique } from "../../../model/collections.ts";
-import type { Process } from "../../../model/launch.ts";
 import type { Lane, Output, Point } from "../../../model/page.ts";
-import { blocks, bullets, code, escapeText } from "../../../report/markdown-text.ts";
+import { commandText } from "../../../model/shell-quote.ts";
+import { blocks, code, escapeText } from "../../../report/markdown-text.ts";
+import { evidenceOf } from "../evidence.ts";
 import { isDisaggregated } from "../presets/workers.ts";
-import {
-  disclosures,
-  evidenceBullets,
-  laneWords,
-  leftOut,
-  placeholders,
-  scopedBullets,
-  services,
-  shellBlock,
-  titled,
-  workerCounts,
-} from "../prose.ts";
-import { deploymentsOf, type GuideSetting, settingName, settingsTable, splitSettings } from "./table.ts";
+import { distinguished, tierName } from "../wording.ts";
+import { type CommonSettings, splitSettings } from "./settings.ts";
+import { settingsTable } from "./table.ts";
 
 export interface Subsection {
   lane: string;
@@ -29,78 +18,30 @@ export interface Subsection {
   body: string;
 }
 
-function opening(lane: Lane, points: Point[]): string {
+function opening(lane: Lane, points: Point[], repoUrl: string): string {
   const facts = (["checkpoint", "image"] as const).map(
     (name) => `${name} ${unique(points.map((point) => code(point[name]))).join(" or ")}`,
   );
-  return `From the InferenceX AgentX lane ${code(lane.key)}, with ${facts.join(" and ")}.`;
-}
-
-function commonCommand(worker: Process): string {
-  const whose = worker.role === "agg" ? "" : ` of the ${worker.role} workers`;
-  return blocks(`Every point shares these settings${whose}:`, shellBlock(processText(worker)));
-}
-
-/** How a worker's nodes and neighbours differ, which its flags do not say. */
-function layoutNotes({ role, otherRanks, preamble = [] }: Process): string[] {
-  const worker = role === "agg" ? "worker" : `${role} worker`;
-  const changes = [
-    ...(otherRanks?.add ?? []).map((arg) => `add ${code(arg.join(" "))}`),
-    ...(otherRanks?.drop ?? []).map((flag) => `drop ${code(flag)}`),
-  ];
+  const [tier, another] = unique(points.map(tierName));
+  const offload = tier && another === undefined ? ` Every point uses ${escapeText(tier)}.` : "";
   return [
-    ...(changes.length > 0 ? [`The other nodes of a ${worker} ${changes.join(", ")}.`] : []),
-    ...(preamble.length > 0 ? [`Each ${worker} first runs ${preamble.map(code).join(", ")}.`] : []),
-  ];
+    `From the InferenceX AgentX lane ${code(lane.key)}, with ${facts.join(" and ")}.${offload}`,
+    ...evidenceOf(points, repoUrl),
+    "The lane's presets give the full commands, and list its services and how the benchmark differed.",
+  ].join("\n");
 }
 
-function deploymentNotes(points: Point[]): string[] {
-  return unique(
-    points.flatMap(({ launch, detail }) => {
-      const others = unique(launch.processes.map(({ kind }) => kind)).filter((kind) => kind !== "worker");
-      return [
-        `${workerCounts(launch)}${detail && `; ${escapeText(detail)}`}.`,
-        ...workersOf(launch).flatMap(layoutNotes),
-        ...(others.length > 0 ? [`It also needs these services: ${escapeText(others.join(", "))}.`] : []),
-      ];
-    }),
-  );
-}
-
-function ownSettings(deployment: Point[], points: Point[], varying: GuideSetting[]): string[] {
-  const others = points.flatMap((point, at) => (deployment.includes(point) ? [] : [at]));
-  const own = varying.filter(({ values }) => others.length > 0 && others.every((at) => values[at] === undefined));
-  return own.length > 0 ? [`Only this deployment sets ${own.map(settingName).join(", ")}.`] : [];
+function commonFlags({ role, args }: CommonSettings): string {
+  const whose = role === "agg" ? "" : `${role} `;
+  return args.length > 0 ? `Common ${whose}flags: ${args.map((arg) => code(commandText(arg))).join(", ")}.` : "";
 }
 
 function bodyOf(lane: Lane, points: Point[], repoUrl: string): string {
-  const shown = points.map((point) => ({ point, launch: point.launch }));
   const { common, varying } = splitSettings(points);
-  const hasKeys = varying.some(({ key }) => key !== undefined);
-  const lead = `These vary by point.${hasKeys ? " A name after a dot is a key of that flag's JSON." : ""}`;
-  const special = [...deploymentsOf(points)].map(([name, group]) =>
-    [`**${escapeText(name)}**:`, ...deploymentNotes(group), ...ownSettings(group, points, varying)].join(" "),
-  );
-  const body = blocks(
-    opening(lane, points),
-    evidenceBullets(shown, repoUrl),
-    ...common.map(commonCommand),
-    varying.length > 0 && lead,
-    settingsTable(points, varying),
-    titled("Deployments", bullets(special)),
-    titled("Services", services(shown)),
-    titled(
-      "Disclosures",
-      blocks(
-        scopedBullets(shown, ({ launch }) => disclosures(launch)),
-        leftOut(shown),
-      ),
-    ),
-  );
-  return blocks(body, placeholders(body));
+  return blocks(opening(lane, points, repoUrl), ...common.map(commonFlags), settingsTable(points, varying));
 }
 
-/** One for each lane, or two for a lane with both kinds of deployment. The guide shows what was submitted. */
+/** One for each lane, or two for a lane with both kinds of deployment. It holds no launch command. */
 export function subsectionsOf(lanes: Lane[], { hardware, repoUrl }: Output): Subsection[] {
   const parts = lanes.flatMap((lane) =>
     [...groupBy(lane.points, ({ launch }) => (isDisaggregated(launch) ? "Disaggregated" : "Aggregate"))].map(
@@ -109,12 +50,14 @@ export function subsectionsOf(lanes: Lane[], { hardware, repoUrl }: Output): Sub
   );
   return parts.map(({ lane, kind, points }) => {
     const gpu = hardware.find(({ id }) => id === lane.hardware)?.label ?? lane.hardware.toUpperCase();
-    const isAlone = parts.filter((part) => part.kind === kind && part.lane.hardware === lane.hardware).length === 1;
+    const namesakes = parts.flatMap((part) =>
+      part.kind === kind && part.lane.hardware === lane.hardware ? part.lane : [],
+    );
     return {
       lane: lane.key,
       kind,
       parent: escapeText(`AgentX tuning on ${lane.vendor.toUpperCase()} GPUs`),
-      title: escapeText(`${kind} serving on ${gpu}${isAlone ? "" : ` (${laneWords(lane).join(" ")})`}`),
+      title: escapeText(distinguished(`${kind} serving on ${gpu}`, lane, namesakes)),
       body: bodyOf(lane, points, repoUrl),
     };
   });

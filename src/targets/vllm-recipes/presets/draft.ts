@@ -3,8 +3,8 @@ import type { Role } from "../../../model/launch.ts";
 import { isRecord, sameData } from "../../../model/same-data.ts";
 import { editBetween, sameValues } from "../builder/json-edit.ts";
 import type { BuilderCommand, Choices, Delta, Edits, Pool, PresetEnv } from "../builder/preset.ts";
-import { ADDRESS_FLAGS, WIRED } from "../builder/strategies.ts";
-import { type Flag, flagsOf } from "../builder/tokens.ts";
+import { ADDRESS_FLAGS } from "../builder/strategies.ts";
+import { type Flag, flagsOf, WIRED } from "../builder/tokens.ts";
 
 /** Edits with every list as a map by flag, so that what several of them share can be told flag by flag. */
 type DraftEdits = {
@@ -25,7 +25,7 @@ export function agrees(shown: Flag, wanted: Flag): boolean {
   return shown.name === wanted.name && (shown.values[0] === WIRED || sameValues(shown.values, wanted.values));
 }
 
-/** `toggled` names the flags of features that are on. They outrank `args`, so only a JSON edit can change them. */
+/** `toggled` names the flags of the features and the KV offload that are on. They outrank `args`, so only a JSON edit can change them. */
 export function editsBetween(baseline: BuilderCommand, wanted: BuilderCommand, toggled: string[]): DraftEdits {
   const edits: Required<DraftEdits> = { args: {}, env: {}, remove_args: {}, json_args: {} };
   const [inherited, flags] = [flagsOf(baseline.args), flagsOf(wanted.args)];

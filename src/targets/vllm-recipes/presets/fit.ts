@@ -5,6 +5,7 @@ import { counted } from "../../../model/plain-text.ts";
 import { attemptSync, valueIfOk } from "../../../model/result.ts";
 import { sameData } from "../../../model/same-data.ts";
 import { buildCommand, featureLayers, RUST_FRONTEND, waysOn } from "../builder/build.ts";
+import { KV_OFFLOADS, offersConnector, offloadLayer, PD_CONNECTORS } from "../builder/connectors.ts";
 import { editBetween, sameValues } from "../builder/json-edit.ts";
 import type { BuilderCommand, Choices, Pool, PoolMode } from "../builder/preset.ts";
 import type { Feature, VllmRecipe } from "../builder/recipe.ts";
@@ -35,11 +36,14 @@ export interface Fit {
   caveats: string[];
 }
 
+export function isDerived({ point, launch }: Fit): boolean {
+  return launch !== point.launch;
+}
+
 /** The plain draft, and for two roles one that states once what they share. */
-function draftsFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): [PresetDraft, PresetDraft?] {
-  const choices = choicesFor(scope, workers, router);
-  const toggled = featureLayers(scope, choices.select?.features).flatMap(({ args }) => flagsOf(args));
-  const names = toggled.map(({ name }) => name);
+function draftsFor(scope: BuilderScope, workers: [Worker, ...Worker[]], choices: Choices): [PresetDraft, PresetDraft?] {
+  const toggled = [...featureLayers(scope, choices.select?.features), offloadLayer(scope, choices.select?.kv_offload)];
+  const names = toggled.flatMap(({ args }) => flagsOf(args)).map(({ name }) => name);
   const edits = workers.map((worker) => editsBetween(buildCommand(scope, choices, worker.role), worker, names));
   if (!choices.roles) return [{ ...choices, ...edits[0] }];
   const byRole = (each: PresetDraft[]): PresetDraft["roles"] =>
@@ -51,16 +55,36 @@ function draftsFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: 
   ];
 }
 
-function fitIn(
-  scope: BuilderScope,
-  workers: [Worker, ...Worker[]],
-  launch: Launch,
-): Pick<Fit, "scope" | "draft" | "caveats"> {
-  const [plain, compact] = draftsFor(scope, workers, launch.router);
+type ScopedDraft = Pick<Fit, "scope" | "draft" | "caveats">;
+
+function fitWith(scope: BuilderScope, workers: [Worker, ...Worker[]], choices: Choices): ScopedDraft {
+  const [plain, compact] = draftsFor(scope, workers, choices);
   const caveats = verify(scope, deltaOf(plain), workers);
   // What a recipe states for one role outranks what a preset states for both.
   const isAsGood = compact && sameData(valueIfOk(attemptSync(() => verify(scope, deltaOf(compact), workers))), caveats);
   return { scope, draft: isAsGood ? compact : plain, caveats };
+}
+
+function usesConnector(workers: Worker[], name: string): boolean {
+  return workers.every(({ args }) => valueOfFlag(args, "--kv-transfer-config")?.includes(`"${name}"`));
+}
+
+function offloadOf(scope: BuilderScope, workers: Worker[], { processes }: Launch): string | undefined {
+  const otherStore = processes.some(({ kind }) => kind === "mooncake-store") ? "distributed" : "centralized";
+  return Object.entries(KV_OFFLOADS).find(
+    ([id, { name, isOffered }]) => !id.includes(otherStore) && isOffered(scope, id) && usesConnector(workers, name),
+  )?.[0];
+}
+
+/** The builder's own KV offload is selected if it gives the command as exactly as the lane's flags do. */
+function fitIn(scope: BuilderScope, workers: [Worker, ...Worker[]], launch: Launch): ScopedDraft {
+  const choices = choicesFor(scope, workers, launch.router);
+  const asFlags = fitWith(scope, workers, choices);
+  const kv_offload = offloadOf(scope, workers, launch);
+  if (!kv_offload) return asFlags;
+  const select = { ...choices.select, kv_offload };
+  const selected = valueIfOk(attemptSync(() => fitWith(scope, workers, { ...choices, select })));
+  return selected && sameData(selected.caveats, asFlags.caveats) ? selected : asFlags;
 }
 
 /** Throws a LaneError, with the reason of the closest strategy, if no preset gives the point's command. */
@@ -110,10 +134,15 @@ function poolOf(scope: BuilderScope, worker: Worker): Pool {
   if (parallelism === "dep" && nodes > 1 && perNode !== ranksPerPoolNode(scope, role)) {
     throw new LaneError(`the builder numbers the data-parallel ranks of the ${role} pool in another way`);
   }
-  if (!valueOfFlag(args, "--kv-transfer-config")?.includes("NixlConnector")) {
-    throw new LaneError("only pools that transfer their KV cache with NIXL are written as presets");
-  }
   return { nodes, parallelism };
+}
+
+function connectorOf(scope: BuilderScope, workers: Worker[], router: string): string {
+  const [id, connector] = Object.entries(PD_CONNECTORS).find(([, { name }]) => usesConnector(workers, name)) ?? [];
+  if (!id || !connector)
+    throw new LaneError("the builder's pools transfer their KV cache only with NIXL, Mooncake or MoRI-IO");
+  if (offersConnector(connector, scope, router)) return id;
+  throw new LaneError(`the builder does not offer ${connector.name} on ${scope.gpu.id} behind the router ${router}`);
 }
 
 /** How much a preset would have to edit of a feature's flags. Infinity if the worker does not use the feature. */
@@ -138,7 +167,7 @@ function featureChoice(feature: Feature, scope: BuilderScope, workers: Worker[])
   return ways.sort((a, b) => a.cost - b.cost)[0]?.way ?? false;
 }
 
-/** The builder's choices that come closest to the workers. All are stated, so no default applies. */
+/** The builder's choices that come closest to the workers. All but the KV offload are stated, so no default applies. */
 function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): Choices {
   const [first] = workers;
   const { recipe, strategy, gpu } = scope;
@@ -153,11 +182,13 @@ function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router:
     ...(strategy === "single_node_tp" && { tp: Math.min(sizeOf(first, "tensor") || 1, gpu.gpus) }),
     select: {
       ...(strategy.startsWith("multi_node_") && { nodes: first.nodes }),
-      ...(hasPools && { pd_router: router === "dynamo" ? "dynamo" : "vllm" }),
+      ...(hasPools && {
+        pd_router: router === "dynamo" ? "dynamo" : "vllm",
+        pd_connector: connectorOf(scope, workers, router),
+      }),
       frontend: isRust ? "rust" : "python",
       ...(features.length > 0 && { features: Object.fromEntries(features) }),
       ...(dcpSizes(scope).length > 0 && { dcp: sizeOf(first, "decode-context") }),
-      kv_offload: false,
     },
     ...(hasPools && { roles: Object.fromEntries(workers.map((worker) => [worker.role, poolOf(scope, worker)])) }),
   };

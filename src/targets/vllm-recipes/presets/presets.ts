@@ -1,63 +1,73 @@
-import { workersOf } from "../../../model/args.ts";
 import { groupBy, unique } from "../../../model/collections.ts";
 import { STATUS_LABELS } from "../../../model/command-set.ts";
 import type { Lane, Point } from "../../../model/page.ts";
 import { printable, rangeText } from "../../../model/plain-text.ts";
-import { attemptSync, valueIfOk } from "../../../model/result.ts";
+import { attemptSync, failure, type Result, valueIfOk } from "../../../model/result.ts";
 import { sameData } from "../../../model/same-data.ts";
-import { blocks, escapeText } from "../../../report/markdown-text.ts";
 import { atPoint } from "../builder/build.ts";
 import type { Delta, Preset, PresetPoint } from "../builder/preset.ts";
 import type { VllmRecipe } from "../builder/recipe.ts";
 import type { Gpu } from "../builder/scope.ts";
-import {
-  claim,
-  configUrl,
-  disclosures,
-  evidenceBullets,
-  isDerived,
-  isMeasured,
-  laneWords,
-  latestSource,
-  leftOut,
-  placeholders,
-  scopedBullets,
-  services,
-  slug,
-  titled,
-  topologyOf,
-  workerCounts,
-} from "../prose.ts";
+import { configUrl, isMeasured, latestSource } from "../evidence.ts";
+import { laneWords, shortName, tierName, topologyOf } from "../wording.ts";
 import { deltaOf, factored } from "./draft.ts";
-import { type Fit, fitPoint } from "./fit.ts";
+import { type Fit, fitPoint, isDerived } from "./fit.ts";
+import { differencesOf, runbookOf } from "./runbook.ts";
 import { verify } from "./verify.ts";
-import { isDisaggregated } from "./workers.ts";
+import { isDisaggregated, needsStandIn } from "./workers.ts";
 
 export interface LanePresets {
   lane: Lane;
   /** One for each strategy and variant that the lane needs. Its `name` may be another lane's too. */
   presets: { name: string; preset: Preset; differences: string[] }[];
-  omitted: { point: Point; reason: string }[];
+  /** `isUnmeasured` tells a point that was not asked for from one that no preset can hold. */
+  omitted: { point: Point; reason: string; isUnmeasured: boolean }[];
 }
 
 type Fits = [Fit, ...Fit[]];
 
-/** "TP4", or "1P1D". */
-function shortName(point: Point): string {
-  return topologyOf(point).replace(/ (·|\().*/, "");
+export const NOT_MEASURED = "not measured";
+
+/** Returns the name, numbered if it is taken already, and adds the result to `taken`. */
+export function claim(name: string, taken: Set<string>): string {
+  let claimed = name;
+  for (let number = 2; taken.has(claimed); number++) claimed = `${name}_${number}`;
+  taken.add(claimed);
+  return claimed;
 }
 
-/** What tells a point from the others of its preset. */
-function traitsOf(fit: Fit, fits: Fit[]): string[] {
-  const traits = [
-    ({ point }: Fit) => shortName(point),
-    ({ launch }: Fit) => (launch.kv === "none" ? "" : `${launch.kv} offload`),
-  ];
-  return traits.flatMap((trait) => (unique(fits.map(trait)).length > 1 && trait(fit)) || []);
+function slug(words: string[]): string {
+  return (
+    words
+      .join(" ")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? []
+  ).join("_");
+}
+
+/** The traits of a point in which the others of its preset differ. */
+function traitsOf({ point }: Fit, fits: Fit[], traits: ((point: Point) => string)[]): string[] {
+  return traits.flatMap((trait) => (unique(fits.map((fit) => trait(fit.point))).length > 1 && trait(point)) || []);
+}
+
+/** Links hold it, so it is made of upstream's words and not of the label's. */
+function pointId(fit: Fit, concurrency: number, fits: Fit[]): string {
+  const isRepeated = fits.filter(({ point }) => point.concs.includes(concurrency)).length > 1;
+  const tier = ({ launch }: Point): string => (launch.kv === "none" ? "" : `${launch.kv} offload`);
+  return slug([`c${concurrency}`, ...(isRepeated ? traitsOf(fit, fits, [shortName, tier]) : [])]);
+}
+
+/** "8", or "8 (TP4, CPU offload)". Points that would read the same also get their pools or their speculation. */
+function pointLabel(fit: Fit, concurrency: number, fits: Fit[]): string {
+  const traits = (each: Fit): string[] => traitsOf(each, fits, [shortName, tierName]);
+  const twins = fits.filter((each) => each.point.concs.includes(concurrency) && sameData(traits(each), traits(fit)));
+  const pools = (point: Point): string => topologyOf(point).replace(/^[^,]*(, )?/, "");
+  const extras = [...traits(fit), ...traitsOf(fit, twins, [pools, ({ detail }) => detail]), warningOf(fit)?.tag];
+  return printable(extras.some(Boolean) ? `${concurrency} (${extras.filter(Boolean).join(", ")})` : `${concurrency}`);
 }
 
 function warningOf(fit: Fit): { tag: string; text: string } | undefined {
-  if (!isMeasured(fit.point)) return { tag: "not measured", text: STATUS_LABELS[fit.point.status] };
+  if (!isMeasured(fit.point)) return { tag: NOT_MEASURED, text: STATUS_LABELS[fit.point.status] };
   return isDerived(fit) ? { tag: "derived", text: STATUS_LABELS.derived } : undefined;
 }
 
@@ -68,13 +78,9 @@ function pointsOf(fits: Fit[], deltas: Delta[]): Record<string, PresetPoint> {
   const taken = new Set<string>();
   return Object.fromEntries(
     entries.map(({ fit, concurrency, delta }) => {
-      const [traits, warning] = [traitsOf(fit, fits), warningOf(fit)];
-      const isRepeated = entries.filter((entry) => entry.concurrency === concurrency).length > 1;
-      const extras = [...traits, ...(warning ? [warning.tag] : [])].join(", ");
-      const label = printable(extras ? `${concurrency} (${extras})` : `${concurrency}`);
-      const id = claim(slug([`c${concurrency}`, ...(isRepeated ? traits : [])]), taken);
+      const [id, label] = [claim(pointId(fit, concurrency, fits), taken), pointLabel(fit, concurrency, fits)];
       const description = printable(
-        [isDisaggregated(fit.launch) && topologyOf(fit.point), warning?.text].filter(Boolean).join(". "),
+        [isDisaggregated(fit.launch) && topologyOf(fit.point), warningOf(fit)?.text].filter(Boolean).join(". "),
       );
       return [id, { label, concurrency, ...(description && { description }), ...delta }];
     }),
@@ -94,7 +100,8 @@ function descriptionOf(fits: Fit[]): string {
 function presetOf(lane: Lane, fits: Fits, repoUrl: string): Preset {
   const [first, ...others] = fits;
   const { shared, own } = factored(fits.map(({ draft }) => draft));
-  const [base, deltas] = [deltaOf(shared), own.map(deltaOf)];
+  const base = deltaOf({ ...shared, select: { ...shared.select, kv_offload: shared.select?.kv_offload ?? false } });
+  const deltas = own.map(deltaOf);
   for (const [at, { scope, workers, caveats }] of fits.entries()) {
     const found = attemptSync(() => verify(scope, atPoint(base, deltas[at] ?? {}), workers));
     if (!sameData(valueIfOk(found), caveats))
@@ -122,8 +129,25 @@ function nameOf(lane: Lane, strategy: string): string {
   return slug([lane.hardware, "agentx", ...laneWords(lane), suffix]);
 }
 
-export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, repoUrl: string): LanePresets {
-  const results = lane.points.map((point) => ({ point, fit: attemptSync(() => fitPoint(point, recipe, gpu)) }));
+/** Why a preset of this point would show a command that no run has measured. */
+function whyUnmeasured(point: Point): string | undefined {
+  if (!isMeasured(point)) return "it is not measured yet. Pass --unmeasured to write it";
+  if (!needsStandIn(point.launch)) return undefined;
+  return "the builder has no aggregated Dynamo worker. Pass --unmeasured to write it without Dynamo, which was not run";
+}
+
+export function presetsOfLane(
+  lane: Lane,
+  recipe: VllmRecipe,
+  gpu: Gpu,
+  repoUrl: string,
+  unmeasured = false,
+): LanePresets {
+  const results = lane.points.map((point) => {
+    const reason = unmeasured ? undefined : whyUnmeasured(point);
+    const fit: Result<Fit> = reason ? failure(reason) : attemptSync(() => fitPoint(point, recipe, gpu));
+    return { point, fit, isUnmeasured: reason !== undefined };
+  });
   const fits = results.flatMap(({ fit }) => valueIfOk(fit) ?? []);
   const groups = groupBy(fits, ({ scope }) => `${scope.strategy} ${scope.variant}`);
   return {
@@ -133,71 +157,6 @@ export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, repoUrl:
       preset: presetOf(lane, group, repoUrl),
       differences: unique(group.flatMap(differencesOf)),
     })),
-    omitted: results.flatMap(({ point, fit }) => (fit.ok ? [] : [{ point, reason: fit.reason }])),
+    omitted: results.flatMap(({ fit, ...rest }) => (fit.ok ? [] : [{ ...rest, reason: fit.reason }])),
   };
-}
-
-/** The presets by key. Where two lanes' presets would have one label, each label gains words from its lane's key. */
-export function keyedPresets(lanes: LanePresets[]): Map<string, LanePresets["presets"][number]> {
-  const all = lanes.flatMap(({ lane, presets }) => presets.map((each) => ({ lane, ...each })));
-  const taken = new Set<string>();
-  return new Map(
-    all.map(({ lane, name, preset, differences }) => {
-      const twins = all.filter(
-        (each) => each.preset.hardware === preset.hardware && each.preset.label === preset.label,
-      );
-      const label = twins.length > 1 ? printable(`${preset.label} (${laneWords(lane).join(" ")})`) : preset.label;
-      return [claim(name, taken), { name, preset: { ...preset, label }, differences }];
-    }),
-  );
-}
-
-const DERIVED =
-  "The lane's worker is `dynamo.vllm`, which the builder offers only for disaggregated serving. " +
-  "The preset starts the same engine with `vllm serve`, which was not run.";
-const ONE_OF_EACH = "The builder shows one worker of each kind. The lane runs more, as listed under Workers.";
-const OWN_ROUTER = "The builder shows its own router and addresses. The lane's are under Services.";
-const BEHIND_ROUTER = "The worker listens behind the router under Services, which the builder does not show.";
-
-function hasReplicas({ launch }: Fit): boolean {
-  return workersOf(launch).some(({ count }) => count > 1);
-}
-
-/** Every way in which the builder's page differs from the lane's launch, as plain text. */
-function differencesOf(fit: Fit): string[] {
-  const { launch, caveats } = fit;
-
-  const hasRouter = launch.processes.some(({ kind }) => kind === "router");
-  return [
-    isDerived(fit) && DERIVED,
-    hasReplicas(fit) && ONE_OF_EACH,
-    isDisaggregated(launch) ? OWN_ROUTER : hasRouter && BEHIND_ROUTER,
-    ...caveats,
-  ].filter((text) => text !== false);
-}
-
-function runbookOf(fits: Fit[], repoUrl: string): string {
-  const others = services(fits);
-  const text = blocks(
-    titled("Evidence", evidenceBullets(fits, repoUrl)),
-    titled(
-      "Differences from the lane",
-      scopedBullets(fits, (fit) => differencesOf(fit).map(escapeText)),
-    ),
-    titled(
-      "Disclosures",
-      blocks(
-        scopedBullets(fits, ({ launch }) => disclosures(launch)),
-        leftOut(fits),
-      ),
-    ),
-    fits.some(hasReplicas) &&
-      titled(
-        "Workers",
-        scopedBullets(fits, ({ launch }) => [`${workerCounts(launch)}.`]),
-      ),
-    titled("Services", others),
-    placeholders(`${others} ${JSON.stringify(fits.map(({ draft }) => deltaOf(draft)))}`),
-  );
-  return `${text}\n`;
 }

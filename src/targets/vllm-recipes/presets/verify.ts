@@ -4,8 +4,7 @@ import { isPrintable } from "../../../model/plain-text.ts";
 import { shownCommand } from "../builder/build.ts";
 import type { BuilderCommand, Delta } from "../builder/preset.ts";
 import type { BuilderScope } from "../builder/scope.ts";
-import { WIRED } from "../builder/strategies.ts";
-import { type Flag, flagsOf, isValue } from "../builder/tokens.ts";
+import { type Flag, flagsOf, isValue, WIRED } from "../builder/tokens.ts";
 import { agrees, isOwnAddress } from "./draft.ts";
 import type { Worker } from "./workers.ts";
 
@@ -15,7 +14,8 @@ const PER_PROCESS = /\$(NODE_RANK|LOCAL_\w+|PORT|BOOTSTRAP_PORT|KV_EVENTS_CONFIG
 
 /** The builder quotes only the first value of a flag, and leaves a lone `$NAME` for the shell to expand. */
 function isPastedIntact(token: string, previous: string | undefined): boolean {
-  if (PER_PROCESS.test(token) || token.includes("{port}") || !isPrintable(token)) return false;
+  const hasStrayPort = token.replaceAll('"http_port":"{port}"', "").includes("{port}");
+  if (PER_PROCESS.test(token) || hasStrayPort || !isPrintable(token)) return false;
   if (/^\$[A-Z_][A-Z0-9_]*$/.test(token)) return placeholdersIn(token).size > 0;
   return BARE.test(token) || (isValue(token) && previous !== undefined && !isValue(previous));
 }

@@ -4,6 +4,7 @@ import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Launch, Process, Role } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
 import { commandText } from "../../../model/shell-quote.ts";
+import { MORIIO_WIRING } from "../builder/connectors.ts";
 import type { BuilderCommand } from "../builder/preset.ts";
 import { ADDRESS_FLAGS } from "../builder/strategies.ts";
 
@@ -21,8 +22,12 @@ export function isDisaggregated(launch: Launch): boolean {
 }
 
 /** The builder knows Dynamo only for disaggregated serving. Elsewhere the derived `vllm serve` stands in. */
+export function needsStandIn(launch: Launch): boolean {
+  return launch.router === "dynamo" && !isDisaggregated(launch);
+}
+
 export function launchFor({ launch, variants }: Point): Launch {
-  if (launch.router !== "dynamo" || isDisaggregated(launch)) return launch;
+  if (!needsStandIn(launch)) return launch;
   const native = variants.find(({ router, kv }) => router !== "dynamo" && kv === launch.kv);
   if (native) return native;
   throw new LaneError("the builder has no aggregated Dynamo worker, and no `vllm serve` could be derived");
@@ -40,6 +45,14 @@ function onOneLine(value: string): string {
   return json ? jsonObjectText(json) : value;
 }
 
+/** MoRI-IO workers register with the router, so they must name the builder's, and their own port in it. */
+function rewired(value: string): string {
+  if (!value.includes('"MoRIIOConnector"')) return value;
+  return value.replace(/"(\w+)"\s*:\s*(?:"[^"]*"|\d+)/g, (entry, key) =>
+    Object.hasOwn(MORIIO_WIRING, key) ? `"${key}":"${MORIIO_WIRING[key]}"` : entry,
+  );
+}
+
 function workerOf(process: Process, launch: Launch, { checkpoint, image }: Point): Worker {
   const { cmd, args, env, otherRanks, role = "agg", nodes = 1 } = process;
   const isDynamo = launch.router === "dynamo";
@@ -50,7 +63,7 @@ function workerOf(process: Process, launch: Launch, { checkpoint, image }: Point
     throw new LaneError("a preset cannot give the other nodes of a worker flags of their own");
   }
   const kept = withoutFlags(args, ...addressFlags(launch), ...(isDynamo ? ["--model"] : []));
-  return { role, nodes, image: process.image ?? image, args: kept.flat().map(onOneLine), env };
+  return { role, nodes, image: process.image ?? image, args: kept.flat().map(onOneLine).map(rewired), env };
 }
 
 export function workersFor(launch: Launch, point: Point): [Worker, ...Worker[]] {
