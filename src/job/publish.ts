@@ -3,6 +3,7 @@ import type { Workspace } from "../model/workspace.ts";
 import { GitError } from "../sources/git/process.ts";
 import { Scratch } from "../sources/git/scratch.ts";
 import { createGitHubApi, type Environment, tokenIn } from "../sources/github/api.ts";
+import { TOKEN_NEEDS } from "../sources/github/proposals.ts";
 import { createHttp } from "../sources/http.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
 import { type Content, exportContent, workspaceContent } from "./publish/content.ts";
@@ -19,6 +20,8 @@ export interface PublishOptions extends Partial<DestinationOptions> {
   env?: Environment;
 }
 
+const REFUSED_TOKEN = /refusing to allow .* workflow|returned error: 403|Authentication failed|could not read Username/;
+
 type Print = (line: string) => void;
 
 function contentOf(workspace: Workspace, { target, to }: PublishOptions): Content {
@@ -28,13 +31,17 @@ function contentOf(workspace: Workspace, { target, to }: PublishOptions): Conten
 }
 
 function explained(error: unknown, branch: string): unknown {
+  if (!(error instanceof GitError || error instanceof UnreachableError)) return error;
+  if (REFUSED_TOKEN.test(error.message)) {
+    return new UnreachableError(`Git's token was refused for ${branch}. ${TOKEN_NEEDS}\n${error.message}`);
+  }
   if (!(error instanceof GitError)) return error;
   if (error.message.includes("stale info")) {
     return new StoppedError(
       `Someone pushed to ${branch} just now, so nothing was pushed. Look at it, then publish again.`,
     );
   }
-  return new UnreachableError(`Git could not publish ${branch} (${error.message}). Check that you may push to it.`);
+  return new UnreachableError(`Git could not publish ${branch} (${error.message}).`);
 }
 
 async function runSteps(steps: PublishStep[], dryRun: boolean | undefined, print: Print): Promise<void> {

@@ -13,9 +13,12 @@ export function ownRepository(files = { "README.md": "Invented\n" }) {
   remote.commit(files);
   const pulls = [];
   const writes = [];
+  /** The folders of its forks, by owner. */
+  const headsIn = {};
 
   function asJson(pull) {
-    if (pull.state === "open") pull.sha = remote.git("rev-parse", pull.head.split(":")[1]);
+    const [owner, branch] = pull.head.split(":");
+    if (pull.state === "open") pull.sha = gitIn(headsIn[owner] ?? remote.dir, "rev-parse", branch);
     return { ...pull, html_url: `https://github.com/invented/docs/pull/${pull.number}`, head: { sha: pull.sha } };
   }
 
@@ -56,5 +59,5 @@ export function ownRepository(files = { "README.md": "Invented\n" }) {
     Object.assign(pull, { state: "closed", merged_at: "2026-11-03T00:00:00Z" });
   }
 
-  return { ...remote, pulls, writes, answer, clone, squashMerge };
+  return { ...remote, pulls, writes, headsIn, answer, clone, squashMerge };
 }

@@ -1,8 +1,9 @@
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HttpResponse, http } from "msw";
 import { setupServer } from "msw/node";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { BODY_LIMIT, fitBody } from "../../src/job/publish/body.ts";
 import { findDestination } from "../../src/job/publish/destination.ts";
 import { publish } from "../../src/job/publish.ts";
@@ -192,12 +193,16 @@ test.each([
 });
 
 describe("an export", () => {
-  function setUpExport(body) {
-    const fixture = setUp({ "docs/heron.jsx": "old", "docs/other.md": "theirs" });
-    const workspace = writeFiles(tempFolder(), {
+  function exportedWorkspace(body) {
+    return writeFiles(tempFolder(), {
       "output/exports/sglang-cookbook.json": JSON.stringify({ title: "Update AgentX", files: ["docs/heron.jsx"] }),
       "output/exports/sglang-cookbook.md": body,
     });
+  }
+
+  function setUpExport(body) {
+    const fixture = setUp({ "docs/heron.jsx": "old", "docs/other.md": "theirs" });
+    const workspace = exportedWorkspace(body);
     function runExport(text) {
       const to = writeFiles(fixture.root, { "docs/heron.jsx": text, "docs/other.md": "edited" });
       return fixture.run({}, { target: "sglang-cookbook", to }, workspace);
@@ -213,6 +218,49 @@ describe("an export", () => {
     const [, commit] = /github\.com\/invented\/docs\/blob\/(\w+)\/report\.md/.exec(own.pulls[0].body);
     expect(own.git("show", `${commit}:report.md`)).toBe(report.trim());
     expect(await runExport("new")).toBe("Nothing new to publish.");
+  });
+
+  test("goes through a fork that is thousands of commits behind, and fetches no file of theirs", async () => {
+    const { own, root, run } = setUp({ "docs/heron.jsx": "old" });
+    const fork = tempFolder();
+    gitIn(fork, "clone", "--bare", "--shared", own.dir, ".");
+    gitIn(fork, "config", "core.alternateRefsCommand", "true");
+    gitIn(fork, "config", "uploadpack.allowFilter", "true");
+    const commit = (_, index) =>
+      `commit refs/heads/main\ncommitter A <a@example.com> ${2e9 + index} +0000\ndata 0\n` +
+      `${index ? "" : "from refs/heads/main^0\n"}M 644 inline log\ndata <<END\n${index}\nEND\n`;
+    execFileSync("git", ["-C", own.dir, "fast-import", "--quiet"], {
+      input: Array.from({ length: 3000 }, commit).join(""),
+    });
+    // Git keeps a push of 100 objects or more as a pack.
+    const packsOfFork = () => /^packs: (\d+)/m.exec(gitIn(fork, "count-objects", "-v"))[1];
+    const urls = { "fork/docs": fork, "invented/docs": own.dir };
+    const gitConfig = Object.entries(urls).map(
+      ([slug, dir]) => `[url "file://${dir}"]\ninsteadOf = https://git.invalid/${slug}\n`,
+    );
+    vi.stubEnv("GIT_CONFIG_GLOBAL", join(writeFiles(tempFolder(), { config: gitConfig.join("") }), "config"));
+    onTestFinished(() => vi.unstubAllEnvs());
+    own.headsIn.fork = fork;
+    const workspace = exportedWorkspace("Body");
+    for (const text of ["new", "newer"]) {
+      const to = writeFiles(root, { "docs/heron.jsx": text });
+      await run({}, { target: "sglang-cookbook", to, remote: "https://git.invalid/fork/docs" }, workspace);
+      expect(gitIn(fork, "show", "agentx-mirror/sglang-cookbook:docs/heron.jsx")).toBe(text);
+    }
+    expect(gitIn(fork, "rev-parse", "agentx-mirror/sglang-cookbook~1")).toBe(own.git("rev-parse", "main"));
+    expect([packsOfFork(), own.pulls]).toMatchObject(["0", [{ head: "fork:agentx-mirror/sglang-cookbook" }]]);
+  });
+
+  test.each([
+    ["refusing to allow a Personal Access Token to create or update workflow", true],
+    ["the disk is tired", false],
+  ])("that is refused with %j names the token's scopes: %s", async (reason, namesScopes) => {
+    const { own, runExport } = setUpExport("Body");
+    mkdirSync(join(own.dir, "hooks"), { recursive: true });
+    const hook = `#!/bin/sh\necho "error: ${reason}" >&2\nexit 1\n`;
+    writeFileSync(join(own.dir, "hooks/pre-receive"), hook, { mode: 0o755 });
+    const { message } = await runExport("new").catch((error) => error);
+    expect([message.includes(reason), message.includes("public_repo")]).toEqual([true, namesScopes]);
   });
 
   test("that is back to what the base holds closes its pull request", async () => {
@@ -261,4 +309,9 @@ test("a long body is cut between lines, with its folds and code closed", () => {
   );
   expect(body.length).toBeLessThanOrEqual(BODY_LIMIT);
   expect(body).toMatch(/`@value`\n```\n\n<\/details>\n\n.*\(https:\/\/example\.com\/r\)\.$/);
+});
+
+test("a body that is cut says so first, and names the sections that it lacks", () => {
+  const body = fitBody(`### Whole\n\n### Long\n\n${"- A line\n".repeat(9000)}\n### Last\n`, "https://example.com/r");
+  expect(body).toMatch(/^\*\*This was cut to fit\.\*\* Incomplete or missing here: Long(,| and) Last\./);
 });

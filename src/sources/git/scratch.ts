@@ -52,12 +52,15 @@ export class Scratch {
     return /^ref: refs\/heads\/(\S+)/.exec(listing)?.[1];
   }
 
-  /** The branch's last commit, fetched with its parent; undefined if there is no such branch. */
+  /**
+   * The branch's last commit; undefined if there is no such branch. Its whole history is fetched, without file
+   * contents, because a fork that is behind refuses a push from a shallow repository.
+   */
   async fetchTip(server: Server, branch: string): Promise<Commit | undefined> {
     const ref = `refs/heads/${branch}`;
     const listing = await askRemote(this.remote(server), ["ls-remote", "origin", ref]);
     if (!listing.split("\n").some((line) => line.endsWith(`\t${ref}`))) return undefined;
-    await fetchBlobless(this.remote(server), [`+${ref}:${ref}`], ["--depth=2"]);
+    await fetchBlobless(this.remote(server), [`+${ref}:${ref}`]);
     const description = await this.git(["rev-list", "-1", "--format=%H%n%T%n%P%n%an%n%B", ref]);
     const [, id = "", tree, parents, author = "", ...message] = description.split("\n");
     return {
@@ -108,7 +111,9 @@ export class Scratch {
   /** With `expected`, fails unless the ref is still there; the empty string means that it must not exist. */
   async push(server: Server, commit: string, ref: string, expected?: string): Promise<void> {
     const force = expected === undefined ? "--force" : `--force-with-lease=${ref}:${expected}`;
-    await askRemote(this.remote(server), ["push", "--no-thin", "--progress", force, "origin", `${commit}:${ref}`]);
+    // A fork holds its parent's commits but does not list them. Unless asked, git would fetch and send all their files.
+    const remote = this.remote({ ...server, config: [...(server.config ?? []), ["push.negotiate", "true"]] });
+    await askRemote(remote, ["push", "--no-thin", "--progress", force, "origin", `${commit}:${ref}`]);
   }
 
   private remote(server: Server): Remote {

@@ -2,6 +2,10 @@ import * as z from "zod";
 import { UsageError } from "../../model/errors.ts";
 import { type GitHubApi, GitHubError } from "./api.ts";
 
+export const TOKEN_NEEDS =
+  'Through a fork, it must be a classic token with "public_repo" and "workflow". In your own repository, it needs ' +
+  '"contents: write" and "pull-requests: write", and a workflow\'s token the Actions setting that allows it to create pull requests.';
+
 const proposalSchema = z
   .object({
     number: z.int(),
@@ -42,8 +46,7 @@ async function write<T>(api: GitHubApi, ...request: Parameters<typeof api.send<T
     const isRefusal = error instanceof GitHubError && [403, 404].includes(error.status ?? 0);
     if (!isRefusal || /rate limit/i.test(error.detail)) throw error;
     throw new UsageError(
-      `The token may not write pull requests in ${api.repository} (${error.detail}). It needs "pull-requests: write", ` +
-        "and a workflow's token also needs the Actions setting that allows it to create pull requests.",
+      `The token may not write pull requests in ${api.repository} (${error.detail}). ${TOKEN_NEEDS}`,
     );
   }
 }
