@@ -114,3 +114,22 @@ realRun:
     - TORCH_CUDA_ARCH_LIST
     - VLLM_ENGINE_READY_TIMEOUT_S
     - VLLM_USAGE_SOURCE
+  # Without a launcher log, flags are compared with the arguments that the engine printed. It changes these first.
+  adjusted:
+    - --chunked-prefill-size
+    - --ep-size
+    - --ep
+    - --expert-parallel-size
+    - --mem-fraction-static
+    - --schedule-conservativeness
+    - --speculative-algorithm
+    - --speculative-num-draft-tokens
+    - --tool-call-parser
+    - --reasoning-parser
+  # Flags that the engine prints under another name.
+  printedAs:
+    --tp: --tp-size
+    --tensor-parallel-size: --tp-size
+    --dp: --dp-size
+    --data-parallel-size: --dp-size
+    --pipeline-parallel-size: --pp-size

@@ -32,3 +32,7 @@ export async function allChecks(input: CheckInput & OnlineInput): Promise<CheckR
   for (const { name, description, run } of CHECKS) results.push({ name, description, ...(await run(input)) });
   return results;
 }
+
+export function isOnlineCheck(name: string): boolean {
+  return CHECKS.some((check) => check.name === name && "command" in check);
+}

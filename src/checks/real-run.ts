@@ -1,5 +1,5 @@
 import { engineById } from "../launch/engines/index.ts";
-import { processTitle } from "../model/args.ts";
+import { processTitle, workersOf } from "../model/args.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Process } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
@@ -10,6 +10,7 @@ import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verd
 import { flagDifferences, variableDifferences, variablesFromHost } from "./real-run/compare.ts";
 import { loggedProcess, type RunRecord } from "./real-run/log.ts";
 import { recordOfFiles, recordOfRow } from "./real-run/record.ts";
+import { compareResolved } from "./real-run/resolved.ts";
 
 export const realRunCheck: OnlineCheck = {
   name: "real run",
@@ -20,6 +21,8 @@ export const realRunCheck: OnlineCheck = {
 
 const WRAPPED = "in sidecar mode the launcher logs a shell program around the worker's command, which is not read";
 const UNSEEN_VARIABLES = { subject: "the worker's variables", reason: "a script saves only its command line" };
+const ONLY_RESOLVED =
+  "without a launcher log, only the flags that one worker's engine printed are compared, and no variables";
 
 /** A point, and what its run left behind. */
 interface Case {
@@ -35,16 +38,17 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
   const given = input.logs.length > 0 ? recordOfFiles(input.logs) : undefined;
   const inspect = imageInspector(input.http, input.pipeline.images);
   let done = 0;
-  const verdicts = points.map(async ({ lane, point }): Promise<Verdict> => {
+  const verdicts = points.map(async ({ lane, point }): Promise<Verdict | Verdict[]> => {
     const hasSidecars = point.launch.processes.some(({ kind }) => kind === "sidecar");
     const record = hasSidecars ? WRAPPED : (given ?? (await storedRecord(point, input)));
     input.progress?.("Comparing with real runs", ++done, points.length);
     if (typeof record === "string") return { subject: lane.key, reason: record };
+    if (record.resolved) return judgeResolved(lane, point, record.resolved, input);
     const needsImage = input.images && Object.keys(record.fingerprints).length > 0;
     const { builds = [] }: Partial<ImageFacts> = needsImage ? await inspect(point.image) : {};
     return judge({ lane, point, record, ofImage: builds.flatMap(({ variables }) => variables) }, input);
   });
-  const all = await Promise.all(verdicts);
+  const all = (await Promise.all(verdicts)).flat();
   // Several deployments can have the same concurrency, and a log belongs to only one of them.
   const judged: Verdict[] = given && all.includes("passed") ? ["passed"] : all;
   return tally([...judged, ...(given?.flagsOnly ? [UNSEEN_VARIABLES] : [])]);
@@ -73,6 +77,21 @@ function judge(each: Case, input: OnlineInput): Verdict {
     ),
   ];
   return findings.length > 0 ? { findings } : "passed";
+}
+
+/** Also says what this comparison cannot see, so that its pass is not taken for a whole one. */
+function judgeResolved(
+  lane: Lane,
+  { launch }: Point,
+  { role, args }: NonNullable<RunRecord["resolved"]>,
+  { pipeline }: OnlineInput,
+): Verdict[] {
+  const [worker, another] = workersOf(launch).filter((each) => !role || each.role === role);
+  if (!worker || another) return [{ subject: lane.key, reason: "the stored engine log does not say whose it is" }];
+  const compared = compareResolved(worker, args, pipeline.images.realRun);
+  if (compared.length === 0) return [{ subject: lane.key, reason: "the engine printed none of the worker's flags" }];
+  const findings = compared.flatMap((text) => (text ? difference(lane, processTitle(worker), text) : []));
+  return [findings.length > 0 ? { findings } : "passed", { subject: lane.key, reason: ONLY_RESOLVED }];
 }
 
 function workerFindings(

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { imageVerdicts } from "../checks/images/verdicts.ts";
-import { allChecks } from "../checks/index.ts";
+import { allChecks, isOnlineCheck } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
-import { allLanes } from "../model/lanes.ts";
+import { allLanes, keepLanes } from "../model/lanes.ts";
 import type { CheckResult } from "../model/outcome.ts";
 import type { ImageVerdict, Output } from "../model/page.ts";
+import { counted } from "../model/plain-text.ts";
 import type { Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
 import { nearestWord } from "../model/suggest.ts";
@@ -14,12 +15,15 @@ import type { Progress, Workspace } from "../model/workspace.ts";
 import { withCheckResults } from "../report/build-report.ts";
 import { createServices } from "../sources/services.ts";
 import { reportFiles } from "../sync/write.ts";
+import { readExportRecord } from "../targets/export-record.ts";
 import { readReport, requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
 
 export interface CheckOptions extends Connections {
   lanes?: string[];
+  /** Only the lanes that differ from the report's base, or those that the last export to this target changed. */
+  changed?: true | string;
   /** Only the points that serve this concurrency. */
   conc?: number;
   /** False asks no registry, and uses the last sync's verdicts. */
@@ -42,19 +46,30 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
   const logs = (options.logs ?? []).map((name) => ({ name, text: readLog(name) }));
   return withWorkspaceLock(workspace, async () => {
     const whole = requireOutput(workspace);
-    const chosen = choose(whole, options);
+    const report = readReport(workspace);
+    const changed = options.changed && changedKeys(workspace, report, options.changed);
+    const chosen = choose(changed ? keepLanes(whole, ({ key }) => changed.includes(key)) : whole, options);
     const lanes = allLanes(chosen);
+    if (changed && lanes.length === 0) return [];
     const verdicts = images
       ? await imageVerdicts({ lanes, previous: whole.images.map(unconfirmed), http, pipeline, progress })
       : whole.images;
     const input = { output: { ...chosen, images: verdicts }, pipeline, rulesUsed: undefined };
     const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
-    const report = readReport(workspace);
     const current = results.map((result) => withRenderingResults(result, report, options));
+    const covered = changed ? { ...options, lanes: lanes.map(({ key }) => key) } : options;
     if (report)
-      commitFiles(workspace, { write: reportFiles(workspace, updatedReport(report, current, options), whole) });
+      commitFiles(workspace, { write: reportFiles(workspace, updatedReport(report, current, covered), whole) });
     return current;
   });
+}
+
+function changedKeys(workspace: Workspace, report: Report | undefined, since: true | string): string[] {
+  const keys =
+    since === true ? report?.diff.lanes.map(({ lane }) => lane) : readExportRecord(workspace, since).changedLanes;
+  if (keys) return keys;
+  const command = since === true ? "sync" : `export ${since}`;
+  throw new UsageError(`Nothing tells which lanes changed. Run \`agentx-mirror ${command}\` first.`);
 }
 
 /** A check that could check nothing must not look like a pass to a script. Unused rules are a sync's to find. */
@@ -105,8 +120,8 @@ function withRenderingResults(result: CheckResult, report: Report | undefined, o
   return result.name === ofSync?.name && isWhole(options) ? ofSync : result;
 }
 
-function isWhole({ lanes = [], conc, logs = [] }: CheckOptions): boolean {
-  return lanes.length === 0 && conc === undefined && logs.length === 0;
+function isWhole({ lanes = [], changed, conc, logs = [] }: CheckOptions): boolean {
+  return !changed && lanes.length === 0 && conc === undefined && logs.length === 0;
 }
 
 /** A check that was skipped, or limited to some points, leaves the report's other results in place. */
@@ -115,13 +130,17 @@ function updatedReport(report: Report, results: CheckResult[], options: CheckOpt
     const earlier = report.checks.find(({ name, notRun }) => name === result.name && notRun === undefined);
     if (result.notRun !== undefined) return earlier ?? result;
     if (isWhole(options)) return result;
-    if (!earlier) return { ...result, remarks: [...(result.remarks ?? []), "The counts cover only some points."] };
+    const part = options.changed ? `the ${counted(options.lanes?.length ?? 0, "lane")} that changed` : "some points";
+    const partial = { ...result, remarks: [...(result.remarks ?? []), `The counts cover only ${part}.`] };
+    if (!earlier) return partial;
     const isRechecked = (lane: string): boolean =>
       options.conc === undefined && result.unchecked.length === 0 && options.lanes?.includes(lane) === true;
     const standing = earlier.findings.filter(
       (finding) => !isRechecked(finding.lane) && !result.findings.some((each) => sameData(each, finding)),
     );
     const findings = [...standing, ...result.findings];
+    // The earlier counts of an online check may be those of other changed lanes.
+    if (options.changed && isOnlineCheck(result.name)) return { ...partial, findings };
     return { ...earlier, findings, failed: findings.length > 0 ? Math.max(earlier.failed, result.failed) : 0 };
   });
   return withCheckResults(report, merged);

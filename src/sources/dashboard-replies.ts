@@ -80,6 +80,12 @@ export const reproduceSchema = z.object({
           steps: z.array(z.object({ kind: z.string(), role: z.string(), env: optionalText, command: z.string() })),
         })
         .nullish(),
+      engine_file: optionalText,
+      // The dashboard's parser gives whatever Python literal it found.
+      engine: z
+        .object({ engine_args: z.object({ args: z.record(z.string(), z.unknown()) }) })
+        .nullish()
+        .catch(undefined),
     })
     .nullish(),
 });

@@ -4,7 +4,11 @@ import * as z from "zod";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { Workspace } from "../model/workspace.ts";
 
-const listingSchema = z.object({ title: z.string(), files: z.array(z.string()) });
+const listingSchema = z.object({
+  title: z.string(),
+  files: z.array(z.string()),
+  changedLanes: z.array(z.string()).optional(),
+});
 
 /** What a pull request needs of the last export. `files` are all that the target maintains, from the checkout's root. */
 export type ExportRecord = z.infer<typeof listingSchema> & { body: string };

@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { groupBy } from "../model/collections.ts";
 import { StoppedError, UsageError } from "../model/errors.ts";
-import { heldLanes } from "../model/lanes.ts";
-import { commitUrl } from "../model/links.ts";
+import { allLanes } from "../model/lanes.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { counted, printable } from "../model/plain-text.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { blocks, bullets, code, escapeText, lanesByReason, link, section } from "../report/markdown-text.ts";
+import { escapeText } from "../report/markdown-text.ts";
+import { readableReport } from "../workspace/base.ts";
+import { outputFiles } from "../workspace/output-files.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
 import { requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
+import { pullRequestBody } from "./body.ts";
 import { filesOf, pathInside, withCommittedFiles } from "./checkout.ts";
 import { type ExportRecord, recordFiles, recordPaths } from "./export-record.ts";
 import { TARGETS } from "./index.ts";
-import { refuseUnattributed, selectLanes, settingsOf } from "./select.ts";
+import { keyFilter, refuseUnattributed, selectLanes, settingsOf } from "./select.ts";
 import type { ExportPlan, Refusal, Target } from "./target.ts";
 
 export type ExportOptions = { to: string; check?: boolean; force?: boolean };
@@ -24,7 +26,11 @@ interface Export {
   target: Target;
   options: ExportOptions;
   output: Output;
+  unfiltered: Output;
+  pipeline: Pipeline;
   plan: ExportPlan;
+  /** The plan's files as they are at the checkout's `HEAD`. */
+  published: Map<string, string>;
   /** The plan's files that the checkout does not hold yet. */
   outdated: Map<string, string>;
 }
@@ -55,20 +61,26 @@ async function prepare(workspace: Workspace, target: Target, options: ExportOpti
     const none = [`No lane passes the filters of ${target.id}. Check them in pipeline/targets.yaml.`];
     throw new UsageError(["There is nothing to export.", ...(refused[0] ? refusalLines(refused) : none)].join("\n"));
   }
-  const plan = await withCommittedFiles(options.to, (committed) =>
-    target.plan({ output, refused, unfiltered, example: workspace.example, settings, checkout, committed, options }),
-  );
+  const published = new Map<string, string>();
+  const plan = await withCommittedFiles(options.to, async (committed) => {
+    const { example } = workspace;
+    const planned = await target.plan({ output, refused, unfiltered, example, settings, checkout, committed, options });
+    for (const path of planned.files.keys()) published.set(path, (await committed.read(path)) ?? "");
+    return { ...planned, refused: [...refused, ...planned.refused] };
+  });
   const outdated = new Map<string, string>();
   for (const [path, text] of plan.files) if ((await checkout.read(path)) !== text) outdated.set(path, text);
-  return { workspace, target, options, output, plan: { ...plan, refused: [...refused, ...plan.refused] }, outdated };
+  return { workspace, target, options, output, unfiltered, pipeline, plan, published, outdated };
 }
 
-/** An export that changes nothing keeps the earlier body, which tells what the checkout's changes are. */
-function write({ workspace, target, options, output, plan, outdated }: Export): void {
+/** Once the files are committed, or written where there is no git, only the earlier body tells what they changed. */
+function write(prepared: Export): void {
+  const { workspace, target, options, plan, published, outdated } = prepared;
+  const isCommitted = [...plan.files].every(([path, text]) => published.get(path) === text);
   const isRecorded = Object.values(recordPaths(workspace, target.id)).every((path) => existsSync(path));
-  if (outdated.size === 0 && isRecorded) return;
+  if (outdated.size === 0 && isCommitted && isRecorded) return;
   const files = [...outdated].map(([path, text]): [string, string] => [pathInside(options.to, path), text]);
-  const record = recordFiles(workspace, target.id, exportRecordOf(target, output, plan));
+  const record = recordFiles(workspace, target.id, exportRecordOf(prepared));
   commitFiles(workspace, { write: new Map([...files, ...record]) });
 }
 
@@ -105,23 +117,20 @@ export async function runExport(
   return plan.refused.length > 0 ? 1 : 0;
 }
 
-function reasonsSection(title: string, lanes: { lane: string; reason: string }[]): string {
-  return section(title, bullets(lanesByReason(lanes)));
-}
-
-/** The target's own pull request body, wrapped in the opening, refusals and validators that all targets share. */
-function exportRecordOf(target: Target, { repoUrl, pin, pages }: Output, plan: ExportPlan): ExportRecord {
-  const held = heldLanes({ pages });
-  const shortPin = escapeText(pin.slice(0, 8));
-  const command = code(`agentx-mirror export ${target.id}`);
-  const validators = bullets(plan.validators.map((each) => `[ ] ${code(each)}`));
-  const body = blocks(
-    `The AgentX launches of InferenceX at ${link(shortPin, commitUrl(repoUrl, pin))}, written by ${command}.`,
-    reasonsSection("Not exported", plan.refused),
-    reasonsSection("Held at their last good data", held),
-    plan.body,
-    validators && section("Validators", "The export does not run these:", validators),
-  );
-  const title = `Update the AgentX launches to InferenceX ${shortPin}`;
-  return { title, files: [...plan.files.keys()].sort(), body: `${body}\n` };
+function exportRecordOf({ workspace, target, output, unfiltered, pipeline, plan, published }: Export): ExportRecord {
+  const namesIn = (each: Output): string[] =>
+    allLanes(each).flatMap(({ key, points }) => [key, ...points.map(({ image }) => image)]);
+  const own = new Set(namesIn(selectLanes(unfiltered, settingsOf(pipeline, target.id))));
+  const body = pullRequestBody({
+    target: target.id,
+    output,
+    plan,
+    pipeline,
+    report: readableReport(outputFiles(workspace)),
+    isOwn: keyFilter(unfiltered, pipeline, target.id),
+    foreign: namesIn(unfiltered).filter((name) => !own.has(name)),
+    published: [...published.values()].join("\n"),
+  });
+  const title = `Update the AgentX launches to InferenceX ${escapeText(output.pin.slice(0, 8))}`;
+  return { title, files: [...plan.files.keys()].sort(), changedLanes: plan.changedLanes, body };
 }

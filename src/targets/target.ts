@@ -1,5 +1,6 @@
 import type { Output } from "../model/page.ts";
 import type { TargetSettings } from "../model/pipeline/targets.ts";
+import type { Diff } from "../model/report.ts";
 
 /** The files of a checkout. Paths start at its root, and one that leaves it is a UsageError. */
 export interface CheckoutFiles {
@@ -42,8 +43,12 @@ export interface ExportPlan {
   refused: Refusal[];
   /** Plain text for the terminal. */
   remarks: string[];
-  /** The pull request's body in Markdown. The command adds its opening, the refusals and the validators. */
+  /** The target's own sections of the pull request's body, in Markdown. `body.ts` adds the rest. */
   body: string;
+  /** The lanes whose entries differ from the committed ones, removed lanes included. */
+  changedLanes: string[];
+  /** Against the committed files, where those can be read back as lanes. */
+  diff?: Diff;
   /** The target's own checks, as shell commands to run in the checkout. */
   validators: string[];
 }

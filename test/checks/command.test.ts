@@ -96,3 +96,23 @@ test("pulls no image for the example", async () => {
   const { code, stderr } = await runCli(["check", "--example", "--parse-in-image"], { cwd: tempFolder() });
   expect([code, stderr]).toEqual([2, expect.stringContaining("cannot go with --example")]);
 });
+
+test("--changed checks the lanes of the report's diff, or those that an export changed", async () => {
+  const { check, cwd, read } = await aWorkspace();
+  const report = JSON.parse(read("report.json"));
+  report.diff.lanes = report.diff.lanes.filter(({ lane }) => lane === "good");
+  const exported = (changedLanes) => ({
+    "output/exports/sglang-cookbook.json": JSON.stringify({ title: "", files: [], changedLanes }),
+    "output/exports/sglang-cookbook.md": "",
+  });
+  writeFiles(cwd, { "output/report.json": JSON.stringify(report), ...exported(["old"]) });
+  expect((await check("--changed")).stdout).toMatch(/flags +1 passed, 0 failed\n/);
+  expect(read("report.md")).toContain("flags: The counts cover only the 1 lane that changed.");
+  await check("--changed", "sglang-cookbook");
+  expect(read("report.md")).toContain("| flags | 0 | 0 | 1 |");
+  writeFiles(cwd, exported(["retired"]));
+  expect(await check("--changed", "sglang-cookbook")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("No lane"),
+  });
+});

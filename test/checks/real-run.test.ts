@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { compareResolved } from "../../src/checks/real-run/resolved.ts";
 import { realRunCheck } from "../../src/checks/real-run.ts";
 import { UsageError } from "../../src/model/errors.ts";
 import { createDashboard } from "../../src/sources/dashboard.ts";
+import { loadPipeline } from "../../src/workspace/pipeline.ts";
 import { aLane, aLaunch, anOutput, aPage, aPoint, aProcess, aWorker } from "../support/builders.ts";
 import { fakeDashboard } from "../support/fake-dashboard.ts";
 import { mockHosts } from "./mock-hosts.ts";
@@ -115,3 +117,37 @@ test.each([[{ "notes.txt": "hello" }], [{ "fingerprint_agg_w0.json": fingerprint
     await expect(check({ logs })).rejects.toThrow(UsageError);
   },
 );
+
+test("without a launcher log, the engine's own arguments are compared, and the rest is listed as unchecked", async () => {
+  const printed = { model_path: "/model", port: 31007, tp_size: 4, extra: `{"b": "it's"}`, a_default: 1 };
+  expect(await check({ stored: { printed } })).toMatchObject({
+    passed: 1,
+    failed: 0,
+    unchecked: [{ reason: expect.stringContaining("no variables") }],
+  });
+});
+
+test.each([
+  [{ printed: { tp_size: 8 } }, { failed: 1, findings: [{ message: expect.stringContaining("--tp is 4, but the") }] }],
+  [{ printed: { other: 1 } }, { unchecked: [{ reason: expect.stringContaining("none of the worker's flags") }] }],
+  [{ printed: { tp_size: 4 }, engineFile: "n_decode_w0.out" }, { failed: 0 }],
+  [{ printed: ["odd"] }, { unchecked: [{ reason: expect.stringContaining("no srt-slurm launch log") }] }],
+])("the engine's arguments %j give no pass", async (stored, outcome) => {
+  expect(await check({ stored })).toMatchObject({ passed: 0, ...outcome });
+});
+
+test.each([
+  [["--ratio", "0.90"], { ratio: 0.9 }, [undefined]],
+  [["--sizes", "1", "2"], { sizes: [1, 2] }, [undefined]],
+  [
+    ["--config", '{"mode": "FULL", "sizes": [1, 2]}'],
+    { config: { mode: "Mode.FULL", sizes: [1, 2] } },
+    [undefined, undefined],
+  ],
+  [["--no-cache"], { cache: false }, [undefined]],
+  [["--cache"], { cache: false }, ["--cache is set, but the engine started with false"]],
+  [["--ratio", "5"], { ratio: 0.5 }, ["--ratio is 5, but the engine started with 0.5"]],
+  [["--chunked-prefill-size", "8192"], { chunked_prefill_size: 1024 }, []],
+])("%j against the printed %j", (arg, printed, differences) => {
+  expect(compareResolved(aWorker({ args: [arg] }), printed, loadPipeline().images.realRun)).toEqual(differences);
+});

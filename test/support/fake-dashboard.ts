@@ -100,6 +100,10 @@ function reply({ runs, logs = {} }, route, query) {
   if (route === "/reproduce" && stored?.steps) {
     return [200, { logs: { files: Object.keys(stored.files ?? {}), launch: { steps: stored.steps } } }];
   }
+  if (route === "/reproduce" && stored?.printed) {
+    const engine = { engine_args: { source: "sglang-server-args", args: stored.printed } };
+    return [200, { logs: { files: [], launch: null, engine_file: stored.engineFile ?? "server.log", engine } }];
+  }
   if (route === "/server-log-files" && stored) return [200, Object.keys(stored.files ?? {})];
   const serverLog = stored?.files?.[query.get("file")];
   if (route === "/server-log" && serverLog !== undefined) return [200, { serverLog, nextOffset: null }];
@@ -110,7 +114,7 @@ function reply({ runs, logs = {} }, route, query) {
  * Serves on loopback until the test ends. Change `runs`, `logs` or `intercept` of the result at any time.
  * - runs: `{id, date, commit, merge: {base, head, pr, keys}, points, curve?, attempt?, title?, appendOnly?}`.
  *   `curve` holds defaults for the points. A row's id is its run's, then its index in two digits.
- * - logs: `{[row id]: {steps?, files: {name: text}}}`.
+ * - logs: `{[row id]: {steps?, printed?, engineFile?, files: {name: text}}}`.
  * - intercept: `(route, body, query) => [status, body] | undefined`, for faults.
  */
 export async function fakeDashboard(data = {}) {

@@ -8,7 +8,7 @@ import { matchesWildcard } from "../../model/wildcard.ts";
 /** Values by the name of a flag, a variable, or `flag.key` inside a JSON value. */
 type SettingValues = Map<string, string>;
 
-interface RunComparison {
+export interface RunComparison {
   process: Process;
   /** The same process, as the run logged it. */
   ran: Process;
@@ -72,7 +72,7 @@ function differences(ours: SettingValues, theirs: SettingValues, comparison: Run
   });
 }
 
-function isExcused(name: string, { process, rules }: RunComparison): boolean {
+export function isExcused(name: string, { process, rules }: Omit<RunComparison, "ran">): boolean {
   const isRemoved = process.removed.some((removal) => name === removal.name || name.startsWith(`${removal.name}.`));
   return isRemoved || matchesAny(rules.placement, name);
 }
@@ -81,7 +81,7 @@ function isInsidePlaceholder(name: string, ours: SettingValues): boolean {
   return [...ours].some(([outer, value]) => name.startsWith(`${outer}.`) && hasPlaceholder(value));
 }
 
-function isSameValue(mirrored: string, ran: string): boolean {
+export function isSameValue(mirrored: string, ran: string): boolean {
   if (mirrored === ran || hasPlaceholder(mirrored) || mirrored.includes("127.0.0.1")) return true;
   // The run names its own copy of a checkpoint by path or by folder, where we give the id.
   if (MODEL_ID.test(mirrored) && (ran.startsWith("/") || mirrored.endsWith(`/${ran}`))) return true;
@@ -89,7 +89,7 @@ function isSameValue(mirrored: string, ran: string): boolean {
   return ran.startsWith("/") && CONFIG_FILE.test(mirrored);
 }
 
-function flagSettings(args: Arg[]): SettingValues {
+export function flagSettings(args: Arg[]): SettingValues {
   return new Map(args.flatMap(([flag, ...values]) => opened(flag, jsonOrText(values.join(" ")))));
 }
 
@@ -111,7 +111,7 @@ function hasPlaceholder(value: string): boolean {
   return splitAtPlaceholders(value).length > 1;
 }
 
-function matchesAny(patterns: string[], name: string): boolean {
+export function matchesAny(patterns: string[], name: string): boolean {
   return patterns.some((pattern) => matchesWildcard(pattern, name));
 }
 

@@ -17,6 +17,8 @@ export interface RunRecord {
   fingerprints: Record<string, Record<string, string>>;
   /** A script saves its server's command line, but not its variables. */
   flagsOnly?: boolean;
+  /** In place of the steps: what one worker's engine printed, and its role where the log's name tells it. */
+  resolved?: { role?: string; args: Record<string, unknown> };
 }
 
 const QUOTED = /\$'((?:\\.|[^\\'])*)'|'([^']*)'|"([^"]*)"|\\(.)/g;

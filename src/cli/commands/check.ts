@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { CheckOptions } from "../../job/check-workspace.ts";
+import { TARGETS } from "../../targets/index.ts";
 import { positiveInteger, repeated, webAddress, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
@@ -14,6 +15,11 @@ export function registerCheck(program: Command): void {
     .command("check")
     .description("check the commands against registries, engine sources and real runs, and update the report")
     .option("--lane <key>", "check only this lane (repeatable)", repeated(String))
+    .addOption(
+      new Option("--changed [target]", "check only the lanes that the sync, or the last export to a target, changed")
+        .choices(TARGETS.map(({ id }) => id))
+        .conflicts(["lane", "conc", "log"]),
+    )
     .option("--conc <n>", "check only the points at this concurrency", positiveInteger)
     .option("--parse-in-image", "also parse the arguments in each image, with Docker")
     .option(
@@ -40,6 +46,7 @@ async function run({ lane, log, json, ...flags }: CheckFlags, command: Command):
   });
   clearProgress();
   const findings = checks.flatMap((check) => check.findings);
-  process.stdout.write(json ? `${JSON.stringify({ checks, findings }, null, 2)}\n` : checkSummary(checks));
+  const summary = checks.length > 0 ? checkSummary(checks) : "No lane has changed, so nothing was checked.\n";
+  process.stdout.write(json ? `${JSON.stringify({ checks, findings }, null, 2)}\n` : summary);
   if (checks.some(needsReading)) process.exitCode = 1;
 }

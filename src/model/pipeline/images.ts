@@ -24,6 +24,11 @@ export const imagesSchema = z.strictObject({
   registries: z.record(z.string(), registrySchema),
   engines: z.record(z.string(), engineSourceSchema),
   wrappers: z.record(z.string(), z.array(z.string())),
-  realRun: z.strictObject({ placement: names, inherited: names }),
+  realRun: z.strictObject({
+    placement: names,
+    inherited: names,
+    adjusted: names,
+    printedAs: z.record(z.string(), z.string()).default({}),
+  }),
 });
 export type ImageSettings = z.infer<typeof imagesSchema>;

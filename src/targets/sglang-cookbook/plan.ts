@@ -16,6 +16,7 @@ export async function planCookbook(request: ExportRequest): Promise<ExportPlan> 
   const review = await reviewOf(files, committed);
   const known = committed.list(SNIPPETS);
   const newPaths = files.map(({ path }) => path).filter((path) => !known.includes(path));
+  const advice = await mdxAdvice(newPaths, checkout);
   return {
     files: new Map(files.map(({ path, text }) => [path, text])),
     conflicts: plans.flatMap(({ conflict }) => conflict ?? []),
@@ -24,9 +25,11 @@ export async function planCookbook(request: ExportRequest): Promise<ExportPlan> 
       ...(component === undefined ? [NO_COMPONENT] : []),
       ...plans.flatMap(({ remark }) => remark ?? []),
       ...reviewParagraphs(review),
-      ...(await mdxAdvice(newPaths, checkout)),
+      ...advice,
     ],
-    body: reviewMarkdown(review, output.repoUrl),
+    body: reviewMarkdown(review, advice),
+    changedLanes: review.diff.lanes.map(({ lane }) => lane),
+    diff: review.diff,
     validators: ["(cd docs && mint validate)", "node docs/scripts/check_cookbook_configs.mjs"],
   };
 }

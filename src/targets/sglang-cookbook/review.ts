@@ -1,9 +1,9 @@
 import { groupBy, unique } from "../../model/collections.ts";
 import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
+import type { Diff } from "../../model/report.ts";
 import { diffOutputs } from "../../report/diff.ts";
-import { diffMarkdown } from "../../report/diff-markdown.ts";
-import { blocks, bullets, code, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
+import { blocks, bullets, code, codeBlock, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { CheckoutFiles } from "../target.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { parseDataFile } from "./data-file.ts";
@@ -20,8 +20,7 @@ interface ReviewSection {
 }
 
 interface CookbookReview {
-  before: Cookbook[];
-  after: Cookbook[];
+  diff: Diff;
   sections: ReviewSection[];
 }
 
@@ -64,8 +63,10 @@ function verificationSection(files: WrittenFile[]): ReviewSection {
 export async function reviewOf(files: WrittenFile[], committed: CheckoutFiles): Promise<CookbookReview> {
   const before = await Promise.all(files.map(({ path }) => committedCookbook(path, committed)));
   return {
-    before: before.filter((cookbook) => cookbook !== undefined),
-    after: files.map(({ cookbook }) => cookbook),
+    diff: diffOutputs(
+      outputOf(before.filter((cookbook) => cookbook !== undefined)),
+      outputOf(files.map(({ cookbook }) => cookbook)),
+    ),
     sections: files.length > 0 ? [linkSection(files, before), verificationSection(files)] : [],
   };
 }
@@ -76,12 +77,14 @@ export function reviewParagraphs({ sections }: CookbookReview): string[] {
   );
 }
 
-export function reviewMarkdown({ before, after, sections }: CookbookReview, repoUrl: string): string {
+/** `advice` is the terminal's: a scheduled export has no other reader than the pull request's. */
+export function reviewMarkdown({ sections }: CookbookReview, advice: string[]): string {
   const parts = sections.map(({ title, lead, items }) => {
     const list = bullets(items.map(({ subject, text }) => `${code(subject)}: ${escapeText(text)}`));
     return section(title, lead, foldedIfLong(items.length, counted(items.length, "item"), list));
   });
-  return blocks(diffMarkdown(diffOutputs(outputOf(before), outputOf(after)), repoUrl), ...parts);
+  const edits = advice.map((text) => codeBlock("text", text.split("\n").map(printable)));
+  return blocks(section("Pages to edit by hand", ...edits), ...parts);
 }
 
 // The component keeps a reader's selection in `ax_*` parameters, and falls back silently when one no longer exists.

@@ -8,7 +8,7 @@ import { type Recipes, readRecipes, recipeOf } from "./checkout.ts";
 import type { RecipeFile } from "./file/recipe-file.ts";
 import { planFile } from "./file-plan.ts";
 import { type LanePresets, presetsOfLane } from "./presets/presets.ts";
-import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
+import { changedLanesOf, reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
 const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
 
@@ -82,6 +82,7 @@ export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
     }),
     remarks: [...(recipes.isSeeded ? [SEEDED] : []), ...reviewParagraphs(review)],
     body: reviewMarkdown(review),
+    changedLanes: await changedLanesOf(plans, request.committed),
     validators: validatorsFor(recipes),
   };
 }

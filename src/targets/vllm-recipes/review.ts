@@ -66,6 +66,15 @@ async function committedFile({ path }: RecipeFile, committed: CheckoutFiles): Pr
   }
 }
 
+/** The lanes, by `source.key`, whose presets differ from the committed ones. */
+export async function changedLanesOf(plans: FilePlan[], committed: CheckoutFiles): Promise<string[]> {
+  const keys = plans.map(async ({ file }) => {
+    const [old, next] = [fieldsOf((await committedFile(file, committed))?.data.presets), fieldsOf(file.data.presets)];
+    return differingKeys(old, next).map((key) => fieldsOf(fieldsOf(next[key] ?? old[key]).source).key);
+  });
+  return unique((await Promise.all(keys)).flat().filter((key) => typeof key === "string"));
+}
+
 function differenceItems(plans: FilePlan[]): string[] {
   const pairs = plans.flatMap(({ differences }) =>
     [...differences].flatMap(([key, texts]) => texts.map((text) => ({ key, text }))),

@@ -77,6 +77,7 @@ describe("export vllm-recipes", () => {
     await run(twoPoints());
     await run(twoPoints(32));
     expect(record().body).toContain(`Changed the preset \`${TP}\`: changed c8.`);
+    expect(record().body).toMatch(/### Summary\n\n- `[^`]+` is written from .*run \d+/);
   });
 
   it.each([

@@ -1,0 +1,65 @@
+import { rulebookFor } from "../lanes/sanitize/rulebook.ts";
+import { groupBy, unique } from "../model/collections.ts";
+import { allLanes } from "../model/lanes.ts";
+import type { NewSetting } from "../model/outcome.ts";
+import type { Lane, Output, Point } from "../model/page.ts";
+import type { Pipeline } from "../model/pipeline/index.ts";
+import type { ScopeFacts } from "../model/pipeline/scope.ts";
+import { counted, few } from "../model/plain-text.ts";
+import { code, escapeText, foldedIfLong, section, table } from "../report/markdown-text.ts";
+import type { ExportPlan } from "./target.ts";
+
+interface SettingsInput {
+  output: Output;
+  plan: ExportPlan;
+  pipeline: Pipeline;
+  published: string;
+}
+
+const UNKNOWN = "No rule knows what these do, so they are kept as they ran.";
+
+/** The output does not hold a lane's runner, so a rule that is limited to one explains nothing here. */
+function factsOf({ key, modelPrefix, engine, framework, hardware }: Lane, { provenance, launch }: Point): ScopeFacts {
+  const source = /\.ya?ml$/.test(provenance.recipe) ? "recipe" : "script";
+  const isMultiNode = launch.processes.some(({ role, nodes = 1 }) => nodes > 1 || role === "decode");
+  const nodes = isMultiNode ? "multi" : "single";
+  return { lane: key, model: modelPrefix, engine, framework, hardware, runner: "", source, nodes };
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.match(/[\w.-]+/g));
+}
+
+/** The flags and variables that the target's files gain, and those that no rule knows, by what explains them. */
+export function newSettingsSection(
+  { output, plan, pipeline, published }: SettingsInput,
+  unknown: NewSetting[],
+): string {
+  const [before, after] = [wordsOf(published), wordsOf([...plan.files.values()].join("\n"))];
+  const explained = allLanes(output).flatMap((lane) =>
+    lane.points.flatMap((point) => {
+      const rulebook = rulebookFor(pipeline.settings, factsOf(lane, point));
+      return point.launch.processes
+        .flatMap(({ args, env }) => [...args.map(([flag]) => flag), ...Object.keys(env)])
+        .filter((name) => after.has(name) && !before.has(name) && !unknown.some((each) => each.name === name))
+        .map((name) => {
+          const rule = rulebook.rulesFor(name).find(({ action }) => action === "keep" || action === "replace");
+          const text =
+            rule && (rule.explanation ?? rule.note ?? `Known to the rule \`${rule.id}\`, and kept as they ran.`);
+          return { name, lane: lane.key, text: text ?? UNKNOWN };
+        });
+    }),
+  );
+  const uses = [
+    ...unknown.flatMap(({ name, lanes }) => lanes.map((lane) => ({ name, lane, text: UNKNOWN }))),
+    ...explained,
+  ];
+  const rows = [...groupBy(uses, ({ text }) => text)].map(([text, group]) => [
+    unique(group.map(({ name }) => code(name))).join(", "),
+    escapeText(text),
+    few(unique(group.map(({ lane }) => code(lane))), 1),
+  ]);
+  const count = unique(uses.map(({ name }) => name)).length;
+  const body = table(["Settings", "Explanation", "Lanes"], rows);
+  return section("New settings", foldedIfLong(count, counted(count, "setting"), body));
+}
