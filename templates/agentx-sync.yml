@@ -33,7 +33,7 @@ jobs:
   # This job evaluates other people's pull requests, so its token can only read.
   sync:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
     permissions:
       contents: read
     outputs:
@@ -93,6 +93,11 @@ jobs:
           code=0
           node "$RUNNER_TEMP/tool/dist/cli.js" sync "${options[@]}" || code=$?
           if ((code > 1)); then exit "$code"; fi
+
+      - name: Check what changed
+        run: |
+          timeout 10m node "$RUNNER_TEMP/tool/dist/cli.js" check --changed || (($? == 1)) ||
+            echo "::warning::The checks could not be made."
           head -c 1000000 output/report.md >>"$GITHUB_STEP_SUMMARY"
 
       - uses: actions/upload-artifact@v7

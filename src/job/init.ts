@@ -1,19 +1,29 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { UsageError } from "../model/errors.ts";
 import { pipelineSchemas } from "../model/pipeline/index.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { findCheckout } from "../sources/git/checkout.ts";
 import { packagedPath, toolVersion } from "../sources/installation.ts";
+import { settingsOf } from "../targets/select.ts";
+import type { Target } from "../targets/target.ts";
 import { writeFailure } from "../workspace/file-errors.ts";
+import { loadPipeline } from "../workspace/pipeline.ts";
+import { type Addition, jobAddition, scopeAddition, setsKey } from "./init/for-target.ts";
 
 const WORKFLOW = ".github/workflows/agentx-sync.yml";
 const TOOL_ARCHIVE = ".github/agentx-mirror.tar.gz";
 
-const NEXT_STEPS = [
-  "Commit these files and push them to the default branch. Then, in the repository's Actions settings, allow",
-  'GitHub Actions to create pull requests, and start the workflow "AgentX sync" or wait for its schedule.',
-];
+export interface InitOptions {
+  target?: Target;
+  /** The user's fork of the target's docs, as owner/name. */
+  fork?: string;
+}
+
+const SCHEDULES =
+  "GitHub turns schedules off in a repository that is itself a fork, and in a public one after 60 idle days.\n" +
+  "The Actions tab turns them on again.";
 
 /** Every default is commented out, so the file changes nothing, and later versions' defaults still apply. */
 function commentedDefaults(name: string): string {
@@ -35,9 +45,8 @@ function packTool(path: string): void {
 }
 
 /** The file appears whole or not at all, since a later `init` would keep half of one. */
-function create(root: string, file: string, write: (path: string) => void): string {
+function writeWhole(root: string, file: string, write: (path: string) => void): void {
   const path = join(root, file);
-  if (existsSync(path) || existsSync(path.replace(/\.yaml$/, ".yml"))) return `kept   ${file}`;
   const draft = `${path}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -47,11 +56,54 @@ function create(root: string, file: string, write: (path: string) => void): stri
     if (existsSync(draft)) rmSync(draft);
     throw writeFailure(error, `${file} was not written.`);
   }
+}
+
+function existing(root: string, file: string): string | undefined {
+  return [file, file.replace(/\.yaml$/, ".yml")].find((each) => existsSync(join(root, each)));
+}
+
+function create(root: string, file: string, write: (path: string) => void): string {
+  if (existing(root, file)) return `kept   ${file}`;
+  writeWhole(root, file, write);
   return `wrote  ${file}`;
 }
 
-/** Writes the files that the workspace lacks, and gives the lines to print. */
-export async function initWorkspace({ root }: Workspace): Promise<string[]> {
+/** Only adds to the end of the file, and only where the key is not set. */
+function extend(root: string, name: string, { key, text }: Addition, ifSet: string): string {
+  const file = existing(root, name) ?? name;
+  const before = readFileSync(join(root, file), "utf8");
+  if (setsKey(before, key)) return `kept   ${key.join(".")} in ${file}. ${ifSet}`;
+  if (!setsKey(before + text, key)) {
+    throw new UsageError(`${key.join(".")} cannot be added to the end of ${file}. Move it away, and run init again.`);
+  }
+  writeWhole(root, file, (path) => writeFileSync(path, before + text));
+  return `added  ${key.join(".")} to ${file}`;
+}
+
+function nextSteps({ target, fork }: InitOptions): string[] {
+  const docs = target?.docs.repository;
+  const steps = [
+    "Commit these files and push them to the default branch.",
+    "In the repository's Actions settings, allow GitHub Actions to create pull requests.",
+    fork && `Fork ${docs} as ${fork}, if you have not. It need not be up to date.`,
+    fork &&
+      `Add the Actions secret DOCS_TOKEN: a classic token that may push to ${fork}, with public_repo and workflow.`,
+    target &&
+      !fork &&
+      `For a pull request in ${docs} too, run \`agentx-mirror init --for ${target.id} --fork OWNER/NAME\`.`,
+    'Start the workflow "AgentX sync", or wait for its schedule.',
+  ];
+  return [...steps.filter(Boolean).map((step, index) => `${index + 1}. ${step}`), "", SCHEDULES];
+}
+
+/** Writes what the workspace lacks, and gives the lines to print. */
+export async function initWorkspace(workspace: Workspace, options: InitOptions = {}): Promise<string[]> {
+  const { root } = workspace;
+  const { target, fork } = options;
+  if (fork !== undefined && !target) throw new UsageError("--fork needs --for, to say which docs it is a fork of.");
+  const job = target && fork !== undefined && jobAddition(target, fork);
+  const scope = target && scopeAddition(target, settingsOf(loadPipeline(workspace), target.id).include);
+
   const lines = Object.keys(pipelineSchemas).map((name) =>
     create(root, `pipeline/${name}.yaml`, (path) => writeFileSync(path, commentedDefaults(name))),
   );
@@ -59,9 +111,12 @@ export async function initWorkspace({ root }: Workspace): Promise<string[]> {
   lines.push(create(root, WORKFLOW, (path) => writeFileSync(path, template)));
   if (readFileSync(join(root, WORKFLOW), "utf8").includes(TOOL_ARCHIVE))
     lines.push(create(root, TOOL_ARCHIVE, packTool));
-  if (!lines.some((line) => line.startsWith("wrote"))) return lines;
+  if (scope)
+    lines.push(extend(root, "pipeline/upstream.yaml", scope, `Check that it covers the lanes of ${target.id}.`));
+  if (job) lines.push(extend(root, WORKFLOW, job, "To use another fork, edit its FORK."));
+  if (lines.every((line) => line.startsWith("kept"))) return lines;
   const checkout = await findCheckout(root);
-  if (!checkout?.prefix) return [...lines, "", ...NEXT_STEPS];
+  if (!checkout?.prefix) return [...lines, "", ...nextSteps(options)];
   return [
     ...lines,
     "",

@@ -57,6 +57,8 @@ export interface ExportPlan {
 export interface Target {
   id: string;
   description: string;
+  /** Where the pull request goes, as owner/name, and the folders there that an export reads. */
+  docs: { repository: string; folders: string[] };
   options: { flags: string; description: string }[];
   /** Reads and computes, and writes nothing. A malformed file in the checkout is a UsageError. */
   plan(request: ExportRequest): Promise<ExportPlan>;

@@ -3,7 +3,9 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { jobAddition } from "../../src/job/init/for-target.ts";
 import { packagedPath } from "../../src/sources/installation.ts";
+import { sglangCookbook } from "../../src/targets/sglang-cookbook/index.ts";
 import { cliEnv, runCli } from "../support/cli.ts";
 import { fakeDashboard } from "../support/fake-dashboard.ts";
 import { fakeGitHub, TOKEN } from "../support/fake-github.ts";
@@ -13,7 +15,10 @@ import { gitIn, ownRepository } from "./own-repository.ts";
 
 const readWorkflow = (...path) => parse(readFileSync(packagedPath(...path), "utf8"));
 const workflow = readWorkflow("templates", "agentx-sync.yml");
-const stepsOf = ({ jobs }) => [...jobs.sync.steps, ...jobs.publish.steps];
+const stepsOf = ({ jobs }) => Object.values(jobs).flatMap(({ steps }) => steps);
+const withDocs = parse(
+  readFileSync(packagedPath("templates", "agentx-sync.yml"), "utf8") + jobAddition(sglangCookbook, "fork/docs").text,
+);
 
 function bash(script, cwd, env) {
   return new Promise((done) => {
@@ -57,6 +62,36 @@ test("only the job that evaluates nothing can write, and no expression reaches a
   expect(stepsOf(workflow).filter(({ run }) => run?.includes("${{"))).toEqual([]);
   const checkouts = stepsOf(workflow).filter(({ uses }) => uses?.startsWith("actions/checkout"));
   expect(checkouts.map((step) => step.with["persist-credentials"])).toEqual([false, false]);
+});
+
+test("a target's job evaluates nothing, and only its last step has the token", () => {
+  const job = withDocs.jobs["sglang-cookbook"];
+  expect(job.permissions).toEqual({ contents: "read" });
+  expect(JSON.stringify(job)).not.toMatch(/cli\.js\\" sync|actions\/cache/);
+  expect(JSON.stringify(withDocs).match(/secrets\./g)).toHaveLength(1);
+  expect(job.steps.at(-1).env).toEqual({ GITHUB_TOKEN: expect.stringContaining("secrets.DOCS_TOKEN") });
+  expect(job.steps.filter(({ run }) => run?.includes("${{"))).toEqual([]);
+  expect(job.steps[1].with).toMatchObject({
+    "sparse-checkout": "docs/src/snippets\ndocs/cookbook\n",
+    "persist-credentials": false,
+  });
+});
+
+test.each([
+  ["Check what changed", { check: 3 }, 0, ["check"]],
+  ["Export and check", { export: 1, check: 4 }, 0, ["export", "check", "export"]],
+  ["Export and check", { export: 4 }, 1, ["export"]],
+  ["Publish the docs", {}, 2, []],
+])("the step %j, with the exit codes %j, gives %i", async (name, codes, code, commands) => {
+  const cwd = writeFiles(tempFolder(), {
+    "tool/dist/cli.js": `console.error("ran", process.argv[2]); process.exit(${JSON.stringify(codes)}[process.argv[2]])`,
+    "output/report.md": "",
+    "state/output/report.md": "",
+    "state/snapshots/0001.json": "",
+  });
+  const env = { PATH: process.env.PATH, RUNNER_TEMP: cwd, GITHUB_STEP_SUMMARY: join(cwd, "summary") };
+  const result = await bash(stepsOf(withDocs).find((step) => step.name === name).run, cwd, env);
+  expect([result.code, result.log.match(/(?<=ran )\w+/g) ?? []]).toEqual([code, commands]);
 });
 
 test("this repository's workflow differs only in how it gets the tool", () => {
@@ -104,6 +139,7 @@ test("the workflow that init writes keeps one pull request current, and is quiet
 
   const first = await rehearse(own, environment, { overlay: "#7" });
   expect(first, first.log).toMatchObject({ writes: ["POST /pulls"], summary: own.pulls[0]?.body });
+  expect(first.summary).toContain("| real run |");
   const pushed = standing();
   expect(await rehearse(own, environment)).toMatchObject({ writes: [] });
   expect(standing()).toBe(pushed);

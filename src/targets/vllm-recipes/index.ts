@@ -3,6 +3,7 @@ import type { Target } from "../target.ts";
 export const vllmRecipes: Target = {
   id: "vllm-recipes",
   description: "write AgentX presets into the vLLM recipes",
+  docs: { repository: "vllm-project/vllm", folders: ["recipes"] },
   options: [
     { flags: "--guide", description: "also write a subsection for each lane into the recipe's guide" },
     {
