@@ -33,7 +33,8 @@ function placeLane(
     );
   }
   const gpu = { id: lane.hardware, ...profile };
-  return { ...presetsOfLane(lane, file.recipe, gpu, output.repoUrl, options.unmeasured === true), file };
+  const wanted = { repoUrl: output.repoUrl, unmeasured: options.unmeasured === true, notes: settings.notes };
+  return { ...presetsOfLane(lane, file.recipe, gpu, wanted), file };
 }
 
 /** A lane that is left out only because nothing measured its commands is not refused. */

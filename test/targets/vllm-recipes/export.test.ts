@@ -72,6 +72,20 @@ describe("export vllm-recipes", () => {
     expect(text()).toBe(measured);
   });
 
+  it("puts in a runbook only the notes for readers, as pipeline/ words them", async () => {
+    const notes = [
+      { code: "kept", text: "Kept." },
+      { code: "internal", text: "Internal.", audience: "maintainer" },
+      { code: "numa-bind", text: "Dropped." },
+      { code: "chat-template", text: "Old." },
+    ];
+    const { run, data } = setUp(undefined, {
+      "pipeline/targets.yaml": "vllm-recipes: { notes: { numa-bind: false, chat-template: New. } }",
+    });
+    await run(outputOf(laneOf([point(4, "", { launch: { notes } })])));
+    expect(data().presets[TP].runbook.match(/^- .*/gm)).toEqual(["- Kept.", "- New."]);
+  });
+
   it("says which points changed", async () => {
     const { run, record } = setUp();
     await run(twoPoints());

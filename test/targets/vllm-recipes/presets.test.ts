@@ -4,7 +4,7 @@ import { aLaunch, aProcess } from "../../support/builders.ts";
 import { aRecipe, B300, GB300, laneOf, point, pointOf, worker } from "./fixtures.ts";
 
 const exported = (points, recipe = {}, gpu = B300, unmeasured = true) =>
-  presetsOfLane(laneOf(points), aRecipe(recipe), gpu, "https://example.test/bench", unmeasured);
+  presetsOfLane(laneOf(points), aRecipe(recipe), gpu, { repoUrl: "https://example.test/bench", unmeasured });
 const presetOf = (...args) => exported(...args).presets[0].preset;
 const base = (...base_args) => ({ model: { model_id: "acme/Heron-FP4", base_args } });
 const JOINED = "--nnodes 2 --node-rank $NODE_RANK --master-addr $AGG_HEAD_IP";

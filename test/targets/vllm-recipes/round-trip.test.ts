@@ -58,7 +58,9 @@ it("gives every command back from the presets that a file holds", () => {
   const property = fc.property(recipes, commands, (given, wanted) => {
     const before = parseRecipeFile("recipe.yaml", stringify(aRecipe(given)));
     const points = wanted.map(({ args, env }, at) => pointOf([worker(args, { env })], { concs: [at + 1] }));
-    const { presets, omitted } = presetsOfLane(laneOf(points), before.recipe, B300, "https://example.test");
+    const { presets, omitted } = presetsOfLane(laneOf(points), before.recipe, B300, {
+      repoUrl: "https://example.test",
+    });
     const keyed = new Map(presets.map(({ name, preset }) => [name, preset]));
     const { text } = writePresets(before, keyed, { governs: () => true, force: false }).file;
 

@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../../../model/collections.ts";
 import { STATUS_LABELS } from "../../../model/command-set.ts";
 import type { Lane, Point } from "../../../model/page.ts";
+import type { NoteChoices } from "../../../model/pipeline/targets.ts";
 import { printable, rangeText } from "../../../model/plain-text.ts";
 import { attemptSync, failure, type Result, valueIfOk } from "../../../model/result.ts";
 import { sameData } from "../../../model/same-data.ts";
@@ -22,6 +23,13 @@ export interface LanePresets {
   presets: { name: string; preset: Preset; differences: string[] }[];
   /** `isUnmeasured` tells a point that was not asked for from one that no preset can hold. */
   omitted: { point: Point; reason: string; isUnmeasured: boolean }[];
+}
+
+interface PresetOptions {
+  repoUrl: string;
+  /** Also write points that are in progress or derived. */
+  unmeasured?: boolean;
+  notes?: NoteChoices;
 }
 
 type Fits = [Fit, ...Fit[]];
@@ -97,7 +105,7 @@ function descriptionOf(fits: Fit[]): string {
   return printable([`${parts.join("; ")}.`, ...warnings].join(" "));
 }
 
-function presetOf(lane: Lane, fits: Fits, repoUrl: string): Preset {
+function presetOf(lane: Lane, fits: Fits, { repoUrl, notes }: PresetOptions): Preset {
   const [first, ...others] = fits;
   const { shared, own } = factored(fits.map(({ draft }) => draft));
   const base = deltaOf({ ...shared, select: { ...shared.select, kv_offload: shared.select?.kv_offload ?? false } });
@@ -119,7 +127,7 @@ function presetOf(lane: Lane, fits: Fits, repoUrl: string): Preset {
     source: { label, href: configUrl(repoUrl, source), key: lane.key, revision: source.commit },
     ...base,
     points: pointsOf(fits, deltas),
-    runbook: runbookOf(fits, repoUrl),
+    runbook: runbookOf(fits, repoUrl, notes),
   };
 }
 
@@ -136,15 +144,9 @@ function whyUnmeasured(point: Point): string | undefined {
   return "the builder has no aggregated Dynamo worker. Pass --unmeasured to write it without Dynamo, which was not run";
 }
 
-export function presetsOfLane(
-  lane: Lane,
-  recipe: VllmRecipe,
-  gpu: Gpu,
-  repoUrl: string,
-  unmeasured = false,
-): LanePresets {
+export function presetsOfLane(lane: Lane, recipe: VllmRecipe, gpu: Gpu, options: PresetOptions): LanePresets {
   const results = lane.points.map((point) => {
-    const reason = unmeasured ? undefined : whyUnmeasured(point);
+    const reason = options.unmeasured ? undefined : whyUnmeasured(point);
     const fit: Result<Fit> = reason ? failure(reason) : attemptSync(() => fitPoint(point, recipe, gpu));
     return { point, fit, isUnmeasured: reason !== undefined };
   });
@@ -154,7 +156,7 @@ export function presetsOfLane(
     lane,
     presets: [...groups.values()].map((group) => ({
       name: nameOf(lane, group[0].scope.strategy),
-      preset: presetOf(lane, group, repoUrl),
+      preset: presetOf(lane, group, options),
       differences: unique(group.flatMap(differencesOf)),
     })),
     omitted: results.flatMap(({ fit, ...rest }) => (fit.ok ? [] : [{ ...rest, reason: fit.reason }])),

@@ -2,10 +2,12 @@ import { workersOf } from "../../../model/args.ts";
 import { groupBy, unique } from "../../../model/collections.ts";
 import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Launch, LaunchFile, Process } from "../../../model/launch.ts";
+import type { NoteChoices } from "../../../model/pipeline/targets.ts";
 import { placeholdersIn } from "../../../model/placeholders.ts";
 import { counted } from "../../../model/plain-text.ts";
 import { commandText } from "../../../model/shell-quote.ts";
 import { blocks, bullets, code, escapeText } from "../../../report/markdown-text.ts";
+import { notesFor } from "../../notes.ts";
 import { KV_OFFLOADS } from "../builder/connectors.ts";
 import { evidenceOf, onlyAt } from "../evidence.ts";
 import { type Fit, isDerived } from "./fit.ts";
@@ -45,13 +47,13 @@ export function differencesOf(fit: Fit): string[] {
   ].filter((text) => text !== false);
 }
 
-function disclosures({ notes, setup, processes, syntheticAcceptance }: Launch): string[] {
+function disclosures({ notes, setup, processes, syntheticAcceptance }: Launch, choices?: NoteChoices): string[] {
   const isTold = syntheticAcceptance === undefined || notes.some((note) => note.code === "synthetic-acceptance");
   const forced = `The benchmark forced an acceptance length of ${syntheticAcceptance}. This command does not.`;
   const shell = workersOf({ processes }).flatMap(({ rawShell = [] }) => rawShell);
   return [
     ...(isTold ? [] : [forced]),
-    ...notes.map(({ text }) => escapeText(text)),
+    ...notesFor(notes, choices).map(({ text }) => escapeText(text)),
     ...setup.map(({ script, command, reason }) => `Setup ${code(script ?? command ?? "")}: ${escapeText(reason)}`),
     ...shell.map((line) => `The benchmark also ran ${code(line)} before the worker. Review it before use.`),
   ];
@@ -123,14 +125,14 @@ function scoped(fits: Fit[], textsOf: (fit: Fit) => string[]): string[] {
   });
 }
 
-export function runbookOf(fits: Fit[], repoUrl: string): string {
+export function runbookOf(fits: Fit[], repoUrl: string, notes?: NoteChoices): string {
   const evidence = evidenceOf(
     fits.map(({ point }) => point),
     repoUrl,
   );
   const needs = scoped(fits, ({ launch }) => services(launch));
   const items = [
-    ...scoped(fits, (fit) => [...differencesOf(fit).map(escapeText), ...disclosures(fit.launch)]),
+    ...scoped(fits, (fit) => [...differencesOf(fit).map(escapeText), ...disclosures(fit.launch, notes)]),
     ...needs,
     ...placeholders(`${needs.join(" ")} ${JSON.stringify(fits.map(({ draft }) => draft))}`),
     ...leftOut(fits),
