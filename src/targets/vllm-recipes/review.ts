@@ -104,7 +104,7 @@ export async function reviewOf(
   );
   return [
     ...files,
-    { title: "Points that no preset can hold", items: lanes.flatMap(omissionItems) },
+    { title: "Points without a preset", items: lanes.flatMap(omissionItems) },
     { title: "Where the builder's page differs from the lane", items: differenceItems(plans) },
   ].filter(({ items }) => items.length > 0);
 }

@@ -172,7 +172,7 @@ describe("export vllm-recipes", () => {
     const { run, data, record } = setUp();
     await run(outputOf(laneOf([point(4), point(8, "--home $HOME")])));
     expect(Object.keys(data().presets[TP].points)).toEqual(["c4"]);
-    expect(record().body).toMatch(/Points that no preset can hold\n\n.*TP4 at 8/);
+    expect(record().body).toMatch(/Points without a preset\n\n.*TP4 at 8/);
   });
 
   it("asks which of several recipes is meant", async () => {
