@@ -1,7 +1,7 @@
 import type { LaneVersion } from "../lanes/version.ts";
 import { engineById } from "../launch/engines/index.ts";
 import { ascending, groupBy, unique } from "../model/collections.ts";
-import { allLanes } from "../model/lanes.ts";
+import { allLanes, isAboutFigures } from "../model/lanes.ts";
 import type { Launch, Note } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Lane, Point } from "../model/page.ts";
@@ -48,10 +48,6 @@ export function disclosedLane({ lane, sources }: LaneVersion, facts: ReviewFacts
 /** A derived launch has no figures. */
 export function withoutFigureNotes(launch: Launch): Launch {
   return { ...launch, notes: launch.notes.filter((note) => !isAboutFigures(note)) };
-}
-
-function isAboutFigures(note: Note): boolean {
-  return FIGURE_RULES.some(({ code }) => code === note.code);
 }
 
 function findingOf({ key, points }: Lane, { code, fix }: FigureRule): Finding | undefined {

@@ -46,6 +46,15 @@ describe("status", () => {
     expect(await page.isDisabled("input[value=mooncake]")).toBe(true);
     expect(await page.innerText(".facet-kv")).toContain("The image lacks the external linker.");
   });
+
+  test("a reason that is for the maintainer is folded away", async () => {
+    const unavailable = [{ kv: "mooncake", reason: "The donor's commit is gone.", audience: "maintainer" }];
+    const page = await open(await siteWithLanes(aLane({ points: [aPoint({ unavailable })] })));
+    expect(await page.innerText(".reason")).toContain("no measured launch to take its settings from");
+    expect(await page.innerText(".reason")).not.toContain("commit");
+    await page.click(".reason summary");
+    expect(await page.innerText(".reason")).toContain("commit is gone");
+  });
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { groupBy } from "../../../../model/collections.ts";
 import { shownDetail } from "../../../../model/command-set.ts";
+import type { Unavailable } from "../../../../model/page.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Catalog } from "../../payload.ts";
 import { type Child, html } from "../dom.ts";
@@ -21,7 +22,7 @@ interface FacetOption {
   /** Stands above the options that share it. */
   caption?: string;
   /** Why it cannot be chosen. */
-  unavailable?: string;
+  unavailable?: Child;
 }
 
 /** Native radio buttons, so that the keyboard and screen readers work as they do everywhere. */
@@ -31,7 +32,7 @@ export function facetGroup(picker: Picker, facet: Facet): HTMLElement {
     offered.every((option) => option.value !== value),
   );
   const reasons = missing.map(({ label, unavailable }) =>
-    html("p", { class: "reason" }, html("b", {}, `${label} is unavailable.`), " ", unavailable),
+    html("div", { class: "reason" }, html("b", {}, `${label} is unavailable.`), " ", unavailable),
   );
   const all = [...offered, ...missing];
   const options = [...groupBy(all, ({ caption }) => caption)].map(([caption, group]) => [
@@ -93,7 +94,13 @@ function noteOf(group: [Choice, ...Choice[]], facet: Facet): Child {
 function missingOptions({ point, path }: Choice, facet: Facet): FacetOption[] {
   if (facet !== "kv" && facet !== "router") return [];
   const relevant = point.unavailable.filter(({ kv }) => facet === "kv" || kv === undefined || kv === path.kv);
-  return [...groupBy(relevant, (entry) => entry[facet])].flatMap(([value, [{ reason }]]) =>
-    value === undefined ? [] : [{ value, label: value, unavailable: reason }],
+  return [...groupBy(relevant, (entry) => entry[facet])].flatMap(([value, [entry]]) =>
+    value === undefined ? [] : [{ value, label: value, unavailable: reasonForReader(entry) }],
   );
+}
+
+function reasonForReader({ reason, audience }: Unavailable): Child {
+  if (audience !== "maintainer") return reason;
+  const cause = html("details", {}, html("summary", {}, "Cause, for the maintainer"), reason);
+  return ["This site has no measured launch to take its settings from.", cause];
 }
