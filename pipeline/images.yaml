@@ -28,6 +28,11 @@ registries:
 #   expects:        flags of every version; without them the source has moved, and nothing is concluded
 #   branch:         flags that this branch lacks are listed
 #   parser:         Python that leaves the engine's argument parser in `parser`, for `check --parse-in-image`
+#   programs:       routers and frontends, by the word that starts them. Each has files, imports and expects, and:
+#     repository:   its OWNER/NAME at the host of `source`, if it is not the engine's
+#     syntax:       clap for Rust; strings for Python, where every string that looks like a flag counts
+#     package:      a launch that installs release X of it is compared with the tag vX; a source build, with its commit
+#     branch:       what any other launch is compared with
 engines:
   sglang:
     source: https://raw.githubusercontent.com/sgl-project/sglang
@@ -41,6 +46,25 @@ engines:
       from sglang.srt.server_args import ServerArgs
       parser = argparse.ArgumentParser()
       ServerArgs.add_cli_args(parser)
+    programs:
+      sglang_router.launch_router:
+        syntax: strings
+        files: [sgl-model-gateway/bindings/python/src/sglang_router/router_args.py]
+        expects: [--worker-urls, --policy]
+        branch: main
+      sgl-router:
+        syntax: clap
+        files: [experimental/sgl-router/src/config/cli.rs]
+        expects: [--worker-urls, --model-id]
+        branch: main
+      dynamo.frontend: &dynamo-frontend
+        repository: ai-dynamo/dynamo
+        syntax: strings
+        files: [components/src/dynamo/frontend/frontend_args.py]
+        imports: { dynamo.common.configuration.groups: components/src/dynamo/common/configuration/groups }
+        expects: [--http-port, --router-mode]
+        package: ai-dynamo
+        branch: main
   vllm:
     source: https://raw.githubusercontent.com/vllm-project/vllm
     label: ai.vllm.build.commit
@@ -61,6 +85,8 @@ engines:
           from vllm.entrypoints.openai.cli_args import make_arg_parser
       from vllm.utils.argparse_utils import FlexibleArgumentParser
       parser = make_arg_parser(FlexibleArgumentParser())
+    programs:
+      dynamo.frontend: *dynamo-frontend
 
 # Programs that wrap an engine, and the flags that they take for themselves. These are not checked.
 wrappers:

@@ -1,4 +1,6 @@
 import { groupBy, uniqueBy } from "../model/collections.ts";
+import type { CommandSet } from "../model/command-set.ts";
+import type { Process } from "../model/launch.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -22,6 +24,9 @@ export interface OfflineCheck {
   run(input: CheckInput): CheckOutcome;
 }
 
+/** A command set's processes as the cookbook's page shows them, if it does. */
+export type ShownProcesses = (set: CommandSet) => Process[] | undefined;
+
 /** What `check` can ask, beyond the data. */
 export interface OnlineInput extends Pick<CheckInput, "output" | "pipeline"> {
   http: Http;
@@ -31,6 +36,7 @@ export interface OnlineInput extends Pick<CheckInput, "output" | "pipeline"> {
   parseInImage: boolean;
   /** Files of one run, given by the user in place of the dashboard's. */
   logs: { name: string; text: string }[];
+  shown?: ShownProcesses;
   progress?: Progress;
 }
 

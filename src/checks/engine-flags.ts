@@ -1,6 +1,6 @@
 import { unique } from "../model/collections.ts";
 import type { Arg, Process } from "../model/launch.ts";
-import type { EngineSourceSettings, ImageSettings } from "../model/pipeline/images.ts";
+import type { EngineSourceSettings, FlagSource, ImageSettings } from "../model/pipeline/images.ts";
 import { failure, type Result, success } from "../model/result.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import type { FlagReader } from "../sources/engine-source.ts";
@@ -24,8 +24,9 @@ export async function flagsOfImage(
   );
 }
 
-/** Whether argparse takes the flag: as it is declared, or cut short where only one flag begins so. */
-export function accepts(declared: string[], flag: string, { flexible }: EngineSourceSettings): boolean {
+/** Whether the parser takes the flag: as it is declared, or, in Python, cut short where only one flag begins so. */
+export function accepts(declared: string[], flag: string, { flexible, syntax }: FlagSource): boolean {
+  if (syntax === "clap") return declared.includes(flag);
   const spelled = flexible ? flag.replace(/\..*/, "").replaceAll("_", "-") : flag;
   return declared.includes(spelled) || declared.filter((each) => each.startsWith(spelled)).length === 1;
 }

@@ -4,14 +4,17 @@ import { type CommandSet, commandSets } from "../model/command-set.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
+import { valueIfOk } from "../model/result.ts";
 import { type FlagReader, flagReader } from "../sources/engine-source.ts";
 import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
 import { accepts, engineFlags, flagsOfImage } from "./engine-flags.ts";
 import { commitsOf } from "./images/commits.ts";
+import { judgePrograms } from "./program-flags.ts";
 
 export const flagsCheck: OnlineCheck = {
   name: "flags",
-  description: "Every worker flag exists in the engine's source at the image's commit. Counts command sets.",
+  description:
+    "Every flag of a worker, router or frontend exists in its source, also as the cookbook shows it. Counts command sets.",
   command: "agentx-mirror check",
   run: checkFlags,
 };
@@ -21,26 +24,78 @@ const FIXES = {
     "If the lane ran, its image is patched or a wrapper takes the flag: see `wrappers` in pipeline/images.yaml. " +
     "If not, correct the recipe.",
   derived: "Correct the tier in pipeline/tiers.yaml, and sync again without --no-images.",
+  program: "If the lane ran, it used another build of that program. If not, correct the recipe.",
+  page: "The cookbook's component rewrites this command. Tell its maintainers, or exclude the lane in pipeline/targets.yaml.",
 };
 
 async function checkFlags(input: OnlineInput): Promise<CheckOutcome> {
   input.progress?.("Reading the engines' sources");
   const readFlags = flagReader(input.http);
   const sets = commandSets(input.output.pages);
-  const verdicts = await Promise.all(sets.map((set) => judge(set, readFlags, input)));
+  const judged = await Promise.all(
+    sets.map(async (set) => {
+      const [ofWorkers, ofPrograms] = [await judge(set, readFlags, input), await judgeFronts(set, readFlags, input)];
+      return { verdict: withFindings(ofWorkers, ofPrograms.findings), doubts: ofPrograms.doubts };
+    }),
+  );
+  const doubts = [
+    ...groupBy(
+      judged.flatMap((each) => each.doubts),
+      ({ text }) => text,
+    ),
+  ].map(([text, same]) => `${text} Used by ${unique(same.map(({ lane }) => lane)).join(", ")}.`);
   const remarks = await Promise.all(
     [...groupBy(sets, ({ engine }) => engine)].map(([engine, ofEngine]) =>
       notOnBranch(engine, ofEngine, readFlags, input.pipeline.images),
     ),
   );
-  return { ...tally(verdicts), remarks: remarks.flat() };
+  return { ...tally(judged.map(({ verdict }) => verdict)), remarks: [...remarks.flat(), ...doubts.sort(compareText)] };
 }
 
-function flagsOf(set: CommandSet, settings: ImageSettings): string[] {
+function withFindings(verdict: Verdict, findings: Finding[]): Verdict {
+  if (findings.length === 0) return verdict;
+  return { findings: [...(verdict !== "passed" && "findings" in verdict ? verdict.findings : []), ...findings] };
+}
+
+/** A flag that a program's branch lacks may be in the version that ran, so it is a doubt, unless only the page runs that program. */
+async function judgeFronts(
+  set: CommandSet,
+  readFlags: FlagReader,
+  { pipeline, shown }: OnlineInput,
+): Promise<{ findings: Finding[]; doubts: { lane: string; text: string }[] }> {
+  const { lane } = set;
+  const [findings, doubts]: [Finding[], { lane: string; text: string }[]] = [[], []];
+  const source = pipeline.images.engines[set.engine];
+  const ofPage = shown?.(set)?.filter(({ cmd }) => set.processes.every((own) => own.cmd !== cmd)) ?? [];
+  for (const processes of [set.processes, ofPage]) {
+    const verdicts = source ? await judgePrograms(processes, set, source, readFlags) : [];
+    for (const { program, revision, isPinned, unknown } of verdicts) {
+      if (!unknown.ok) doubts.push({ lane, text: `The flags of ${program} were not checked: ${unknown.reason}.` });
+      for (const flag of valueIfOk(unknown) ?? []) {
+        const text = `${flag} is not in ${program} at ${revision}.`;
+        if (processes === ofPage)
+          findings.push(pageFinding(lane, `${flag}, which is not in ${program} at ${revision}`));
+        else if (isPinned) findings.push({ code: "flag-unknown", lane, message: text, fix: FIXES.program });
+        else doubts.push({ lane, text });
+      }
+    }
+  }
+  return { findings, doubts };
+}
+
+function pageFinding(lane: string, what: string): Finding {
+  return { code: "page-flag-unknown", lane, message: `The cookbook's page shows ${what}.`, fix: FIXES.page };
+}
+
+function flagsOf(set: Pick<CommandSet, "processes">, settings: ImageSettings): string[] {
   return unique(workersOf(set).flatMap((worker) => engineFlags(worker, settings)));
 }
 
-async function judge(set: CommandSet, readFlags: FlagReader, { output, pipeline }: OnlineInput): Promise<Verdict> {
+async function judge(
+  set: CommandSet,
+  readFlags: FlagReader,
+  { output, pipeline, shown }: OnlineInput,
+): Promise<Verdict> {
   const source = pipeline.images.engines[set.engine];
   if (!source) return { subject: set.lane, reason: `pipeline/images.yaml lists no source for ${set.engine}` };
   const commits = output.images.find(({ image }) => image === set.image)?.commits;
@@ -50,11 +105,15 @@ async function judge(set: CommandSet, readFlags: FlagReader, { output, pipeline 
     .filter(({ key }) => key === set.lane)
     .flatMap(({ points }) => points.flatMap(({ launch }) => workersOf(launch)))
     .flatMap((worker) => engineFlags(worker, pipeline.images));
-  const findings = flagsOf(set, pipeline.images).flatMap((flag): Finding[] => {
+  const own = flagsOf(set, pipeline.images);
+  const ofPage = flagsOf({ processes: shown?.(set) ?? [] }, pipeline.images);
+  const findings = unique([...own, ...ofPage]).flatMap((flag): Finding[] => {
     const lacking = known.value.find(({ flags }) => !accepts(flags, flag, source));
     if (!lacking) return [];
+    const place = `${set.engine} at ${lacking.revision}, the source of ${set.image}`;
+    if (!own.includes(flag)) return [pageFinding(set.lane, `${flag}, which is not in ${place}`)];
     const origin = submitted.includes(flag) ? "submitted" : "derived";
-    const message = `The ${origin} flag ${flag} is not in ${set.engine} at ${lacking.revision}, the source of ${set.image}.`;
+    const message = `The ${origin} flag ${flag} is not in ${place}.`;
     return [{ code: "flag-unknown", lane: set.lane, message, fix: FIXES[origin] }];
   });
   return findings.length > 0 ? { findings } : "passed";

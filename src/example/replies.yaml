@@ -228,6 +228,7 @@ recordings:
       parser.add_argument("--hicache-write-policy")
       parser.add_argument("--host")
       parser.add_argument("--kv-events-config")
+      parser.add_argument("--load-publish-endpoint")
       parser.add_argument("--max-running-requests")
       parser.add_argument("--mem-fraction-static")
       parser.add_argument("--model-loader-extra-config")

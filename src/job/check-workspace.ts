@@ -16,6 +16,7 @@ import { withCheckResults } from "../report/build-report.ts";
 import { createServices } from "../sources/services.ts";
 import { reportFiles } from "../sync/write.ts";
 import { readExportRecord } from "../targets/export-record.ts";
+import { shownInCookbook } from "../targets/sglang-cookbook/read.ts";
 import { readReport, requireOutput } from "../workspace/read-output.ts";
 import { commitFiles, withWorkspaceLock } from "../workspace/transaction.ts";
 import { openContext } from "./context.ts";
@@ -54,7 +55,12 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
     const verdicts = images
       ? await imageVerdicts({ lanes, previous: whole.images.map(unconfirmed), http, pipeline, progress })
       : whole.images;
-    const input = { output: { ...chosen, images: verdicts }, pipeline, rulesUsed: undefined };
+    const input = {
+      output: { ...chosen, images: verdicts },
+      pipeline,
+      rulesUsed: undefined,
+      shown: shownInCookbook(whole, pipeline),
+    };
     const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
     const current = results.map((result) => withRenderingResults(result, report, options));
     const covered = changed ? { ...options, lanes: lanes.map(({ key }) => key) } : options;

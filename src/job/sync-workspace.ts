@@ -1,4 +1,5 @@
 import { UsageError } from "../model/errors.ts";
+import { parsePullNumber } from "../model/pull-number.ts";
 import type { SyncOptions, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { createServices } from "../sources/services.ts";
@@ -8,6 +9,7 @@ import { openContext } from "./context.ts";
 
 /** Does what `sync` is asked to: a replay, a sync of the example, or a real one. */
 export async function syncWorkspace(workspace: Workspace, options: SyncOptions): Promise<SyncResult> {
+  if (options.like !== undefined) return syncLike(workspace, options.like, options);
   const { pipeline, ...connections } = await openContext(workspace, options);
   if (options.gitOnly && options.discover) {
     throw new UsageError("--discover asks GitHub, so it cannot go with --git-only.");
@@ -18,4 +20,20 @@ export async function syncWorkspace(workspace: Workspace, options: SyncOptions):
   if (!workspace.example) return sync(workspace, options, context);
   const { syncExample } = await import("../example/sync.ts");
   return syncExample(workspace, options, context);
+}
+
+/** A pull request that the user names, to overlay or to drop, is not taken from the published files. */
+async function syncLike(workspace: Workspace, path: string, options: SyncOptions): Promise<SyncResult> {
+  if (options.ref !== undefined || options.keepPin || options.replay !== undefined) {
+    throw new UsageError("--like gives the pin, so it cannot go with --ref, --keep-pin or --replay.");
+  }
+  const { publishedSync } = await import("../targets/sglang-cookbook/published-sync.ts");
+  const published = await publishedSync(path);
+  const { overlays: own = [], dropOverlays = [] } = options;
+  const numberOf = (overlay: number | string): number | undefined =>
+    parsePullNumber(String(overlay).replace(/@\w*$/, ""));
+  const named = [...own, ...dropOverlays].map(numberOf);
+  const overlays = [...own, ...published.overlays.filter((overlay) => !named.includes(numberOf(overlay)))];
+  const result = await syncWorkspace(workspace, { ...options, like: undefined, ref: published.ref, overlays });
+  return { ...result, warnings: [...published.warnings, ...result.warnings] };
 }

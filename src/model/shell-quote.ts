@@ -28,3 +28,17 @@ export function quoteWord(text: string): string {
 export function commandText(words: readonly string[]): string {
   return words.map(quoteWord).join(" ");
 }
+
+const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
+const LITERAL_PART = /[\w@%+=:,./-]|'([^']*)'|"([^"$`\\]*)"|\\(.)/gs;
+
+/** Shell text in one spelling, for comparing: each word in which nothing expands is quoted as `quoteLiteral` does. */
+export function evenlyQuoted(line: string): string {
+  if (line.startsWith("#")) return line;
+  return line.replace(WORD, (word) => {
+    if (word.replace(LITERAL_PART, "") !== "") return word;
+    return quoteLiteral(
+      word.replace(LITERAL_PART, (part, single, double, escaped) => single ?? double ?? escaped ?? part),
+    );
+  });
+}

@@ -35,6 +35,8 @@ export interface SyncOptions extends SyncChoices, Connections {
   /** The commit to pin; by default the tip of main. */
   ref?: string;
   keepPin?: boolean;
+  /** A checkout of SGLang, or one of its data files, to take the pin and the overlays from. */
+  like?: string;
   /** What the report compares with: a folder or a git revision. */
   base?: string;
   /** The number or path of a snapshot to rebuild. */

@@ -1,7 +1,7 @@
-import type { EngineSourceSettings } from "../model/pipeline/images.ts";
+import type { FlagSource } from "../model/pipeline/images.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 
-type FlagSyntax = Pick<EngineSourceSettings, "flagClasses" | "flexible">;
+type FlagSyntax = Pick<FlagSource, "flagClasses" | "flexible" | "syntax">;
 
 const COMMENT_OR_STRING =
   /#.*|"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*'/g;
@@ -10,8 +10,34 @@ const FLAGS = /(?<=")-[\w-]+(?=")/g;
 /** A field of a class: its name, and the rest of its statement. */
 const FIELD = /^ {4}([a-z]\w*): (.*(?:\n(?: {5}| {4}[\])]).*)*)/gm;
 
-/** The flags that Python source declares to argparse, read as text: the source is never run. */
+/** The flags that a program's source declares, read as text: the source is never run. */
 export function declaredFlags(source: string, dialect: FlagSyntax): string[] {
+  if (dialect.syntax === "clap") return clapFlags(source);
+  return dialect.syntax === "strings" ? flagStrings(source) : argparseFlags(source, dialect);
+}
+
+/** For Python that declares its flags through helpers of its own: every string that is a flag, and its `--no-` form. */
+function flagStrings(source: string): string[] {
+  const flags = withoutProse(source.replace(/(?<=["']--)\{\w+\}/g, "")).match(FLAGS) ?? [];
+  return [...flags, ...flags.flatMap(negated)];
+}
+
+/** The fields of Rust structs that have `#[arg(long)]`, with their aliases. */
+function clapFlags(source: string): string[] {
+  const fields = source
+    .replace(/^\s*\/\/.*/gm, "")
+    .split(/#\[(?:arg|clap)\(/)
+    .slice(1);
+  return fields.flatMap((text) => {
+    const [, options = "", field] = /^(.*?)\)\]\s*(?:pub(?:\(\w+\))? )?(\w+):/s.exec(text) ?? [];
+    const named = [...options.matchAll(/\b(?:long|(?:visible_)?alias)\s*=\s*"([\w-]+)"/g)].map(
+      ([, name]) => `--${name}`,
+    );
+    return field && /\blong\s*(?:,|$)/.test(options) ? [dashed(field), ...named] : named;
+  });
+}
+
+function argparseFlags(source: string, dialect: FlagSyntax): string[] {
   const code = withoutProse(source);
   const fields = classFields(code);
   const flags = [

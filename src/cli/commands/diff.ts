@@ -10,7 +10,7 @@ export function registerDiff(program: Command): void {
     .addOption(new Option("--markdown", "print Markdown, as in the report").conflicts("json"))
     .option("--json", "print JSON, as in report.json")
     .option("--submitted", "leave out changes to derived command sets and to provenance")
-    .option("--exit-code", "exit with 1 if there is a difference")
+    .option("--exit-code", "exit with 1 if there is a difference that is not accepted")
     .action(async (before: string, after: string | undefined, options, command) => {
       const { runDiff } = await import("../run-diff.ts");
       const { text, differs } = await runDiff(workspaceOf(command), { before, after }, options);

@@ -16,6 +16,7 @@ export function registerSync(program: Command): void {
     .description("read InferenceX, and write the data files, a snapshot and the report")
     .option("--ref <rev>", "the commit to pin (default: the tip of main)")
     .addOption(new Option("--keep-pin", "reuse the last sync's pin").conflicts("ref"))
+    .option("--like <dir>", "take the pin and the overlays from the SGLang cookbook in this checkout")
     .option("--overlay <pr>", "overlay a pull request, now and in later syncs; N@SHA pins it (repeatable)", commaList)
     .option("--drop-overlay <pr>", "stop overlaying a pull request (repeatable)", commaList)
     .option("--discover", "also overlay the open pull requests that carry a sweep label")

@@ -29,3 +29,8 @@ export interface Cookbook extends Omit<Stored, "checkpoints" | "envs" | "files" 
 
 export const KV_TIERS = ["none", "hicache", "mooncake"];
 export const ROUTERS = ["sglang", "dynamo"];
+
+/** The part of a cell's detail that its deep links are made of. */
+export function detailWithoutKey({ detail, configKey }: Cell): string {
+  return detail.replace(` · ${configKey}`, "");
+}

@@ -3,6 +3,7 @@ import { groupBy, unique } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
 import { runUrl } from "../../model/links.ts";
 import type { Output, Page, Point } from "../../model/page.ts";
+import type { NoteChoices } from "../../model/pipeline/targets.ts";
 import { attemptSync } from "../../model/result.ts";
 import type { Refusal } from "../target.ts";
 import { blocksOf } from "./blocks.ts";
@@ -10,10 +11,12 @@ import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { type Deployment, deploymentsOf, inDisplayOrder, launchOf } from "./deployments.ts";
 import type { CookbookDialect } from "./dialect.ts";
 import { provOf } from "./provenance.ts";
-import { disclosuresOf, installOf, setupOf } from "./setup.ts";
+import { withPublishedDetails, withPublishedImage } from "./published.ts";
+import { disclosuresOf, setupOf, shownInstall } from "./setup.ts";
+import { withTabNotes } from "./tab-notes.ts";
 import { kvMooncakeOf, kvOf, usesLegacyLinker } from "./tiers.ts";
 
-interface BuiltPage {
+export interface BuiltPage {
   cookbook: Cookbook;
   /** One for each cell. */
   deployments: Deployment[];
@@ -35,16 +38,16 @@ function measuredLaunches(point: Point, routers: string[]): Launch[] {
   return routers.flatMap((router) => launchOf(point, router, point.launch.kv) ?? []);
 }
 
-function cellPointOf(point: Point, routers: string[], dialect: CookbookDialect): CellPoint {
+function cellPointOf(point: Point, routers: string[], dialect: CookbookDialect, notes?: NoteChoices): CellPoint {
   const launches = measuredLaunches(point, routers).map((launch) => [
     launch.router,
-    { blocks: blocksOf(launch, dialect), files: launch.files },
+    { blocks: withTabNotes(blocksOf(launch, dialect), launch, notes), files: launch.files },
   ]);
   const { concs, provenance, launch } = point;
   return { concs, item: provenance.row, kv: launch.kv, prov: provOf(point), launches: Object.fromEntries(launches) };
 }
 
-function cellOf(deployment: Deployment, output: Output, dialect: CookbookDialect): Cell {
+function cellOf(deployment: Deployment, output: Output, dialect: CookbookDialect, notes?: NoteChoices): Cell {
   const { id, lane, first, points, routers } = deployment;
   return {
     id,
@@ -58,13 +61,17 @@ function cellOf(deployment: Deployment, output: Output, dialect: CookbookDialect
     ...imageFields(first.image, output),
     ...(dialect.renamesLinkerConfig && usesLegacyLinker(deployment) && { legacyLinkerConfig: true }),
     submitted: first.launch.router,
-    setup: setupOf(points.map((point) => ({ point, launches: measuredLaunches(point, routers) }))),
-    disclosures: disclosuresOf(points),
+    setup: setupOf(
+      points.map((point) => ({ point, launches: measuredLaunches(point, routers) })),
+      dialect,
+      notes,
+    ),
+    disclosures: disclosuresOf(points, notes),
     kv: kvOf(deployment, dialect),
     install: Object.fromEntries(
-      measuredLaunches(first, routers).map((launch) => [launch.router, installOf(launch, first)]),
+      measuredLaunches(first, routers).map((launch) => [launch.router, shownInstall(launch, first, notes)]),
     ),
-    points: points.map((point) => cellPointOf(point, routers, dialect)),
+    points: points.map((point) => cellPointOf(point, routers, dialect, notes)),
   };
 }
 
@@ -99,13 +106,20 @@ function showableDeployments(page: Page, dialect: CookbookDialect): Omit<BuiltPa
   return { deployments, refused };
 }
 
-export function buildPage(page: Page, output: Output, dialect: CookbookDialect): BuiltPage {
+/** `published` are the cells that the cookbook has now. */
+export function buildPage(
+  page: Page,
+  output: Output,
+  dialect: CookbookDialect,
+  { notes, published = [] }: { notes?: NoteChoices; published?: Cell[] } = {},
+): BuiltPage {
   const showable = showableDeployments(page, dialect);
   const deployments = inDisplayOrder(showable.deployments, output.hardware);
   const dates = deployments.flatMap(({ points }) => points.flatMap(({ provenance }) => provenance.date ?? []));
   const hardware = unique(deployments.map(({ lane }) => lane.hardware)).map(
     (id) => output.hardware.find((each) => each.id === id) ?? { id, label: id.toUpperCase() },
   );
+  const cells = deployments.map((each) => withPublishedImage(cellOf(each, output, dialect, notes), published));
   const cookbook = {
     model: page.title,
     page: page.id,
@@ -114,7 +128,7 @@ export function buildPage(page: Page, output: Output, dialect: CookbookDialect):
     source: { repo: output.repoUrl, main: output.pin, prs: pullsOf(deployments, output.repoUrl) },
     hardware,
     kvMooncake: kvMooncakeOf(deployments, dialect),
-    cells: withTwinsMarked(deployments.map((deployment) => cellOf(deployment, output, dialect))),
+    cells: withTwinsMarked(withPublishedDetails(cells, published)),
   };
   return { cookbook, deployments, refused: showable.refused };
 }

@@ -5,6 +5,7 @@ import { sortedArgs, sortedEnv } from "./block-diff.ts";
 import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
 import { type CookbookDialect, LEGACY_LINKER_CONFIG, LINKER_CONFIG } from "./dialect.ts";
 import type { CookbookBlock } from "./format.ts";
+import { withoutTabNotes } from "./tab-notes.ts";
 
 const TIER_FLAGS = [
   "--enable-hierarchical-cache",
@@ -88,9 +89,10 @@ function derivedBlocks(
   return master ? blocks.toSpliced(firstWorker, 0, master) : blocks;
 }
 
-export function shownBlocks(selection: Selection, cookbook: Cookbook, dialect: CookbookDialect): CookbookBlock[] {
+/** The commands of a selection, without our notes, and before the component translates the router. */
+export function tierBlocks(selection: Selection, cookbook: Cookbook, dialect: CookbookDialect): CookbookBlock[] {
   const { cell, point, router, kv } = selection;
-  const measured = point.launches[router]?.blocks ?? [];
+  const measured = point.launches[router]?.blocks.map(withoutTabNotes) ?? [];
   const blocks = kv === point.kv ? measured : derivedBlocks(measured, selection, cookbook, dialect);
   return blocks.map((block) => withLinkerSpelling(block, cell, dialect));
 }

@@ -1,4 +1,4 @@
-import type { Output, Page } from "../../model/page.ts";
+import type { Page } from "../../model/page.ts";
 import { printable } from "../../model/plain-text.ts";
 import { diffOutputs } from "../../report/diff.ts";
 import { diffText } from "../../report/diff-text.ts";
@@ -6,6 +6,7 @@ import type { ExportRequest, Refusal } from "../target.ts";
 import type { Cookbook } from "./cookbook.ts";
 import { type DataFile, dataFileText, type Owner, ownerOf, parseDataFile, plainText } from "./data-file.ts";
 import type { CookbookDialect } from "./dialect.ts";
+import { acceptedText, setApart } from "./differences.ts";
 import { encode } from "./encode.ts";
 import { buildPage } from "./from-page.ts";
 import { outputOf } from "./to-output.ts";
@@ -44,7 +45,7 @@ function textFor(cookbook: Cookbook, dialect: CookbookDialect, existing: Existin
 function takeOver(
   existing: Existing,
   file: WrittenFile,
-  { force, adopt }: ExportRequest["options"],
+  { options: { force, adopt }, settings }: ExportRequest,
 ): Partial<PagePlan> {
   const { path, text, cookbook } = file;
   if (existing.owner === "edited") {
@@ -53,7 +54,9 @@ function takeOver(
     return force ? { remark: loss } : { conflict: `${loss}\nMove the edit to pipeline/, or give it up with --force.` };
   }
   if (existing.owner !== "previous") return {};
-  const diff = diffText(diffOutputs(outputOf([existing.cookbook]), outputOf([cookbook]))).trimEnd();
+  const whole = diffOutputs(outputOf([existing.cookbook]), outputOf([cookbook]));
+  const { diff: rest, accepted } = setApart(whole, { rules: settings.differences ?? [] });
+  const diff = `${diffText(rest)}${acceptedText(accepted)}`.trimEnd();
   const change = `${path} is the previous generator's. Taking it over makes this difference:\n${diff}`;
   return adopt ? { remark: change } : { conflict: `${change}\nTake it over with --adopt.` };
 }
@@ -68,12 +71,15 @@ function refuseAll({ id, lanes }: Page, reason: string): PagePlan {
 
 function writtenFile(
   page: Page,
-  output: Output,
+  { output, settings }: ExportRequest,
   path: string,
   dialect: CookbookDialect,
   existing?: Existing,
 ): PagePlan {
-  const { cookbook, deployments, refused } = buildPage(page, output, dialect);
+  const { cookbook, deployments, refused } = buildPage(page, output, dialect, {
+    notes: settings.notes,
+    published: existing?.cookbook.cells,
+  });
   if (deployments.length === 0) return { refused };
   const text = textFor(cookbook, dialect, existing);
   const decoded = parseDataFile(text, path).cookbook;
@@ -87,7 +93,7 @@ export async function planPage(
   request: ExportRequest,
 ): Promise<PagePlan> {
   const text = await request.checkout.read(path);
-  if (text === undefined) return writtenFile(page, request.output, path, dialect);
+  if (text === undefined) return writtenFile(page, request, path, dialect);
   if (page.frozen) return leftAlone(path, `Its page is frozen: ${page.frozen}`);
   const owner = ownerOf(text);
   if (owner === "separate") {
@@ -97,11 +103,11 @@ export async function planPage(
     );
   }
   const existing = { ...parseDataFile(text, path), text, owner };
-  const { file, refused } = writtenFile(page, request.output, path, dialect, existing);
+  const { file, refused } = writtenFile(page, request, path, dialect, existing);
   const shown = new Set(existing.cookbook.cells.map((cell) => cell.configKey));
   const needed = [...request.refused, ...refused].find(({ lane }) => shown.has(lane));
   if (needed) return leftAlone(path, `It shows ${needed.lane}, which is refused and would be lost.`, refused);
-  return { file, refused, ...(file && takeOver(existing, file, request.options)) };
+  return { file, refused, ...(file && takeOver(existing, file, request)) };
 }
 
 const SHOWN_LINES = 20;

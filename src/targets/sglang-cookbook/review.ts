@@ -5,11 +5,12 @@ import type { Diff } from "../../model/report.ts";
 import { diffOutputs } from "../../report/diff.ts";
 import { blocks, bullets, code, codeBlock, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { CheckoutFiles } from "../target.ts";
-import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
+import { type Cell, type CellPoint, type Cookbook, detailWithoutKey } from "./cookbook.ts";
 import { parseDataFile } from "./data-file.ts";
 import { selectionsOf } from "./kv-transform.ts";
 import type { WrittenFile } from "./page-plan.ts";
 import { outputOf } from "./to-output.ts";
+import { sumOfRewrites } from "./verify.ts";
 
 // What a reviewer should know of an export, for the terminal and for the pull request.
 
@@ -60,6 +61,17 @@ function verificationSection(files: WrittenFile[]): ReviewSection {
   return { title: "Decoded again", lead: summary + rest, items };
 }
 
+function translationSections(files: WrittenFile[]): ReviewSection[] {
+  const results = files.map(({ verification }) => verification);
+  const translated = results.reduce((sum, each) => sum + each.translated, 0);
+  const items = sumOfRewrites(results.flatMap(({ rewrites }) => rewrites)).map(({ change, submitted, derived }) => ({
+    subject: change,
+    text: `${submitted} submitted, ${derived} derived`,
+  }));
+  const lead = `The page shows ${counted(translated, "command set")} with sgl-router in place of the Python router. There:`;
+  return translated > 0 ? [{ title: "Router translation", lead, items }] : [];
+}
+
 export async function reviewOf(files: WrittenFile[], committed: CheckoutFiles): Promise<CookbookReview> {
   const before = await Promise.all(files.map(({ path }) => committedCookbook(path, committed)));
   return {
@@ -67,7 +79,8 @@ export async function reviewOf(files: WrittenFile[], committed: CheckoutFiles): 
       outputOf(before.filter((cookbook) => cookbook !== undefined)),
       outputOf(files.map(({ cookbook }) => cookbook)),
     ),
-    sections: files.length > 0 ? [linkSection(files, before), verificationSection(files)] : [],
+    sections:
+      files.length > 0 ? [linkSection(files, before), verificationSection(files), ...translationSections(files)] : [],
   };
 }
 
@@ -109,12 +122,8 @@ function checkpointSlug({ ckpt }: Cell): string {
   return ckpt.slice(ckpt.lastIndexOf("/") + 1).toLowerCase();
 }
 
-function plainDetail({ detail, configKey }: Cell): string {
-  return detail.replace(` · ${configKey}`, "");
-}
-
 const TIE_BREAKERS: ((cell: Cell, position: number) => string)[] = [
-  (cell) => slugOf(plainDetail(cell)),
+  (cell) => slugOf(detailWithoutKey(cell)),
   (cell) => cell.submitted,
   (_, position) => String(position + 1),
 ];
@@ -147,7 +156,7 @@ function openedCell(old: Cell, slug: string | undefined, slugs: Map<Cell, string
 function successorsOf(old: Cell, cells: Cell[]): Cell[] {
   const likeness = (cell: Cell): number =>
     4 * Number(cell.configKey === old.configKey) +
-    2 * Number(plainDetail(cell) === plainDetail(old)) +
+    2 * Number(detailWithoutKey(cell) === detailWithoutKey(old)) +
     Number(cell.id === old.id);
   const sameShape = cells.filter(({ hw, ckpt, label }) => hw === old.hw && ckpt === old.ckpt && label === old.label);
   const most = Math.max(...sameShape.map(likeness));
@@ -155,7 +164,7 @@ function successorsOf(old: Cell, cells: Cell[]): Cell[] {
 }
 
 function describe(cell: Cell): string {
-  return `${cell.label} (${plainDetail(cell)}; ${cell.configKey})`;
+  return `${cell.label} (${detailWithoutKey(cell)}; ${cell.configKey})`;
 }
 
 function lostOptions(old: Cell, oldPoint: CellPoint, cell: Cell): string[] {

@@ -1,36 +1,53 @@
 // A cell has one list of remarks. It takes whatever the component has no field or sentence for.
+
+import { INSTALL_DYNAMO } from "../../launch/routers/dynamo.ts";
 import { stepsOf } from "../../launch/shell/steps.ts";
-import { processTitle } from "../../model/args.ts";
+import { tierLabel } from "../../launch/variants/tiers.ts";
 import { canonicalJson, groupBy, unique } from "../../model/collections.ts";
-import type { Launch, Note } from "../../model/launch.ts";
+import type { Launch, Note, SetupStep } from "../../model/launch.ts";
 import type { Point } from "../../model/page.ts";
+import type { NoteChoices } from "../../model/pipeline/targets.ts";
+import { evenlyQuoted } from "../../model/shell-quote.ts";
+import { notesFor } from "../notes.ts";
 import type { Cell } from "./cookbook.ts";
+import type { CookbookDialect } from "./dialect.ts";
+import { TRANSLATED_KIND } from "./router-translation.ts";
+import { isTabNote } from "./tab-notes.ts";
 
 type Remark = Cell["setup"][number];
 
 /** The notes that the component has its own sentences for. */
 const DISCLOSURES = ["synthetic-acceptance", "chat-template"];
-/** The kinds that it has directions for (it also puts a Mooncake store on the decode nodes), and the placeholders that it explains. */
-const PLACED_KINDS = ["worker", "router", "frontend", "nginx", "etcd", "nats", "mooncake-master"];
+/** The placeholders that it explains. */
 const EXPLAINED =
   /^(?:NODE_RANK|LOCAL_WORKER_RANK|(?:NODE|ETCD|NATS|MOONCAKE_MASTER|FRONTEND_\d+)_IP|\w+_HEAD_IP|(?:IB|EFA)_DEVICES|DRAFT_MODEL_DIR)$/;
 
-const APPROXIMATE: Remark = {
-  note: "approximate",
-  script: "approximate",
-  reason: "The run's own commit is gone; these commands are those of its merge into main.",
+const INSTALLS_PYTHON_ROUTER = /\bpip install (?:-\S+ )*["']?sglang[-_]router\b\S*$/;
+
+const APPROXIMATE: Note = {
+  code: "approximate",
+  text: "The run's own commit is gone; these commands are those of its merge into main.",
 };
+const DYNAMO_UNKNOWN: Note = {
+  code: "dynamo-install",
+  text: "if `import dynamo.runtime` fails in this image, install the ai-dynamo release built for its SGLang version.",
+};
+
+/** The component's own sentence gives way where the target drops or rewords the note. */
+function isOverruled(code: string, choices: NoteChoices = {}): boolean {
+  return (choices[code] ?? true) !== true;
+}
 
 function isDisclosure({ code }: Note, launch: Launch): boolean {
   return DISCLOSURES.includes(code) && (code !== "synthetic-acceptance" || launch.syntheticAcceptance !== undefined);
 }
 
-export function disclosuresOf(points: Point[]): string[] {
+export function disclosuresOf(points: Point[], choices?: NoteChoices): string[] {
   const codes = points.flatMap(({ launch }) => [
     ...(launch.syntheticAcceptance === undefined ? [] : ["synthetic-acceptance"]),
     ...launch.notes.filter((note) => isDisclosure(note, launch)).map(({ code }) => code),
   ]);
-  return DISCLOSURES.filter((code) => codes.includes(code));
+  return DISCLOSURES.filter((code) => codes.includes(code) && !isOverruled(code, choices));
 }
 
 /** The component calls every install line Dynamo's, so it gets only those that the other router does without. */
@@ -40,46 +57,68 @@ export function installOf({ router, install }: Launch, point: Point): string[] {
   return install.filter((line) => !general.includes(line));
 }
 
-function installRemark(line: string): Remark {
-  if (!line.startsWith("#")) return { command: line, reason: "the launch needs it." };
-  return { note: "install", script: "install", reason: line.replace(/^#\s*/, "") };
+/** Of a derived launch, the component says that the image lacks Dynamo and that the line is its release. We know neither. */
+export function shownInstall(launch: Launch, point: Point, choices?: NoteChoices): string[] {
+  return installOf(launch, point).flatMap((line) =>
+    line === INSTALL_DYNAMO ? notesFor([DYNAMO_UNKNOWN], choices).map(({ text }) => `# ${text}`) : [line],
+  );
 }
 
-function stepRemarks(launch: Launch): Remark[] {
-  return stepsOf(launch).flatMap(({ process, where, placeholders }) => {
-    const title = processTitle(process);
-    const isPlaced = PLACED_KINDS.includes(process.kind) || process.placement?.endsWith("decode node");
-    const unexplained = [...placeholders].filter(([name]) => !EXPLAINED.test(name));
-    return [
-      ...(process.placement && !isPlaced ? [{ note: "placement", script: title, reason: where }] : []),
-      ...(process.image ? [{ note: "image", script: title, reason: `It runs in the image ${process.image}.` }] : []),
-      ...unexplained.map(([name, meaning]) => ({ note: "placeholder", script: name, reason: `Set it to ${meaning}.` })),
-    ];
-  });
+/** The component calls every `command` something to run on each worker node before the launch. */
+function stepRemark({ command, script, reason, recordOnly }: SetupStep): Remark {
+  return recordOnly ? { script: command, reason } : { command, script, reason };
 }
 
-function remarksOf(launch: Launch, point: Point): Remark[] {
-  const notes = launch.notes.filter((note) => !isDisclosure(note, launch));
-  return [
+function noteRemark({ code, text, subject = code.replaceAll("-", " ") }: Note & { subject?: string }): Remark {
+  return { note: code, script: subject, reason: text };
+}
+
+function placeholderNotes(launch: Launch): (Note & { subject: string })[] {
+  return stepsOf(launch)
+    .flatMap(({ placeholders }) => [...placeholders])
+    .filter(([name]) => !EXPLAINED.test(name))
+    .map(([subject, meaning]) => ({ code: "placeholder", subject, text: `Set it to ${meaning}.` }));
+}
+
+function remarksOf(launch: Launch, point: Point, dialect: CookbookDialect, choices?: NoteChoices): Remark[] {
+  const isUnused = (line: string): boolean =>
+    dialect.routerKind === TRANSLATED_KIND && INSTALLS_PYTHON_ROUTER.test(line);
+  const install = launch.install.filter((line) => !installOf(launch, point).includes(line) && !isUnused(line));
+  const notes = [
     ...(point.provenance.approximate ? [APPROXIMATE] : []),
-    ...launch.setup,
-    ...launch.install.filter((line) => !installOf(launch, point).includes(line)).map(installRemark),
-    ...notes.map(({ code, text }) => ({ note: code, script: code.replaceAll("-", " "), reason: text })),
-    ...stepRemarks(launch),
+    ...install
+      .filter((line) => line.startsWith("#"))
+      .map((line) => ({ code: "install", text: line.replace(/^#\s*/, "") })),
+    ...launch.notes
+      .filter((note) => (!isDisclosure(note, launch) || isOverruled(note.code, choices)) && !isTabNote(note))
+      .map((note) => (note.kv ? { ...note, text: `With ${tierLabel(note.kv)}: ${note.text}` } : note)),
+    ...placeholderNotes(launch),
+  ];
+  return [
+    ...launch.setup.map(stepRemark),
+    ...install.filter((line) => !line.startsWith("#")).map((command) => ({ command, reason: "the launch needs it." })),
+    ...notesFor(notes, choices).map(noteRemark),
   ];
 }
 
-/** A remark that holds for only some points, or only for the derived router, says so. */
-export function setupOf(points: { point: Point; launches: Launch[] }[]): Remark[] {
+/** A remark that holds for only some points, or for only one router, says so. */
+export function setupOf(
+  points: { point: Point; launches: Launch[] }[],
+  dialect: CookbookDialect,
+  choices?: NoteChoices,
+): Remark[] {
   const uses = points.flatMap(({ point, launches }) =>
-    launches.flatMap((launch) => remarksOf(launch, point).map((remark) => ({ remark, point, launch }))),
+    launches.flatMap((launch) =>
+      remarksOf(launch, point, dialect, choices).map((remark) => ({ remark, point, launch })),
+    ),
   );
   return [...groupBy(uses, ({ remark }) => canonicalJson(remark)).values()].map((group) => {
-    const [{ remark, launch }] = group;
+    const [{ remark }] = group;
     const users = unique(group.map(({ point }) => point));
+    const routers = unique(group.map(({ launch }) => launch.router));
     const scope = [
       users.length < points.length && `at c${users.flatMap(({ concs }) => concs).join(", c")}`,
-      group.every((use) => use.launch !== use.point.launch) && `with the ${launch.router} router`,
+      points.some(({ launches }) => launches.length > routers.length) && `with the ${routers.join()} router`,
     ].filter(Boolean);
     return scope.length > 0 ? { ...remark, reason: `${remark.reason} (Only ${scope.join(" ")}.)` } : remark;
   });
@@ -89,7 +128,7 @@ export function setupOf(points: { point: Point; launches: Launch[] }[]): Remark[
 export function readSetup({ setup, disclosures }: Cell): Pick<Launch, "setup" | "notes"> {
   const steps = setup
     .filter(({ note }) => !note)
-    .map(({ command, script, reason = "" }) => ({ command, script, reason }));
+    .map(({ command, script, reason = "" }) => ({ command: command && evenlyQuoted(command), script, reason }));
   const disclosed = disclosures.filter((code) => code !== "synthetic-acceptance");
   return { setup: steps, notes: disclosed.map((code) => ({ code, text: "disclosed" })) };
 }

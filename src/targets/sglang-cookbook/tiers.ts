@@ -75,9 +75,10 @@ function donorOf(derivations: TierDerivation[]): { donor: string; donorHardware:
   return mostCommon(donors) ?? { donor: "", donorHardware: "" };
 }
 
+/** The component shows it to readers, as a tooltip. */
 function reasonWithout({ points }: Deployment, tier: string): string {
   const reasons = points.flatMap(({ unavailable }) => unavailable).filter(({ kv }) => kv === tier);
-  return reasons[0]?.reason ?? "not derived for this deployment";
+  return reasons.find(({ audience }) => audience !== "maintainer")?.reason ?? "not derived for this deployment";
 }
 
 export function kvOf(deployment: Deployment, dialect: CookbookDialect): Cell["kv"] {

@@ -1,12 +1,13 @@
 import { groupBy } from "../../model/collections.ts";
 import type { Launch, Process } from "../../model/launch.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
+import { evenlyQuoted } from "../../model/shell-quote.ts";
 import { sortedArgs } from "./block-diff.ts";
 import { PYTHON_ROUTER } from "./blocks.ts";
-import type { Cell, CellPoint, Cookbook } from "./cookbook.ts";
+import { type Cell, type CellPoint, type Cookbook, detailWithoutKey } from "./cookbook.ts";
 import { NEWEST_DIALECT } from "./dialect.ts";
 import type { CookbookBlock } from "./format.ts";
-import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
+import { type Selection, selectionsOf, tierBlocks } from "./kv-transform.ts";
 import { provenanceOf } from "./provenance.ts";
 import { readSetup } from "./setup.ts";
 
@@ -22,9 +23,9 @@ function launchOf(selection: Selection, cookbook: Cookbook): Launch {
     router,
     kv,
     ...(acceptance && { syntheticAcceptance: Number(acceptance) }),
-    processes: processesOf(shownBlocks(selection, cookbook, AS_STORED)),
+    processes: processesOf(tierBlocks(selection, cookbook, AS_STORED)),
     files: point.launches[router]?.files ?? [],
-    install: cell.install[router] ?? [],
+    install: cell.install[router]?.map(evenlyQuoted) ?? [],
     ...readSetup(cell),
   };
 }
@@ -34,7 +35,7 @@ function pointOf(cell: Cell, point: CellPoint, cookbook: Cookbook): Point {
   return {
     deploymentId: cell.id,
     deployment: cell.label,
-    detail: cell.detail.replace(` · ${cell.configKey}`, ""),
+    detail: detailWithoutKey(cell),
     concs: point.concs,
     gpus: cell.gpus,
     checkpoint: cell.ckpt,
@@ -50,7 +51,7 @@ function pointOf(cell: Cell, point: CellPoint, cookbook: Cookbook): Point {
 }
 
 /** The previous generator did not write the id. A key starts with its model's prefix, which is the id. */
-function pageIdOf({ page, cells }: Cookbook): string {
+export function pageIdOf({ page, cells }: Cookbook): string {
   return page ?? cells[0]?.configKey.split("-")[0] ?? "";
 }
 
@@ -91,7 +92,8 @@ const PLAIN_NGINX: Pick<Process, "cmd" | "args"> = {
   ],
 };
 
-function commandOf({ kind, cmd, args }: CookbookBlock): Pick<Process, "cmd" | "args"> {
+function commandOf({ kind, args, ...block }: CookbookBlock): Pick<Process, "cmd" | "args"> {
+  const cmd = evenlyQuoted(block.cmd);
   if (kind === "nginx" && args.length === 0) return PLAIN_NGINX;
   if (KINDS.get(kind) !== "router") return { cmd, args: sortedArgs(args) };
   // Generators list a router's workers in different orders, which means nothing.
@@ -107,7 +109,7 @@ function processOf(block: CookbookBlock): Process {
     count: workers ?? count ?? count_nodes ?? 1,
     ...(nodes && { nodes }),
     ...(ports.length > 1 && { ports }),
-    ...(preamble && { preamble }),
+    ...(preamble && { preamble: preamble.map(evenlyQuoted) }),
     ...commandOf(block),
     env,
     removed: [],

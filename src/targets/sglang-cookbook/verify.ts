@@ -9,7 +9,8 @@ import type { Cookbook } from "./cookbook.ts";
 import type { Deployment } from "./deployments.ts";
 import type { CookbookDialect } from "./dialect.ts";
 import type { CookbookBlock } from "./format.ts";
-import { type Selection, selectionsOf, shownBlocks } from "./kv-transform.ts";
+import { type Selection, selectionsOf, tierBlocks } from "./kv-transform.ts";
+import { withRouterTranslated } from "./router-translation.ts";
 
 /** How the component's version of some derived command sets differs from ours. */
 interface Deviation {
@@ -20,10 +21,20 @@ interface Deviation {
   difference: string;
 }
 
+/** One thing that the component's router translation does, and to how many command sets. */
+export interface RouterRewrite {
+  change: string;
+  submitted: number;
+  derived: number;
+}
+
 export interface Verification {
   commandSets: number;
+  /** Before the router is translated. */
   identical: number;
   deviations: Deviation[];
+  translated: number;
+  rewrites: RouterRewrite[];
 }
 
 function blockDifferences(ours: CookbookBlock, shown: CookbookBlock): string[] {
@@ -42,7 +53,7 @@ function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook,
   const byTitle = (blocks: CookbookBlock[]): Map<string, CookbookBlock> =>
     new Map(blocks.map((block) => [tabOf(block), block]));
   const ours = byTitle(blocksOf(launch, dialect));
-  const shown = byTitle(shownBlocks(selection, cookbook, dialect));
+  const shown = byTitle(tierBlocks(selection, cookbook, dialect));
   const processes = unique([...ours.keys(), ...shown.keys()]).flatMap((title) => {
     const [own, theirs] = [ours.get(title), shown.get(title)];
     if (!own || !theirs) return [`the ${title} is ${own ? "missing" : "extra"}`];
@@ -53,9 +64,20 @@ function differencesOf(launch: Launch, selection: Selection, cookbook: Cookbook,
   return hasOurFiles ? processes : [...processes, "its config files differ"];
 }
 
+/** How what a reader sees differs from what the file stores. */
+function rewritesOf(selection: Selection, cookbook: Cookbook, dialect: CookbookDialect): string[] {
+  const stored = tierBlocks(selection, cookbook, dialect);
+  return withRouterTranslated(stored).flatMap((shown, index) => {
+    const block = stored[index] ?? shown;
+    return block === shown ? [] : blockDifferences(block, shown).map((change) => `the ${tabOf(block)} ${change}`);
+  });
+}
+
 interface VariantComparison extends Pick<Deviation, "lane" | "concs"> {
   variant: string;
+  isSubmitted: boolean;
   differences: string[];
+  rewrites: string[];
 }
 
 function compareDeployment(
@@ -79,9 +101,28 @@ function compareDeployment(
           `${id} would not decode to its submitted launch: ${differences.join("; ")}. Please report this.`,
         );
       }
-      return { lane: lane.key, concs: point.concs, variant, differences };
+      const rewrites = selection ? rewritesOf(selection, cookbook, dialect) : [];
+      return {
+        lane: lane.key,
+        concs: point.concs,
+        variant,
+        isSubmitted: launch === point.launch,
+        differences,
+        rewrites,
+      };
     });
   });
+}
+
+export function sumOfRewrites(rewrites: RouterRewrite[]): RouterRewrite[] {
+  return Array.from(
+    groupBy(rewrites, ({ change }) => change),
+    ([change, same]) => ({
+      change,
+      submitted: same.reduce((sum, each) => sum + each.submitted, 0),
+      derived: same.reduce((sum, each) => sum + each.derived, 0),
+    }),
+  );
 }
 
 /** `cookbook` is decoded from the very text to be written. A submitted launch that differs stops the export. */
@@ -95,5 +136,11 @@ export function verify(deployments: Deployment[], cookbook: Cookbook, dialect: C
     difference: group[0].difference,
   }));
   const identical = comparisons.filter(({ differences }) => differences.length === 0).length;
-  return { commandSets: comparisons.length, identical, deviations };
+  const translated = comparisons.filter(({ rewrites }) => rewrites.length > 0).length;
+  const rewrites = sumOfRewrites(
+    comparisons.flatMap(({ rewrites, isSubmitted }) =>
+      rewrites.map((change) => ({ change, submitted: Number(isSubmitted), derived: Number(!isSubmitted) })),
+    ),
+  );
+  return { commandSets: comparisons.length, identical, deviations, translated, rewrites };
 }
