@@ -1,21 +1,20 @@
 import type { Upstream } from "../lanes/pin.ts";
 import { withPin } from "../lanes/pin.ts";
-import { compareThreeWay } from "../lanes/three-way.ts";
+import { changedOnMainSince } from "../lanes/three-way.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
 import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { fits } from "../model/pipeline/lane-filter.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
-import { withProgress } from "../model/progress.ts";
-import { attempt, failure, success, valueIfOk } from "../model/result.ts";
+import { attempt, valueIfOk } from "../model/result.ts";
 import type { Connections, ScopeChoices } from "../model/sync.ts";
 import type { Progress, Workspace } from "../model/workspace.ts";
 import type { PullRequest } from "../sources/github/pulls.ts";
 import type { GitHub } from "../sources/github.ts";
 import { createServices } from "../sources/services.ts";
-import { claimOf, isWorthOverlaying, lanesToCompare } from "../sync/overlay/claims.ts";
+import { claimsOf, isWorthOverlaying } from "../sync/overlay/claims.ts";
 import { resolveConflicts } from "../sync/overlay/conflicts.ts";
 import { isDiscoverable } from "../sync/overlay/discover.ts";
-import { askGitHub, chooseOverlays } from "../sync/overlay/pulls.ts";
+import { askGitHub, chooseOverlays, detailsOf, type OverlayRequest } from "../sync/overlay/pulls.ts";
 import { findUseRun } from "../sync/overlay/use-run.ts";
 import type { RenderedOverlay } from "../sync/overlay.ts";
 import { renderOverlays } from "../sync/overlay.ts";
@@ -66,8 +65,7 @@ export async function readStatus(
   const { github } = createServices(pipeline, context);
   const snapshot = latestSnapshot(workspace);
   const remembered = snapshot?.overlays ?? [];
-  const filter = filterOf(pipeline, options);
-  const filters = [filter, { lane: options.lanes }];
+  const filters = [filterOf(pipeline, options), { lane: options.lanes }];
   const inScope = (facts: LaneFacts): boolean => filters.every((filter) => fits(filter, facts));
   const repoUrl = repoUrlOf(pipeline.upstream);
   progress?.("Listing pull requests");
@@ -80,29 +78,12 @@ export async function readStatus(
       discovered: open.map(({ number }) => number),
       remembered,
     });
-    const heads = await upstream.repository.pullHeads(requests.map(({ pr }) => pr));
-    const compared = lanesToCompare(pipeline, options);
-    const reading = requests.map((request) => {
-      const head = request.commit ?? heads.get(request.pr);
-      return claimOf(
-        upstream,
-        request,
-        head ? success({ head }) : failure("the repository does not have its head"),
-        compared,
-      );
-    });
-    const claims = (
-      await Promise.all(
-        withProgress(
-          reading,
-          "Comparing pull requests",
-          progress,
-          requests.map(({ pr }) => `PR ${pr}`),
-        ),
-      )
-    ).filter((claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)));
-    const input = { upstream, onMain: new Map(), renderMain: async () => undefined, previous: previousOf() };
-    const replies = await Promise.all(claims.map(({ request }) => readPull(github, request.pr, repoUrl)));
+    // Git alone says which of them matter, so GitHub is asked about those only.
+    const claims = (await claimsOf(upstream, requests, undefined, pipeline, { ...options, progress })).filter(
+      (claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)),
+    );
+    const input = { upstream, onMain: new Map(), mainVersionOf: async () => undefined, previous: previousOf() };
+    const replies = await Promise.all(claims.map(({ request }) => readPull(github, request, repoUrl)));
     const overlays = (await renderOverlays(claims, input)).map((overlay, index) => ({
       ...overlay,
       hasRun: "run" in (replies[index]?.use ?? {}),
@@ -112,15 +93,16 @@ export async function readStatus(
     );
 
     const pulls = overlays.map((overlay, index): PullStatus => {
-      const { pr, head, added, changed, retired, stale } = overlay.outcome;
-      const { pull, use = { reason: "" } } = replies[index] ?? {};
+      const { pr, head, pinned, added, changed, retired, stale } = overlay.outcome;
+      const { pull, use = { reason: "" }, isGone } = replies[index] ?? {};
       const listed = open.find(({ number }) => number === pr);
       const last = remembered.find((each) => each.pr === pr);
       const ended = pull && pull.state !== "open" ? pull.state : undefined;
+      const gone = isGone && "reason" in use ? ({ state: "unreadable", reason: use.reason } as const) : undefined;
       return {
         ...{ pr, url: pullUrl(repoUrl, pr), title: pull?.title ?? listed?.title ?? "" },
-        ...(ended ? { state: ended } : stateOf(overlay, current, last?.applied === true)),
-        head: heads.get(pr) ?? listed?.head ?? head,
+        ...(ended ? { state: ended } : (gone ?? stateOf(overlay, current, last?.applied === true))),
+        head: pinned || !head ? (listed?.head ?? head) : head,
         draft: listed?.draft ?? false,
         overlaidAt: last?.applied ? last.head : null,
         discoverable: listed !== undefined && isDiscoverable(listed, pipeline) && !snapshot?.dropped?.includes(pr),
@@ -128,9 +110,7 @@ export async function readStatus(
         use,
       };
     });
-    const pin = snapshot
-      ? await pinStatus(upstream, snapshot.pin, [{ ...filter, ...(options.lanes && { lane: options.lanes }) }])
-      : null;
+    const pin = snapshot ? await pinStatus(upstream, snapshot.pin, filters) : null;
     return { main: upstream.pin, pin, pulls: pulls.sort((a, b) => a.pr - b.pr) };
   });
 }
@@ -157,21 +137,21 @@ function stateOf(
 
 async function readPull(
   github: GitHub,
-  pr: number,
+  request: OverlayRequest,
   repoUrl: string,
-): Promise<{ pull?: PullRequest; use: PullStatus["use"] }> {
-  const pull = await askGitHub(() => github.pullRequest(pr));
-  const reply = pull.ok ? await askGitHub(() => findUseRun(github, pull.value)) : pull;
+): Promise<{ pull?: PullRequest; use: PullStatus["use"]; isGone?: boolean }> {
+  const pull = await detailsOf(request, github);
+  if (!pull.ok) return { use: { reason: pull.reason }, isGone: pull.kind !== "unavailable" };
+  const reply = await askGitHub(() => findUseRun(github, pull.value));
   const found = reply.ok ? reply.value : reply;
-  if (!found.ok) return { pull: valueIfOk(pull), use: { reason: found.reason } };
+  if (!found.ok) return { pull: pull.value, use: { reason: found.reason } };
   const { id, attempt, commit, succeeded } = found.value;
-  return { pull: valueIfOk(pull), use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
+  return { pull: pull.value, use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
 }
 
 async function pinStatus(upstream: Upstream, commit: string, filters: LaneFilter[]): Promise<UpstreamStatus["pin"]> {
   if (!(await upstream.repository.hasCommit(commit))) return { commit, behind: null, lanesChangedSince: [] };
-  const compared = await attempt(() => compareThreeWay({ ...upstream, pin: commit }, upstream.pin, filters));
-  const { added = [], changed = [], retired = [], stale = [] } = valueIfOk(compared) ?? {};
+  const changed = await attempt(() => changedOnMainSince(upstream, commit, filters));
   const behind = await upstream.repository.commitsBetween(commit, upstream.pin);
-  return { commit, behind, lanesChangedSince: [added, changed, retired, stale].flat().sort() };
+  return { commit, behind, lanesChangedSince: valueIfOk(changed) ?? [] };
 }

@@ -1,6 +1,7 @@
 import { LaneError, UsageError } from "../model/errors.ts";
 import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { fits } from "../model/pipeline/lane-filter.ts";
+import { attempt } from "../model/result.ts";
 import { isSameLane } from "./compare.ts";
 import { factsAt } from "./facts.ts";
 import type { Upstream } from "./pin.ts";
@@ -22,11 +23,16 @@ interface ThreeWay {
 
 type LaneVerdict = Exclude<keyof ThreeWay, "base" | "facts">;
 
-/** A pull request that is newer than the pin also holds what main has done since, and that is not its own work. */
-async function branchPointAfterPin({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
-  const tip = await repository.resolve().catch((error) => (error instanceof UsageError ? pin : Promise.reject(error)));
-  const point = tip === pin ? undefined : await repository.mergeBase(tip, head);
-  return point && point !== head && (await repository.isAncestor(pin, point)) ? point : undefined;
+/**
+ * Where a commit's own work starts. One that is newer than the pin also holds what main has done since, so it starts
+ * later than its merge base with the pin. Undefined if the two share no history.
+ */
+export async function branchPointOf({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
+  const base = await repository.mergeBase(pin, head);
+  if (base !== pin) return base;
+  const tip = await attempt(() => repository.resolve(), UsageError);
+  const later = tip.ok ? await repository.mergeBase(tip.value, head) : undefined;
+  return later && later !== head && (await repository.isAncestor(pin, later)) ? later : base;
 }
 
 /**
@@ -39,9 +45,10 @@ export async function compareThreeWay(
   filters: LaneFilter[] = [{}],
 ): Promise<ThreeWay> {
   const { repository, reader, pin } = upstream;
-  const base = await repository.mergeBase(pin, head);
-  if (!base) throw new LaneError("it shares no history with the pin (a shallow clone needs `git fetch --unshallow`)");
-  const branchedAt = (base === pin && (await branchPointAfterPin(upstream, head))) || base;
+  const [base, branchedAt] = await Promise.all([repository.mergeBase(pin, head), branchPointOf(upstream, head)]);
+  if (!base || !branchedAt) {
+    throw new LaneError("it shares no history with the pin (a shallow clone needs `git fetch --unshallow`)");
+  }
   const has = async (commit: string, key: string): Promise<boolean> =>
     (await reader.masterAt(commit)).keys.includes(key);
 
@@ -57,9 +64,12 @@ export async function compareThreeWay(
   };
 
   // What a pull request touches does not depend on the pin, so it is kept apart and outlasts the pin's moves.
-  const touched = await reader.remember(["touched", branchedAt, head, filters], () =>
-    touchedLanes(upstream, branchedAt, head, filters),
-  );
+  const touched = await reader.remember(["touched", branchedAt, head, filters], async () => {
+    const wanted = await lanesAt(upstream, [branchedAt, head], (facts) => filters.some((each) => fits(each, facts)));
+    await requireWithinBudget(upstream, branchedAt, head, [...wanted.keys()]);
+    const differing = await differingLanes(upstream, [...wanted.keys()], branchedAt, head);
+    return differing.flatMap((key) => wanted.get(key) ?? []);
+  });
   const keys = touched.map(({ lane = "" }) => lane);
   const verdicts = await reader.remember(["verdicts", branchedAt, base, head, pin, keys], () =>
     Promise.all(keys.map(judge)),
@@ -77,19 +87,26 @@ export async function compareThreeWay(
   };
 }
 
-async function touchedLanes(
-  upstream: Upstream,
-  base: string,
-  head: string,
-  filters: LaneFilter[],
-): Promise<LaneFacts[]> {
-  const masters = await Promise.all([base, head].map(upstream.reader.masterAt));
-  const wanted = masters
-    .flatMap((master) => master.keys.map((key) => [key, factsAt(master, key)] as const))
-    .filter(([, facts]) => filters.some((filter) => fits(filter, facts)));
-  const facts = new Map(wanted);
-  const keys = [...facts.keys()].sort();
-  await requireWithinBudget(upstream, base, head, keys);
-  const isSame = await Promise.all(keys.map((key) => isSameLane(upstream, key, base, head)));
-  return keys.flatMap((key, index) => (isSame[index] ? [] : (facts.get(key) ?? [])));
+/** The lanes that fit every filter, and that main has changed since a commit. Main is trusted, so no budget applies. */
+export function changedOnMainSince(upstream: Upstream, commit: string, filters: LaneFilter[]): Promise<string[]> {
+  const { reader, pin } = upstream;
+  return reader.remember(["changed on main", commit, pin, filters], async () => {
+    const wanted = await lanesAt(upstream, [commit, pin], (facts) => filters.every((each) => fits(each, facts)));
+    return differingLanes(upstream, [...wanted.keys()], commit, pin);
+  });
+}
+
+async function lanesAt(
+  { reader }: Upstream,
+  commits: string[],
+  isWanted: (facts: LaneFacts) => boolean,
+): Promise<Map<string, LaneFacts>> {
+  const masters = await Promise.all(commits.map(reader.masterAt));
+  const lanes = masters.flatMap((master) => master.keys.map((key) => [key, factsAt(master, key)] as const));
+  return new Map(lanes.filter(([, facts]) => isWanted(facts)));
+}
+
+async function differingLanes(upstream: Upstream, keys: string[], a: string, b: string): Promise<string[]> {
+  const isSame = await Promise.all(keys.map((key) => isSameLane(upstream, key, a, b)));
+  return keys.filter((_, index) => !isSame[index]).sort();
 }

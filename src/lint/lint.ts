@@ -1,6 +1,7 @@
 import { requirePullHead, type Upstream } from "../lanes/pin.ts";
 import { requireWithinBudget } from "../lanes/pull-budget.ts";
 import { createLaneReader } from "../lanes/reader.ts";
+import { branchPointOf } from "../lanes/three-way.ts";
 import { unique, uniqueBy } from "../model/collections.ts";
 import { UsageError } from "../model/errors.ts";
 import { pullUrl } from "../model/links.ts";
@@ -46,7 +47,7 @@ export async function lintPull(
 ): Promise<Lint> {
   const { repository, pin } = upstream;
   const head = await requirePullHead(repository, pr);
-  const base = await baseOf(upstream, head);
+  const base = await branchPointOf(upstream, head);
   if (!base || base === head) {
     const cause = base ? "is already part of" : "shares no history with";
     throw new UsageError(
@@ -56,15 +57,6 @@ export async function lintPull(
   // No review can be earlier than either commit.
   const [, day = ""] = (await Promise.all([pin, head].map(repository.commitDay))).sort();
   return { pr, head, base, ...(await review(upstream, pipeline, { ...options, pr, base, head, day })) };
-}
-
-/** A head that is newer than the pin also holds what main has done since, and that is not its own work. */
-async function baseOf({ repository, pin }: Upstream, head: string): Promise<string | undefined> {
-  const base = await repository.mergeBase(pin, head);
-  if (base !== pin) return base;
-  const tip = await attempt(() => repository.resolve(), UsageError);
-  const later = tip.ok ? await repository.mergeBase(tip.value, head) : undefined;
-  return later && later !== head && (await repository.isAncestor(pin, later)) ? later : base;
 }
 
 /** A working copy gets the same review, by today's rules. */

@@ -59,7 +59,10 @@ export const snapshotSchema = z.object({
   unmeasuredPoints: z.array(unmeasuredPointsSchema).optional(),
   findings: z.array(findingSchema).optional().describe("Those of the sync itself, without the checks'."),
   departures: z.array(departureSchema).optional().describe("Since the base."),
-  dropped: z.array(z.int()).optional().describe("Dropped overlays that --discover would otherwise take again."),
+  dropped: z
+    .array(z.int())
+    .optional()
+    .describe("Dropped overlays, which --discover leaves alone until they are named."),
   overlayOutcomes: z.array(overlayOutcomeSchema).optional().describe("With the overlays that ended since the base."),
   lanes: z.array(laneRecordSchema),
 });

@@ -85,7 +85,10 @@ function held(versions: LaneVersions, cause: Failure, mayStay: boolean): Fate {
 }
 
 /** Where this sync cannot tell what main's version is, the last sync's stands. */
-function lastGoodOfMain({ main, mainBefore }: LaneVersions): LaneVersion | undefined {
+export function lastGoodOfMain({
+  main,
+  mainBefore,
+}: Pick<LaneVersions, "main" | "mainBefore">): LaneVersion | undefined {
   if (main?.ok) return main.value;
   return main?.kind === "unmeasured" ? undefined : mainBefore?.version;
 }

@@ -17,6 +17,7 @@ import { withoutAttribution } from "./attribute/git-only.ts";
 import type { Attribution } from "./attribute.ts";
 import { attribute } from "./attribute.ts";
 import { submittedLane } from "./build.ts";
+import { lastGoodOfMain } from "./decide.ts";
 import type { Deletion } from "./departures.ts";
 import { deletionOf } from "./departures.ts";
 import { NO_KEYS } from "./drift.ts";
@@ -94,12 +95,22 @@ export async function gather(
   const [{ claims, dropped }, scope, attribution] = await Promise.all([overlaying, scoping, attributeMain()]);
   const onMain = attribution.lanes;
   const mainVersions = new Map<string, Promise<Result<LaneVersion> | undefined>>();
-  const renderMain: OverlayInput["renderMain"] = (key) =>
+  const renderMain = (key: string): Promise<LaneVersions["main"]> =>
     remember(mainVersions, key, async () => {
       const pins = onMain.get(key);
       return pins?.ok ? renderVersion(upstream, key, pins.value) : pins;
     });
-  const overlays = await renderOverlays(claims, { upstream, github: services?.github, onMain, renderMain, previous });
+  const mainVersionOf: OverlayInput["mainVersionOf"] = async (key) => {
+    const main = await renderMain(key);
+    return lastGoodOfMain({ main, ...(main?.ok === false && (await versionsBefore(upstream, key, previous))) });
+  };
+  const overlays = await renderOverlays(claims, {
+    upstream,
+    github: services?.github,
+    onMain,
+    mainVersionOf,
+    previous,
+  });
   const lastPin = previous.snapshot?.pin ?? pin;
   const { pinnedLanes } = pipeline.upstream;
   const all = unique([

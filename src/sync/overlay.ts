@@ -32,7 +32,8 @@ export interface OverlayInput {
   github?: GitHub;
   /** Main's lanes, as the dashboard attributes them. */
   onMain: Map<string, Result<PointPin[]>>;
-  renderMain(key: string): Promise<Result<LaneVersion> | undefined>;
+  /** Main's version of a lane, or the last sync's where today's cannot be had. */
+  mainVersionOf(key: string): Promise<LaneVersion | undefined>;
   previous: Previous;
 }
 
@@ -79,10 +80,10 @@ async function renderLane(
   { outcome: { pr, head, pinned }, merge }: Claim,
   key: string,
   use: Result<Evidence>,
-  { upstream, renderMain }: OverlayInput,
+  { upstream, mainVersionOf }: OverlayInput,
 ): Promise<Result<LaneVersion>> {
   if (!use.ok && use.kind !== "unmeasured") return use;
-  const main = valueIfOk(await renderMain(key));
+  const main = await mainVersionOf(key);
   const pins = await attempt(() => pinOverlaidLane(upstream, { key, pr, head, pinned, merge, use, main }));
   return pins.ok ? renderVersion(upstream, key, pins.value) : pins;
 }

@@ -1,6 +1,8 @@
+import { unique } from "../model/collections.ts";
 import { lanesByKey } from "../model/lanes.ts";
-import type { Output } from "../model/page.ts";
+import type { Lane, Origin, Output, Status } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
+import { sameData } from "../model/same-data.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type DamagedError, unlessDamaged } from "../workspace/format/json-file.ts";
@@ -33,10 +35,21 @@ export function isOfMain({ use, overlay }: LaneRecord): boolean {
 export function previousOf(snapshot?: Snapshot, output?: Output, edited: string[] = []): Previous {
   const records = snapshot?.lanes ?? [];
   const lanes = lanesByKey(output && { ...output, pages: output.pages.filter(({ id }) => !edited.includes(id)) });
-  const shown = new Map(
-    records.filter(isOnPage).map((record) => [record.key, { ...record, kept: lanes.get(record.key) ?? record.kept }]),
-  );
+  const dataOf = (record: LaneRecord): Lane | undefined => {
+    const lane = lanes.get(record.key);
+    return lane && isDataOf(record, lane) ? lane : record.kept;
+  };
+  const shown = new Map(records.filter(isOnPage).map((record) => [record.key, { ...record, kept: dataOf(record) }]));
   return { snapshot, output, records, shown, warnings: [] };
+}
+
+/** After a merge or a partial revert, the output can be intact and yet that of another sync than the snapshot. */
+function isDataOf(record: LaneRecord, lane: Lane): boolean {
+  const claims = (concs: number[], status: Status, { commit, run }: Origin): string[] =>
+    concs.map((conc) => `${conc} ${status} ${commit} ${run}`);
+  const recorded = record.points.flatMap(({ concs, status, origin }) => claims(concs, status, origin));
+  const written = lane.points.flatMap(({ concs, status, provenance }) => claims(concs, status, provenance));
+  return sameData(unique(recorded).sort(), unique(written).sort());
 }
 
 /** The snapshot can rebuild the output, so damage to that stops no sync. It is told in `warnings`. */

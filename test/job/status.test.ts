@@ -65,3 +65,9 @@ test("works before the first sync, and says that it needs a token", async () => 
   const refused = await status([], { ...github.env, GITHUB_TOKEN: "" });
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("GITHUB_TOKEN") });
 });
+
+test("an overlay that GitHub has deleted does not stop it", async () => {
+  github.pulls.shift();
+  const { pulls } = JSON.parse((await status(["--json"])).stdout);
+  expect(pulls[0]).toMatchObject({ pr: 1, state: "unreadable", reason: expect.stringContaining("--drop-overlay") });
+});

@@ -22,6 +22,15 @@ describe("overlays that take one lane", () => {
     expect((await sync({ discover: true })).written).toEqual([]);
   });
 
+  it("a dropped one is not forgotten while its label is off", async () => {
+    const { sync, github } = await scene();
+    await sync({ overlays: [7] });
+    await sync({ dropOverlays: [7] });
+    expect((await sync({ discover: true })).written).toEqual([]);
+    github.pulls[0].labels = label;
+    expect((await sync({ discover: true })).written).toEqual([]);
+  });
+
   it("a dropped one stays dropped under --discover, until it is named", async () => {
     const { sync, github, flag } = await scene();
     github.pulls[0].labels = label;
@@ -166,5 +175,27 @@ describe("a merged overlay", () => {
     github.pulls[0].state = "merged";
     await sync({ overlays: [7] });
     expect(statuses()).toEqual(["verified-pr", "verified-pr"]);
+  });
+});
+
+describe("a pinned overlay", () => {
+  it("keeps its commit if GitHub gives no answer about it in the sync that pins it", async () => {
+    const { sync, pull, github, head, flag } = await scene();
+    github.pulls[0].head = pull(7, { [A]: tuned(64), [B]: {} });
+    github.pulls.push({ number: 8, head: pull(8, { [A]: tuned(16), [B]: tuned(8) }) });
+    await sync({ overlays: [7, 8] });
+    const down = [503, "down", { "retry-after": "0" }];
+    github.intercept = ({ body }) => (body && JSON.parse(body).variables.number === 7 ? down : undefined);
+    const { report } = await sync({ overlays: [`7@${head.slice(0, 8)}`] });
+    expect(report.overlays[0]).toMatchObject({ unread: true, head });
+    github.intercept = () => undefined;
+    await sync();
+    expect(flag(A, "--page-size")).toBe("32");
+  });
+
+  it("says so if the commit is not one of the pull request's", async () => {
+    const { sync, pull } = await scene();
+    const { report } = await sync({ overlays: [`7@${pull(8, { [A]: tuned(64), [B]: {} })}`] });
+    expect(report.overlays[0].remarks).toEqual([expect.stringContaining("not in its history")]);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { writeFiles } from "../support/temp.ts";
-import { A, B, scene, tuned } from "./scene.ts";
+import { A, B, published, scene, tuned } from "./scene.ts";
 
 describe("the scope", () => {
   const lanesOf = (sets) => [...new Set(sets().map(({ lane }) => lane))];
@@ -13,6 +13,19 @@ describe("the scope", () => {
     writeFiles(workspace, { "pipeline/upstream.yaml": "scope: { hardware: B2*, engine: [sglang] }" });
     const { report, needsAttention } = await sync({ discover: true });
     expect([lanesOf(sets), report.overlays, report.skipped, needsAttention]).toEqual([[B], [], [], false]);
+  });
+
+  it("keeps no merged overlay waiting for a lane outside it", async () => {
+    const { sync, main, pull, first, github, dashboard, workspace } = await scene();
+    writeFiles(workspace, { "pipeline/upstream.yaml": "scope: { hardware: b300 }" });
+    const lanes = { [A]: tuned(32), [B]: tuned(8) };
+    const head = pull(7, lanes);
+    github.pulls[0].head = head;
+    await sync({ overlays: [7] });
+    const mergeCommit = main(lanes);
+    Object.assign(github.pulls[0], { state: "merged", mergeCommit });
+    dashboard.runs.push({ ...published(78, "b300", head, { base: first, head: mergeCommit }), date: "2026-11-03" });
+    expect((await sync()).report.overlays).toMatchObject([{ ended: true }]);
   });
 
   it("on the command line takes patterns, and leaves other lanes their data", async () => {

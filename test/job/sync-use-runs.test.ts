@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { aJob } from "../support/fake-github.ts";
+import { lanesAsFiles } from "../support/upstream.ts";
 import { A, B, scene, tuned } from "./scene.ts";
 
 describe("/use runs", () => {
@@ -81,6 +82,31 @@ describe("/use runs", () => {
     expect([report.overlays[0].pinned, statuses()[0], flag(A, "--page-size")]).toEqual([true, "in-progress", "32"]);
     await sync({ overlays: [7] });
     expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified-pr", "64"]);
+  });
+
+  it("keeps main's run for those points while the dashboard gives no answer", async () => {
+    const { sync, pull, github, dashboard, statuses } = await scene();
+    github.pulls[0].head = pull(7, { [A]: tuned(16, [4, 8, 16]), [B]: {} });
+    await sync({ overlays: [7] });
+    dashboard.runs = [];
+    await sync();
+    expect(statuses()).toEqual(["verified", "verified", "in-progress"]);
+  });
+
+  it("does not take a sibling key's job for the lane's own", async () => {
+    const { sync, use, repo, github, statuses } = await scene();
+    const head = repo.pull(7, {
+      ...lanesAsFiles({ [A]: tuned(32), [`${A}-large`]: tuned(64, [8]), [B]: {} }),
+      "perf-changelog.yaml": `- config-keys: ["${A}*"]\n`,
+    });
+    github.pulls[0].head = head;
+    use({ commit: head });
+    await sync({ overlays: [7] });
+    expect(statuses()).toEqual(["verified-pr", "in-progress"]);
+    github.runs[0].jobs.push(aJob({ conc: 8 }));
+    github.runs[0].attempt = 2;
+    await sync();
+    expect(statuses()).toEqual(["verified-pr", "verified-pr"]);
   });
 
   it("keeps a verification after GitHub has forgotten the run", async () => {

@@ -19,6 +19,18 @@ describe("the workspace's own files", () => {
     ]);
   });
 
+  it("the output of another sync is no source for a held lane", async () => {
+    const { sync, use, workspace, files, dashboard, statuses, flag } = await scene();
+    use();
+    await sync({ overlays: [7] });
+    const overlaid = files("output");
+    await sync({ dropOverlays: [7] });
+    writeFiles(`${workspace}/output`, overlaid);
+    dashboard.runs = [];
+    await sync();
+    expect([statuses()[0], flag(A, "--page-size")]).toEqual(["verified", "16"]);
+  });
+
   it("CRLF line ends are no change", async () => {
     const { sync, workspace, files } = await scene();
     await sync();

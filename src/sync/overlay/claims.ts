@@ -58,17 +58,7 @@ export async function readClaims(
   const discovered = found?.filter((pr) => dropping.includes(pr) || !droppedBefore.includes(pr));
   const requests = chooseOverlays({ named, dropped: dropping, discovered, remembered });
 
-  const pulls = await readPulls(requests, upstream.repository, github);
-  const compared = lanesToCompare(pipeline, choices);
-  const reading = pulls.map(({ request, pull }) => claimOf(upstream, request, pull, compared));
-  const claims = await Promise.all(
-    withProgress(
-      reading,
-      "Reading pull requests",
-      choices.progress,
-      requests.map(({ pr }) => `PR ${pr}`),
-    ),
-  );
+  const claims = await claimsOf(upstream, requests, github, pipeline, choices);
   const filters = [filterOf(pipeline, choices), { lane: choices.lanes }];
   const ended = remembered
     .filter(({ pr }) => dropping.includes(pr))
@@ -79,16 +69,27 @@ export async function readClaims(
     }));
   return {
     claims: [...claims.filter((claim) => isWorthOverlaying(claim, filters)), ...ended],
-    dropped: ascending(unique([...droppedBefore.filter((pr) => found?.includes(pr) ?? true), ...dropping])),
+    dropped: ascending(unique([...droppedBefore, ...dropping])),
   };
 }
 
-/** An option narrows one sync only, so an overlay keeps the lanes that it has in the pipeline's own scope. */
-export function lanesToCompare(pipeline: Pipeline, choices: ScopeChoices): LaneFilter[] {
-  return uniqueBy([pipeline.upstream.scope, filterOf(pipeline, choices)], canonicalJson);
+/** Reads the pull requests, and compares each with the pin. */
+export async function claimsOf(
+  upstream: Upstream,
+  requests: OverlayRequest[],
+  github: GitHub | undefined,
+  pipeline: Pipeline,
+  choices: ScopeChoices & Pick<SyncChoices, "progress">,
+): Promise<Claim[]> {
+  // An option narrows one sync only, so an overlay keeps the lanes that it has in the pipeline's own scope.
+  const compared = uniqueBy([pipeline.upstream.scope, filterOf(pipeline, choices)], canonicalJson);
+  const pulls = await readPulls(requests, upstream.repository, github);
+  const reading = pulls.map(({ request, pull }) => claimOf(upstream, request, pull, compared));
+  const names = requests.map(({ pr }) => `PR ${pr}`);
+  return Promise.all(withProgress(reading, "Reading pull requests", choices.progress, names));
 }
 
-export async function claimOf(
+async function claimOf(
   upstream: Upstream,
   request: OverlayRequest,
   pull: Result<PullAtHead>,
@@ -101,8 +102,8 @@ export async function claimOf(
     ...{ request, failure, facts: [] },
     outcome: { ...outcome, ...marks, unread: true, refusal: failure.reason },
   });
-  if (!pull.ok) return unread(emptyOutcome(pr, remembered?.head ?? "", "unknown"), pull);
-  const { head, details } = pull.value;
+  if (!pull.ok) return unread(emptyOutcome(pr, request.commit ?? remembered?.head ?? "", "unknown"), pull);
+  const { head, details, remarks } = pull.value;
   const start = {
     ...emptyOutcome(pr, head, details?.state ?? "unknown"),
     ...marks,
@@ -116,21 +117,17 @@ export async function claimOf(
   if (request.discovered && request.missedByDiscovery && details?.state === "open") {
     return { request, facts: [], outcome: { ...start, state: "dropped", ended: true } };
   }
-  if (details && details.head !== head) {
-    const pinned = `It is pinned, and its head has moved on. To follow the head again, run sync --overlay ${pr}.`;
-    start.remarks.push(request.commit ? pinned : "Git and GitHub give different heads; git's is used.");
-  }
   const read = await attempt(async () => {
     const merge = await mergeInPin(upstream, head, details);
     if (!merge) return { merge, ...(await openLanes(upstream, head, compared)) };
-    const alreadyOnMain = await mergedLanes(upstream, head, merge, remembered?.lanes ?? []);
+    const alreadyOnMain = await mergedLanes(upstream, head, merge, remembered?.lanes ?? [], compared);
     const master = await upstream.reader.masterAt(upstream.pin);
     const facts = alreadyOnMain.map((key) => factsAt(master, key));
     return { merge, facts, lanes: { applied: true, alreadyOnMain, remarks: [] } };
   });
-  if (!read.ok) return unread(start, read);
+  if (!read.ok) return unread({ ...start, remarks }, read);
   const { lanes, merge, facts } = read.value;
-  const outcome = { ...start, ...lanes, remarks: [...start.remarks, ...(lanes.remarks ?? [])] };
+  const outcome = { ...start, ...lanes, remarks: [...remarks, ...(lanes.remarks ?? [])] };
   const pages = unique(facts.flatMap(({ page }) => page ?? [])).sort();
   return { request, details, merge, facts, outcome: { ...outcome, pages } };
 }

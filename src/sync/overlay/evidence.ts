@@ -12,7 +12,7 @@ import { findUseRun } from "./use-run.ts";
 /** A `/use` run, and which points it measured. */
 export interface Evidence {
   origin: Origin;
-  verdict(lane: LaneConfig, row: Row, conc: number): Result<{ job?: string }>;
+  verdict(lane: LaneConfig, row: Row, conc: number, others: LaneConfig[]): Result<{ job?: string }>;
 }
 
 /** Fails as `unavailable` if GitHub gave no answer, and as `unmeasured` if there is no such run. */
@@ -32,7 +32,7 @@ export async function evidenceFor(
   const { id, attempt, commit, comment, date } = found.value;
   return success({
     origin: { commit, run: id, attempt, pr: pull.number, date, comment },
-    verdict: (lane, row, conc) => useRunVerdict(found.value, lane, row, conc),
+    verdict: (...point) => useRunVerdict(found.value, ...point),
   });
 }
 

@@ -2,6 +2,7 @@ import { isSameLane } from "../../lanes/compare.ts";
 import type { Upstream } from "../../lanes/pin.ts";
 import { compareThreeWay } from "../../lanes/three-way.ts";
 import { unique } from "../../model/collections.ts";
+import type { LaneFilter } from "../../model/pipeline/lane-filter.ts";
 import { valueIfOk } from "../../model/result.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { PullRequest } from "../../sources/github.ts";
@@ -28,8 +29,14 @@ export async function mergeInPin(upstream: Upstream, head: string, details?: Pul
 }
 
 /** The lanes that it brought, and that main has not changed again. */
-export async function mergedLanes(upstream: Upstream, head: string, merge: Merge, taken: string[]): Promise<string[]> {
-  const { added, changed, alreadyOnMain } = await compareThreeWay({ ...upstream, pin: merge.before }, head);
+export async function mergedLanes(
+  upstream: Upstream,
+  head: string,
+  merge: Merge,
+  taken: string[],
+  compared: LaneFilter[],
+): Promise<string[]> {
+  const { added, changed, alreadyOnMain } = await compareThreeWay({ ...upstream, pin: merge.before }, head, compared);
   const { keys } = await upstream.reader.masterAt(upstream.pin);
   const own = unique([...added, ...changed, ...alreadyOnMain, ...taken]).filter((key) => keys.includes(key));
   const isCurrent = await Promise.all(own.map((key) => isSameLane(upstream, key, merge.after, upstream.pin)));

@@ -7,9 +7,9 @@ import { originAt } from "../../lanes/version.ts";
 import { canonicalJson, groupBy, remember } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Result } from "../../model/result.ts";
-import { attempt, success } from "../../model/result.ts";
+import { attempt, attemptSync, success, valueIfOk } from "../../model/result.ts";
 import type { PointPin } from "../../model/snapshot.ts";
-import type { Row } from "../../model/upstream.ts";
+import type { LaneConfig, Row } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import type { ChangelogEntry } from "../../upstream/changelog.ts";
 import { addedEntries } from "../../upstream/changelog.ts";
@@ -40,17 +40,17 @@ interface SweepPoint {
 
 /** The head's points: each at the `/use` run that measured it, else at main's run of the same launch, else in progress. */
 export async function pinOverlaidLane(upstream: Upstream, lane: OverlaidLane): Promise<PointPin[]> {
-  const atHead = jobsOf(await upstream.reader.renderLane(lane.head, lane.key));
+  const atHead = sweepPointsOf(await upstream.reader.renderLane(lane.head, lane.key));
   const byUseRun = await useRunPins(upstream, lane, atHead);
   const onMain = await verifiedOnMain(upstream, lane);
   return mergedByRow(
-    atHead.map((job) => {
-      const measured = byUseRun(job);
+    atHead.map((point) => {
+      const measured = byUseRun(point);
       if (measured.ok) return measured.value;
       // Each point of main is used once, since rows can repeat a point.
-      const kept = onMain.get(`${job.conc} ${job.meaning}`)?.shift();
+      const kept = onMain.get(`${point.conc} ${point.meaning}`)?.shift();
       const origin = { ...originAt(lane.head), pr: lane.pr, reason: measured.reason };
-      return kept ?? pinOf(job.row, job.conc, "in-progress", origin);
+      return kept ?? pinOf(point.row, point.conc, "in-progress", origin);
     }),
   );
 }
@@ -59,22 +59,19 @@ async function useRunPins(
   upstream: Upstream,
   lane: OverlaidLane,
   atHead: SweepPoint[],
-): Promise<(job: SweepPoint) => Result<PointPin>> {
+): Promise<(point: SweepPoint) => Result<PointPin>> {
   const { use } = lane;
   if (!use.ok) return () => use;
   const { origin, verdict } = use.value;
   const measured = await attempt(() => laneAtRun(upstream, lane, origin.commit));
   if (!measured.ok) return () => unverified(`/use run ${origin.run} does not count: ${measured.reason}`);
-  const counterparts = pairJobs(atHead, jobsOf(measured.value), lane.pinned);
-  return (job) => {
-    const ran = counterparts.get(job);
-    if (!ran)
-      return unverified(
-        lane.pinned
-          ? `/use run ${origin.run} measured another version of it`
-          : `the point is newer than /use run ${origin.run}`,
-      );
-    const proof = verdict(measured.value.config, ran.row, ran.conc);
+  const { rendered, others } = measured.value;
+  const counterparts = pairPoints(atHead, sweepPointsOf(rendered), lane.pinned);
+  return (point) => {
+    const ran = counterparts.get(point);
+    if (!ran && lane.pinned) return unverified(`/use run ${origin.run} measured another version of it`);
+    if (!ran) return unverified(`the point is newer than /use run ${origin.run}`);
+    const proof = verdict(rendered.config, ran.row, ran.conc, others);
     return proof.ok ? success(pinOf(ran.row, ran.conc, "verified-pr", { ...origin, ...proof.value })) : proof;
   };
 }
@@ -83,8 +80,10 @@ async function useRunPins(
 async function verifiedOnMain({ reader }: Upstream, { key, main }: OverlaidLane): Promise<Map<string, PointPin[]>> {
   const points = new Map<string, PointPin[]>();
   for (const pin of main?.pins.filter(({ status }) => status === "verified") ?? []) {
-    const jobs = jobsOf(await reader.renderLane(pin.origin.commit, key));
-    for (const { conc, meaning } of jobs.filter(({ row, conc }) => row.index === pin.row && pin.concs.includes(conc))) {
+    const atRun = sweepPointsOf(await reader.renderLane(pin.origin.commit, key));
+    for (const { conc, meaning } of atRun.filter(
+      ({ row, conc }) => row.index === pin.row && pin.concs.includes(conc),
+    )) {
       const measurements = pin.measurements.filter((each) => each.conc === conc);
       remember(points, `${conc} ${meaning}`, () => []).push({ ...pin, concs: [conc], measurements });
     }
@@ -92,23 +91,32 @@ async function verifiedOnMain({ reader }: Upstream, { key, main }: OverlaidLane)
   return points;
 }
 
+/** A lane at the commit of a run, and the other lanes that the run's changelog entries name. */
+interface SweptLane {
+  rendered: RenderedLane;
+  others: LaneConfig[];
+}
+
 /** A run may belong to another pull request, or predate the change, so its commit must pass the same rule as a head. */
-async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commit: string): Promise<RenderedLane> {
+async function laneAtRun(upstream: Upstream, { key, merge }: OverlaidLane, commit: string): Promise<SweptLane> {
   if (!(await upstream.repository.hasCommit(commit))) throw new LaneError("its commit is no longer served");
   const main = { ...upstream, pin: merge?.before ?? upstream.pin };
   const { base, added, changed, stale, alreadyOnMain } = await compareThreeWay(main, commit, [{ lane: [key] }]);
   if (!merge && stale.length > 0) throw new LaneError("main has changed the lane since its commit");
   const touched = merge ? [added, changed, stale, alreadyOnMain] : [added, changed];
   if (touched.flat().length === 0) throw new LaneError("its commit does not change this lane");
-  // Sibling keys give their jobs the same names, so only the changelog tells which of them ran.
   const entries = await upstream.reader.remember(["changelog", base, commit], async () =>
     addedEntries(await upstream.repository.tree(base), await upstream.repository.tree(commit)),
   );
   if (isLeftOutOfSweep(key, entries)) throw new LaneError("its changelog entries do not name this lane");
-  return upstream.reader.renderLane(commit, key);
+  const master = await upstream.reader.masterAt(commit);
+  const others = master.keys
+    .filter((other) => other !== key && entries.length > 0 && !isLeftOutOfSweep(other, entries))
+    .flatMap((other) => valueIfOk(attemptSync(() => master.lane(other))) ?? []);
+  return { rendered: await upstream.reader.renderLane(commit, key), others };
 }
 
-function jobsOf({ config, points }: RenderedLane): SweepPoint[] {
+function sweepPointsOf({ config, points }: RenderedLane): SweepPoint[] {
   return config.rows.flatMap((row) =>
     points
       .filter((point) => point.row === row.index)
@@ -123,16 +131,16 @@ function jobsOf({ config, points }: RenderedLane): SweepPoint[] {
   );
 }
 
-/** Rows can repeat a point, so identical launches pair up first and no job is used twice. */
-function pairJobs(atHead: SweepPoint[], atRun: SweepPoint[], pinned = false): Map<SweepPoint, SweepPoint> {
+/** Rows can repeat a point, so identical launches pair up first and no point is used twice. */
+function pairPoints(atHead: SweepPoint[], atRun: SweepPoint[], pinned = false): Map<SweepPoint, SweepPoint> {
   const pairs = new Map<SweepPoint, SweepPoint>();
   const free = new Set(atRun);
   for (const needsSameLaunch of pinned ? [true] : [true, false]) {
-    for (const job of atHead.filter((each) => !pairs.has(each))) {
+    for (const point of atHead.filter((each) => !pairs.has(each))) {
       const match = [...free].find(
-        (each) => each.identity === job.identity && (!needsSameLaunch || each.meaning === job.meaning),
+        (each) => each.identity === point.identity && (!needsSameLaunch || each.meaning === point.meaning),
       );
-      if (match && free.delete(match)) pairs.set(job, match);
+      if (match && free.delete(match)) pairs.set(point, match);
     }
   }
   return pairs;

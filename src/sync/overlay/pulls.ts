@@ -26,6 +26,7 @@ export interface OverlayRequest {
 export interface PullAtHead {
   head: string;
   details?: PullRequest;
+  remarks: string[];
 }
 
 interface OverlayChoice {
@@ -78,14 +79,32 @@ export async function readPulls(
   const heads = await repository.pullHeads(requests.map(({ pr }) => pr));
   const pulls = requests.map(async (request, index) => {
     const [details, head] = [replies[index], heads.get(request.pr)];
-    if (details?.ok === false) return { request, pull: details };
     const commit = head && (await commitOf(request, head, repository));
-    if (commit) return { request, pull: success({ head: commit, details: details?.value }) };
+    // The pin must outlast the outage, or the next sync would follow the head.
+    if (details?.ok === false)
+      return { request: request.commit && commit ? { ...request, commit } : request, pull: details };
+    if (commit) {
+      const remarks = await remarksOn(request, { commit, head, details: details?.value }, repository);
+      return { request, pull: success({ head: commit, details: details?.value, remarks }) };
+    }
     if (head) return { request, pull: failure(`upstream no longer serves ${request.commit}, which it is pinned to`) };
     if (request.named) throw noSuchPull(request.pr);
     return { request, pull: failure(`upstream has no refs/pull/${request.pr}/head`) };
   });
   return Promise.all(pulls);
+}
+
+async function remarksOn(
+  { pr }: OverlayRequest,
+  { commit, head, details }: { commit: string; head: string; details?: PullRequest },
+  repository: Repository,
+): Promise<string[]> {
+  if (commit === head)
+    return details && details.head !== head ? ["Git and GitHub give different heads; git's is used."] : [];
+  const state = (await repository.isAncestor(commit, head))
+    ? "It is pinned, and its head has moved on."
+    : "It is pinned to a commit that is not in its history: the commit is another's, or its branch was rewritten.";
+  return [`${state} To follow the head again, run sync --overlay ${pr}.`];
 }
 
 async function commitOf(
@@ -99,8 +118,8 @@ async function commitOf(
   return valueIfOk(found);
 }
 
-/** A pull request that GitHub deletes after it was overlaid must not stop every later sync. */
-async function detailsOf({ pr, named }: OverlayRequest, github: GitHub): Promise<Result<PullRequest>> {
+/** A pull request that GitHub deletes after it was overlaid must not stop every later command. */
+export async function detailsOf({ pr, named }: OverlayRequest, github: GitHub): Promise<Result<PullRequest>> {
   try {
     return await askGitHub(() => github.pullRequest(pr));
   } catch (error) {

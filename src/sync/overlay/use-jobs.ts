@@ -124,19 +124,28 @@ function isCutBeforeList({ isCut = false, deployment }: BenchmarkJob): boolean {
 
 /**
  * Whether the run measured a point, given by the lane at the run's commit. The point's own job decides, since a
- * sweep can succeed after running other lanes, or some concurrencies only.
+ * sweep can succeed after running other lanes, or some concurrencies only. `others` are the other lanes of the sweep.
  */
-export function useRunVerdict(run: Sweep, lane: LaneConfig, row: Row, conc: number): Result<{ job?: string }> {
+export function useRunVerdict(
+  run: Sweep,
+  lane: LaneConfig,
+  row: Row,
+  conc: number,
+  others: LaneConfig[] = [],
+): Result<{ job?: string }> {
   const ofLane = agenticJobsOf(run.jobs, lane);
   if (ofLane.length === 0) return unverified(`/use run ${run.id} has no job that is named after this lane`);
   const jobs = ofLane.filter((job) => mayHaveRun(job, lane, row, conc));
   if (jobs.length === 0) return unverified(`/use run ${run.id} did not run this point`);
 
-  // Rows that differ only in their recipe give their jobs one name, and so may points whose names were cut.
-  // Then there must be a job for each, and all must have succeeded.
-  const twins = lane.rows.flatMap((each) =>
-    each.concs.filter((other) =>
-      jobs.some((job) => (other === conc || isCutBeforeList(job)) && mayHaveRun(job, lane, each, other)),
+  // Rows that differ only in their recipe or their key give their jobs one name, and so may points whose names were
+  // cut. Then there must be a job for each, and all must have succeeded.
+  const namesakes = [lane, ...others.filter((other) => laneInJobNames(other) === laneInJobNames(lane))];
+  const twins = namesakes.flatMap((namesake) =>
+    namesake.rows.flatMap((each) =>
+      each.concs.filter((other) =>
+        jobs.some((job) => (other === conc || isCutBeforeList(job)) && mayHaveRun(job, namesake, each, other)),
+      ),
     ),
   );
   const failed = jobs.filter((job) => job.conclusion !== "success");
