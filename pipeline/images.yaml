@@ -92,6 +92,7 @@ engines:
 wrappers:
   dynamo.*:
     - --dyn-*
+    - --active-*-threshold*
     - --connector
     - --custom-jinja-template
     - --disaggregation-mode
@@ -105,6 +106,7 @@ wrappers:
     - --migration-limit
     - --namespace
     - --request-plane
+    - --router-*
     - --store-kv
     - --use-*-tokenizer
 

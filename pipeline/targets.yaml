@@ -58,6 +58,16 @@ sglang-cookbook:
       reason: nginx.conf is shorter.
       kind: file
       name: nginx.conf
+    - id: policy-flag
+      reason: Dynamo's router policy file has another name.
+      name: --router-policy-config
+      published: router_policy_config.yaml
+      ours: router_policy.yaml
+    - id: policy-file
+      reason: Dynamo's router policy file has another name, so its content is not compared.
+      kind: file
+      name: [router_policy_config.yaml, router_policy.yaml]
+      change: [added, removed]
     - id: mooncake-master-variables
       reason: The Mooncake master has no etcd or NATS variables.
       name: [ETCD_ENDPOINTS, NATS_SERVER]

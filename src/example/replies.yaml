@@ -248,6 +248,23 @@ recordings:
       parser.add_argument("--tp-size")
       parser.add_argument("--trust-remote-code")
       parser.add_argument("--unified-cache-external-linker-backend")
+  - url: /sglang/*/router_args.py
+    reply: |
+      # An invented excerpt of the router's source.
+      FLAGS = ["--decode", "--host", "--pd-disaggregation", "--policy", "--port", "--prefill", "--worker-urls"]
+  - url: /sglang/*/cli.rs
+    reply: |
+      // An invented excerpt of the router's source.
+      #[arg(long)] host: String,
+      #[arg(long)] model_id: String,
+      #[arg(long)] policy: String,
+      #[arg(long)] port: u16,
+      #[arg(long)] tokenizer_path: String,
+      #[arg(long)] worker_urls: Vec<String>,
+  - url: /dynamo/*/frontend_args.py
+    reply: |
+      # An invented excerpt of the frontend's source.
+      FLAGS = ["--http-port", "--router-mode"]
   - url: /vllm/*/arg_utils.py
     reply: |
       # An invented excerpt of the engine's source.

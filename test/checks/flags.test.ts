@@ -28,7 +28,7 @@ test("submitted, derived and other ranks' flags are checked, but not a wrapper's
   const hosts = await mockHosts();
   hosts.files[`v0.5.22/${SGLANG_FILE}`] = engineSource();
   const variants = [
-    launchWith(["--port", "--dyn-parser"], { cmd: "python3 -m dynamo.sglang" }),
+    launchWith(["--port", "--dyn-parser", "--router-mode"], { cmd: "python3 -m dynamo.sglang" }),
     launchWith(["--lent"]),
   ];
   const launch = launchWith(["--port"], { otherRanks: { add: [["--typo"]], drop: [] } });

@@ -31,9 +31,9 @@ test.each([
 test("a frontend's policy is a file, and its NUMA binding a note", async () => {
   const launch = await launchWith({ frontend: { worker_selection: { policy: "fair" }, numa_bind: true } });
   expect(line(find(launch, "frontend"))).toBe(
-    "python3 -m dynamo.frontend --http-port 8180 --router-policy-config router_policy_config.yaml",
+    "python3 -m dynamo.frontend --http-port 8180 --router-policy-config router_policy.yaml",
   );
-  expect(file(launch, "router_policy_config.yaml")).toBe("worker_selection:\n  policy: fair\n");
+  expect(file(launch, "router_policy.yaml")).toBe("worker_selection:\n  policy: fair\n");
   expect(launch.notes.map(({ code }) => code)).toEqual(["numa-bind"]);
 });
 

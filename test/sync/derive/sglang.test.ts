@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { aPoint } from "../../support/builders.ts";
 import { derived, flags, kindsOf, laneOf, pipeline, pointOf, processOf, service, textOf, worker } from "./fixtures.ts";
 
 const DYNAMO_ENV = { DYN_REQUEST_PLANE: "tcp", ETCD_ENDPOINTS: "http://$ETCD_IP:2379" };
@@ -41,6 +42,15 @@ function disaggregated() {
 }
 
 describe("routers", () => {
+  it.each([
+    ["v0.5.19-cu130", 0],
+    ["nightly-dev-20261013-7224fce1", 0],
+    ["nightly-dev-20260818-c0b6474b", 1],
+  ])("gives the image %s %i lines that install Dynamo", (tag, lines) => {
+    const lane = laneOf("agg", aPoint({ image: `lmsysorg/sglang:${tag}` }));
+    expect(derived(lane).variant("dynamo", "none").install).toHaveLength(lines);
+  });
+
   it("puts SGLang's router in place of Dynamo", () => {
     const launch = derived(disaggregated()).variant("sglang", "none");
     expect(launch).toMatchObject({ files: [], install: ["pip install x"] });
@@ -233,6 +243,14 @@ describe("Mooncake", () => {
     const images = [{ image: "acme/engine:v9.0.0", flags: { [renamed]: true, [CONFIG]: true } }];
     const launch = derived(plain(""), { donors, images }).variant("sglang", "mooncake");
     expect(processOf(launch, "agg").args).toEqual(flags(`${LINKER} ${renamed} {}`));
+  });
+
+  it("means a missing donor's reason for maintainers, and a misfit's for readers", () => {
+    const audienceOf = (...input) => derived(...input).unavailable.find(({ kv }) => kv === "mooncake").audience;
+    expect([audienceOf(plain()), audienceOf({ ...plain(), vendor: "amd" }, { donors })]).toEqual([
+      "maintainer",
+      undefined,
+    ]);
   });
 
   it("says why the donor is missing, or does not suit", () => {

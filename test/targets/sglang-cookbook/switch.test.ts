@@ -5,7 +5,7 @@ import { syncWorkspace } from "../../../src/job/sync-workspace.ts";
 import { evenlyQuoted } from "../../../src/model/shell-quote.ts";
 import { sync } from "../../../src/sync/sync.ts";
 import { parseDataFile } from "../../../src/targets/sglang-cookbook/data-file.ts";
-import { aProvenance } from "../../support/builders.ts";
+import { aProcess, aProvenance } from "../../support/builders.ts";
 import { writeFiles } from "../../support/temp.ts";
 import {
   aStored,
@@ -118,6 +118,39 @@ describe("diff with the previous generator's files", () => {
       });
     },
   );
+
+  test("the published habits of nginx, the Mooncake master, a source build and the policy file are set apart", async () => {
+    const withHabits = ({ policy, nginxArgs, masterEnv, install }) =>
+      outputOf((launch) => {
+        Object.assign(launch.processes.find(({ kind }) => kind === "mooncake-master")?.env ?? {}, masterEnv);
+        if (launch.router !== "dynamo") return;
+        launch.processes.find(({ kind }) => kind === "frontend").args.push(["--router-policy-config", policy]);
+        const args = [...nginxArgs, ["-c", "nginx.conf"]];
+        launch.processes.unshift(aProcess({ kind: "nginx", cmd: "nginx", args }));
+        launch.files.push({ name: policy, content: "a: 1" }, { name: "nginx.conf", content: `# ${policy}` });
+        launch.install.push(install);
+      });
+    const theirs = {
+      policy: "router_policy_config.yaml",
+      nginxArgs: [],
+      masterEnv: { NATS_SERVER: "n" },
+      install: "# built at abc",
+    };
+    const ours = { policy: "router_policy.yaml", nginxArgs: [["-p", "."]], install: "git clone x" };
+    const { text } = await compared({ [HERON]: publishedAs(withHabits(theirs)) }, withHabits(ours), { json: true });
+    const { lanes, accepted } = JSON.parse(text);
+    expect(lanes).toEqual([]);
+    expect(new Set(accepted.map(({ id }) => id))).toEqual(
+      new Set([
+        "nginx-command",
+        "nginx-config",
+        "policy-flag",
+        "policy-file",
+        "mooncake-master-variables",
+        "dynamo-build",
+      ]),
+    );
+  });
 
   test("the same flag counts in a submitted launch, and against a file of ours", async () => {
     expect(
