@@ -23,8 +23,8 @@ export const FIELDS = [
   "kv",
   "router",
 ] as const;
-export type Field = (typeof FIELDS)[number];
-type Wanted = Partial<Record<Field, string>>;
+export type LaunchField = (typeof FIELDS)[number];
+type Wanted = Partial<Record<LaunchField, string>>;
 
 /** A command set at one of its concurrencies. */
 export interface Choice {
@@ -64,7 +64,7 @@ function pathOf({ page, engine, hardware, checkpoint, deploymentId, kv, router }
   return { model: page, engine, hardware, checkpoint, deployment: deploymentId, conc, kv, router };
 }
 
-export function fieldsOf({ path, lane, point }: Choice): Record<Field, string> {
+export function fieldsOf({ path, lane, point }: Choice): Record<LaunchField, string> {
   return { ...path, precision: lane.precision, ...deploymentFields(lane, point) };
 }
 

@@ -1,8 +1,8 @@
 import type { Point } from "../../../../model/page.ts";
 import type { Catalog } from "../../payload.ts";
-import type { Choice, Facet, Field } from "./choices.ts";
+import type { Choice, Facet, LaunchField } from "./choices.ts";
 
-export const FIELD_TITLES: Record<Field, string> = {
+export const FIELD_TITLES: Record<LaunchField, string> = {
   model: "Model",
   engine: "Engine",
   hardware: "Hardware",
