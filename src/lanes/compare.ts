@@ -1,4 +1,4 @@
-import { JOB_WORKFLOW, readWorkflow } from "../launch/script/workflow.ts";
+import { JOB_WORKFLOW, readWorkflow, SWEEP_WORKFLOW } from "../launch/script/workflow.ts";
 import { ascending, canonicalJson, compareText, unique } from "../model/collections.ts";
 import { dockerImage } from "../model/image-name.ts";
 import type { Launch } from "../model/launch.ts";
@@ -114,10 +114,10 @@ async function differingFiles(a: LaneFiles, b: LaneFiles): Promise<string[]> {
   return unique([...swapped, ...lacking(inA, inB), ...lacking(inB, inA)]);
 }
 
-/** Most edits to the runner table and the workflow concern other lanes, and are not worth two renders of this one. */
+/** Most edits to the runner table and the workflows concern other lanes, and are not worth two renders of this one. */
 async function contentOf({ tree, config }: LaneFiles, path: string): Promise<[path: string, content: string]> {
   const content = await attempt<unknown>(() => {
-    if (path === JOB_WORKFLOW) return readWorkflow(tree);
+    if (path === JOB_WORKFLOW || path === SWEEP_WORKFLOW) return readWorkflow(tree);
     return path.endsWith("/runners.yaml") ? readCluster(tree, config) : tree.blobId(path);
   });
   return [path, canonicalJson((content.ok ? content.value : tree.blobId(path)) ?? null)];

@@ -17,7 +17,7 @@ import type { ComputationCache } from "./cache.ts";
 export type IsUnaffected = (lane: LaneConfig, a: string, b: string, edited: string[]) => Promise<boolean>;
 
 /** The files that decide only what a launcher hands to a script. */
-const OF_LAUNCHER = /(^|\/)(launch_[^/]+\.sh|runners\.yaml|benchmark-tmpl\.yml)$/;
+const OF_LAUNCHER = /(^|\/)(launch_[^/]+\.sh|runners\.yaml|(benchmark-tmpl|run-sweep)\.yml)$/;
 const LAUNCHERS_AT_ONCE = 4;
 
 /**

@@ -49,9 +49,13 @@ export async function goldenLength(
   throw new LaneError(`${name}.yaml has no value for ${draft.draftLength ?? "an unstated number of"} draft tokens`);
 }
 
+export function acceptanceCodePath(tree: Tree): string {
+  return `${layoutOf(tree).root}infx/srt_slurm/synthetic_acceptance.py`;
+}
+
 /** Only some versions of upstream's launcher leave adaptive verification alone. */
 async function exemptsAdaptive(tree: Tree): Promise<boolean> {
-  const path = `${layoutOf(tree).root}infx/srt_slurm/synthetic_acceptance.py`;
+  const path = acceptanceCodePath(tree);
   return !tree.blobId(path) || (await tree.read(path)).includes('.get("enable_adaptive_verification")');
 }
 

@@ -1,7 +1,7 @@
 import { remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { LaneConfig, LaneInputs, Row, Tree } from "../../model/upstream.ts";
-import { goldenFolders } from "../../upstream/golden.ts";
+import { acceptanceCodePath, goldenFolders } from "../../upstream/golden.ts";
 import { layoutOf } from "../../upstream/layout.ts";
 import {
   MOUNTED_FILE,
@@ -25,6 +25,7 @@ export async function recipeInputs(tree: Tree, lane: LaneConfig): Promise<LaneIn
     shared: unique([
       `${layoutOf(tree).configDir}/runners.yaml`,
       runtimeSettingsPath(tree),
+      acceptanceCodePath(tree),
       ...lane.rows.flatMap((row) => sharedBlockPath(tree, lane, row) ?? []),
       ...goldenFolders(tree).flatMap((folder) => tree.list(folder).filter((path) => path.endsWith(".yaml"))),
     ]),

@@ -12,7 +12,7 @@ import type { Engine } from "../engine.ts";
 import { ENGINES } from "../engines/index.ts";
 import type { LaneJob, LaunchedPoint, TreeEntry } from "./job.ts";
 import { createPool, defaultPoolOptions, type EvaluateInWorker } from "./pool.ts";
-import { JOB_WORKFLOW, pointEnv, readWorkflow } from "./workflow.ts";
+import { JOB_WORKFLOW, pointEnv, readWorkflow, SWEEP_WORKFLOW } from "./workflow.ts";
 
 let pool: EvaluateInWorker | undefined;
 
@@ -127,6 +127,7 @@ export async function scriptInputs(tree: Tree, lane: LaneConfig): Promise<LaneIn
       ...helpers,
       `${configDir}/runners.yaml`,
       JOB_WORKFLOW,
+      SWEEP_WORKFLOW,
     ];
     return { own: unique([...scripts, ...named.flat()]), shared: shared.filter((path) => tree.blobId(path)) };
   } catch (error) {

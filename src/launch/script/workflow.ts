@@ -7,7 +7,7 @@ import { type Cluster, dramBudgetGb, gpusOfWorker } from "../../upstream/runners
 import type { Env } from "./job.ts";
 
 export const JOB_WORKFLOW = ".github/workflows/benchmark-tmpl.yml";
-const SWEEP_WORKFLOW = ".github/workflows/run-sweep.yml";
+export const SWEEP_WORKFLOW = ".github/workflows/run-sweep.yml";
 
 /** What GitHub Actions gives every job at one commit. */
 interface Workflow {
