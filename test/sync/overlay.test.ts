@@ -66,7 +66,7 @@ describe("the three-way rule", () => {
     upstream.pull(7, { [A]: { recipe: "a: [[" }, [B]: { recipe: "b: [" } });
     const { report } = await upstream.sync({ overlays: [7] });
     expect(report.overlays[0].changed).toEqual([A]);
-    expect(report.findings).toMatchObject([{ code: "overlay-lane-skipped", lane: A }]);
+    expect(report.findings).toMatchObject([{ code: "nothing-rendered" }, { code: "overlay-lane-skipped", lane: A }]);
   });
 });
 

@@ -18,10 +18,10 @@ import { parseRunUrl } from "./runs.ts";
 export interface LaneRows {
   matches: Result<RowMatch[]>;
   /** Points that the last sync verified, by a run that the dashboard has purged since. */
-  withdrawn: MeasuredPoint[];
+  withdrawn: VerifiedPoint[];
 }
 
-export interface MeasuredPoint {
+interface VerifiedPoint {
   row: number;
   conc: number;
   origin: Origin;
@@ -93,7 +93,7 @@ function withoutRemeasured(matches: RowMatch[]): RowMatch[] {
   );
 }
 
-function verifiedBefore(key: string, previous: LaneRecord[]): MeasuredPoint[] {
+function verifiedBefore(key: string, previous: LaneRecord[]): VerifiedPoint[] {
   const pins =
     previous.find((record) => record.key === key && isOfMain(record) && record.use !== "frozen")?.points ?? [];
   return pins
@@ -103,21 +103,21 @@ function verifiedBefore(key: string, previous: LaneRecord[]): MeasuredPoint[] {
     );
 }
 
-function isMatchOf(point: MeasuredPoint, { measured, row }: RowMatch): boolean {
+function isMatchOf(point: VerifiedPoint, { measured, row }: RowMatch): boolean {
   return point.rowId === measured.id || (point.row === row && isRowOf(point, measured));
 }
 
 /** A run that is ingested again gets new row ids, and twins store none. */
-function isRowOf({ rowId, conc, origin }: MeasuredPoint, row: DashboardRow): boolean {
+function isRowOf({ rowId, conc, origin }: VerifiedPoint, row: DashboardRow): boolean {
   return rowId === row.id || (conc === row.conc && origin.run === parseRunUrl(row.run_url)?.id);
 }
 
 /** Rows go when a newer run of the lane replaces them, or when they are purged. Anything else holds the lane. */
 async function withdrawnAmong(
-  lost: MeasuredPoint[],
+  lost: VerifiedPoint[],
   { lane, matches, setAside }: RowSearch,
   family: Family,
-): Promise<MeasuredPoint[]> {
+): Promise<VerifiedPoint[]> {
   const isAtStake = matches.length === 0 || lost.length > 0;
   const doubt = setAside.find(
     ({ measured, kind }) =>
