@@ -10,7 +10,7 @@ import { settingsOf } from "../targets/select.ts";
 import type { Target } from "../targets/target.ts";
 import { writeFailure } from "../workspace/file-errors.ts";
 import { loadPipeline } from "../workspace/pipeline.ts";
-import { type Addition, jobAddition, scopeAddition, setsKey } from "./init/for-target.ts";
+import { jobAddition, scopeAddition, setsKey, type YamlTail } from "./init/for-target.ts";
 
 const WORKFLOW = ".github/workflows/agentx-sync.yml";
 const TOOL_ARCHIVE = ".github/agentx-mirror.tar.gz";
@@ -69,7 +69,7 @@ function create(root: string, file: string, write: (path: string) => void): stri
 }
 
 /** Only adds to the end of the file, and only where the key is not set. */
-function extend(root: string, name: string, { key, text }: Addition, ifSet: string): string {
+function extend(root: string, name: string, { key, text }: YamlTail, ifSet: string): string {
   const file = existing(root, name) ?? name;
   const before = readFileSync(join(root, file), "utf8");
   if (setsKey(before, key)) return `kept   ${key.join(".")} in ${file}. ${ifSet}`;

@@ -7,17 +7,17 @@ import { packagedPath } from "../../sources/installation.ts";
 import type { Target } from "../../targets/target.ts";
 
 /** Text for the end of a YAML file, and the key that it sets. */
-export interface Addition {
+export interface YamlTail {
   key: string[];
   text: string;
 }
 
-export function scopeAddition({ id }: Target, scope: LaneFilter): Addition {
+export function scopeAddition({ id }: Target, scope: LaneFilter): YamlTail {
   const text = `\n# The lanes that ${id} takes.\nscope: ${stringify(scope, { collectionStyle: "flow" })}`;
   return { key: ["scope"], text };
 }
 
-export function jobAddition({ id, docs, options }: Target, fork: string): Addition {
+export function jobAddition({ id, docs, options }: Target, fork: string): YamlTail {
   if (!/^\w[\w-]*\/[\w.-]+$/.test(fork) || fork.endsWith(".git")) {
     throw new UsageError(`--fork ${printable(fork)}: give your fork of ${docs.repository} as owner/name.`);
   }
