@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { canonicalJson, uniqueBy } from "../model/collections.ts";
 import { DATA_FOLDER, REPORT_PATH } from "../model/data-file-format.ts";
 import { lanesByKey } from "../model/lanes.ts";
-import type { SyncOutcome } from "../model/outcome.ts";
+import type { Departure, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
@@ -68,7 +68,7 @@ export function writeFiles(
 /** The data files, the report, and the snapshot unless the last one says the same. */
 export function filesFor(workspace: Workspace, synced: Synced, previous: Previous, base: Base): SyncFiles {
   const { output, outcome } = synced;
-  const { overlays, departures } = sinceBase(base, outcome, previous.snapshot);
+  const { overlays, departures } = sinceBase(base, synced, previous.snapshot);
   const report = buildReport({
     base,
     output,
@@ -101,30 +101,31 @@ function atPin(synced: Synced, pin: string): Synced {
 function saysTheSame(snapshot: Snapshot, last: Snapshot): boolean {
   const isKnown = (pr: number): boolean => last.overlayOutcomes?.some((each) => each.pr === pr && each.ended) === true;
   if (snapshot.overlayOutcomes?.some(({ pr, ended }) => ended && !isKnown(pr))) return false;
+  if (snapshot.dropped?.some((pr) => !last.dropped?.includes(pr))) return false;
   return sameData(substanceOf(snapshot), substanceOf(last));
 }
 
 /** A snapshot without what only dates it. Its lists count in any order, and an overlay's title may change freely. */
 function substanceOf({ pin, sequence, parent, tool, ...snapshot }: Snapshot): unknown {
-  const { skipped, unmeasuredPoints, findings, overlayOutcomes, departures: _, dropped = [], ...rest } = snapshot;
+  const { skipped, unmeasuredPoints, findings, overlayOutcomes, departures: _, dropped: __, ...rest } = snapshot;
   const states = overlayOutcomes
     ?.filter(({ ended }) => !ended)
     .map(({ pr, state, refusal }) => ({ pr, state, refusal }));
-  return [rest, dropped, [skipped, unmeasuredPoints, findings, states].map((list) => list?.map(canonicalJson).sort())];
+  return [rest, [skipped, unmeasuredPoints, findings, states].map((list) => list?.map(canonicalJson).sort())];
 }
 
 /** A report covers every sync since its base, so it keeps the overlays that ended and the lanes that left in those. */
 function sinceBase(
-  { report, output }: Base,
-  { overlays, departures }: SyncOutcome,
+  { report, output: before }: Base,
+  { output, outcome: { overlays, departures } }: Synced,
   last: Snapshot | undefined,
 ): Pick<SyncOutcome, "overlays" | "departures"> {
   const told = [...overlays, ...(report?.overlays.filter(({ ended }) => ended) ?? [])].map(({ pr }) => pr);
   const ended = last?.overlayOutcomes?.filter(({ pr, ended }) => ended && !told.includes(pr)) ?? [];
-  const atBase = lanesByKey(output);
-  const earlier = (last?.departures ?? []).filter(({ lane, run }) =>
-    atBase.get(lane)?.points.some(({ provenance }) => run === null || provenance.run === run),
-  );
+  const [atBase, now] = [lanesByKey(before), lanesByKey(output)];
+  const isIn = (lanes: typeof now, { lane, run }: Departure): boolean =>
+    lanes.get(lane)?.points.some(({ provenance }) => run === null || provenance.run === run) ?? false;
+  const earlier = (last?.departures ?? []).filter((departure) => isIn(atBase, departure) && !isIn(now, departure));
   return {
     overlays: [...overlays, ...ended],
     departures: uniqueBy([...departures, ...earlier], ({ lane, run }) => `${lane} ${run}`),
