@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { compareText, remember, unique } from "../model/collections.ts";
@@ -21,8 +21,6 @@ export interface WorkingCopy {
   base: string;
 }
 
-const EDITED = "working-copy";
-
 export async function withWorkingCopy<T>(
   folder: string,
   { branch, ref }: { branch: string; ref?: string },
@@ -41,13 +39,14 @@ export async function withWorkingCopy<T>(
         `${folder} shares no history with ${pin.slice(0, 12)}. Run \`git fetch --unshallow\` there, or give another --ref.`,
       );
     }
-    const edited = editedTree(top, await history.tree(head), await editedPaths(top));
+    const onDisk = editedTree(top, await history.tree(head), await editedPaths(top));
+    const edited = onDisk.commit;
     const repository: Repository = {
       ...history,
-      tree: async (commit) => (commit === EDITED ? edited : history.tree(commit)),
-      hasCommit: async (commit) => commit === EDITED || history.hasCommit(commit),
+      tree: async (commit) => (commit === edited ? onDisk : history.tree(commit)),
+      hasCommit: async (commit) => commit === edited || history.hasCommit(commit),
     };
-    return await work({ folder, repository, edited: EDITED, head, pin, base });
+    return await work({ folder, repository, edited, head, pin, base });
   } finally {
     history.close();
   }
@@ -89,7 +88,8 @@ function editedTree(top: string, committed: Tree, edited: Set<string>): Tree {
   }
 
   return {
-    commit: EDITED,
+    // Results are cached by commit, so files that can change get a new name each time they are read.
+    commit: `working-copy-${randomUUID()}`,
     blobId(path) {
       const real = resolved(path);
       if (real === undefined) return undefined;
