@@ -9,6 +9,7 @@ export default defineConfig({
     maxWorkers: "100%",
     projects: [
       // Without isolation, a process loads the source once, and not once for each test file.
+      // A mocked module would therefore reach other files: do not use vi.mock.
       {
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/browser/**"], isolate: false, ...shared },
       },

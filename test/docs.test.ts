@@ -31,7 +31,7 @@ describe("the manual", () => {
   it("gives commands only the options that they have", async () => {
     const lines = pages
       .flatMap((page) => blocksOf(page, "sh"))
-      .flatMap((block) => block.match(/^agentx-mirror [^#\n]*/gm) ?? []);
+      .flatMap((block) => block.match(/(?<=^|&& )agentx-mirror [^#&\n]*/gm) ?? []);
     const helps = new Map();
     for (const line of lines) {
       const command = /^agentx-mirror ((?:export|publish) [a-z][\w-]*|\w+)/.exec(line)[1];

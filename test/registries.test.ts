@@ -17,18 +17,29 @@ test.each([
   for (const name of names) expect(name).toMatch(NAME);
 });
 
+/** Engines that offload unless a flag says otherwise. */
+const DEFAULT_TIERS = { tokenspeed: "kvstore" };
+
 describe.each(ENGINES)("the engine $id", (engine) => {
   test("is found by each of its frameworks", () => {
     expect(engine.frameworks).not.toEqual([]);
     for (const framework of engine.frameworks) expect(engineFor(framework)).toBe(engine);
   });
 
-  test("reads a worker without flags as one GPU, with no speculation, tier or router", () => {
+  test("reads a worker without flags as one GPU, with its default tier and no speculation or router", () => {
     const worker = processOf("worker", engine.programs.find(({ kind }) => kind === "worker").entry);
-    expect(engine.topology(worker, [])).toEqual({ tp: 1, ep: 1, dp: 1, pp: 1, dcp: 1, gpus: 1 });
+    expect({ rankTp: 1, ...engine.topology(worker, []) }).toEqual({
+      tp: 1,
+      rankTp: 1,
+      ep: 1,
+      dp: 1,
+      pp: 1,
+      dcp: 1,
+      gpus: 1,
+    });
     expect(engine.speculation(worker, [])).toBeUndefined();
     expect(engine.withoutAcceptance(worker)).toEqual({ worker });
-    expect(engine.kvTier({ processes: [worker], files: [] })).toBe("none");
+    expect(engine.kvTier({ processes: [worker], files: [] })).toBe(DEFAULT_TIERS[engine.id] ?? "none");
     expect(routerIdOf([worker], engine.id)).toBe(engine.id);
   });
 });

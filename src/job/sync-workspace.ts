@@ -9,7 +9,11 @@ import { openContext } from "./context.ts";
 
 /** Does what `sync` is asked to: a replay, a sync of the example, or a real one. */
 export async function syncWorkspace(workspace: Workspace, options: SyncOptions): Promise<SyncResult> {
-  if (options.like !== undefined) return syncLike(workspace, options.like, options);
+  if (options.like !== undefined) {
+    const { warnings, ...inputs } = await inputsLike(options.like, options);
+    const result = await syncWorkspace(workspace, { ...options, like: undefined, ...inputs });
+    return { ...result, warnings: [...warnings, ...result.warnings] };
+  }
   const { pipeline, ...connections } = await openContext(workspace, options);
   if (options.gitOnly && options.discover) {
     throw new UsageError("--discover asks GitHub, so it cannot go with --git-only.");
@@ -23,7 +27,10 @@ export async function syncWorkspace(workspace: Workspace, options: SyncOptions):
 }
 
 /** A pull request that the user names, to overlay or to drop, is not taken from the published files. */
-async function syncLike(workspace: Workspace, path: string, options: SyncOptions): Promise<SyncResult> {
+export async function inputsLike(
+  path: string,
+  options: SyncOptions,
+): Promise<Pick<SyncOptions, "ref" | "overlays"> & { warnings: string[] }> {
   if (options.ref !== undefined || options.keepPin || options.replay !== undefined) {
     throw new UsageError("--like gives the pin, so it cannot go with --ref, --keep-pin or --replay.");
   }
@@ -34,6 +41,5 @@ async function syncLike(workspace: Workspace, path: string, options: SyncOptions
     parsePullNumber(String(overlay).replace(/@\w*$/, ""));
   const named = [...own, ...dropOverlays].map(numberOf);
   const overlays = [...own, ...published.overlays.filter((overlay) => !named.includes(numberOf(overlay)))];
-  const result = await syncWorkspace(workspace, { ...options, like: undefined, ref: published.ref, overlays });
-  return { ...result, warnings: [...published.warnings, ...result.warnings] };
+  return { ...published, overlays };
 }

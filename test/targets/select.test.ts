@@ -6,7 +6,7 @@ import { aLane, anOutput, aPage, aPoint } from "../support/builders.ts";
 const output = anOutput({
   pages: [
     aPage({ lanes: [aLane({ key: "sglang-b300" }), aLane({ key: "sglang-amd", vendor: "amd", hardware: "mi355x" })] }),
-    aPage({ id: "ibis", lanes: [aLane({ key: "vllm-b300", engine: "vllm" })] }),
+    aPage({ id: "ibis", lanes: [aLane({ key: "vllm-b300", engine: "vllm", modelPrefix: "ibis" })] }),
   ],
 });
 

@@ -35,7 +35,7 @@ const PORTS = new Map<string, { first: number; step?: number }>([
   [LOCAL.grpcPort, { first: 19000, step: 1 }],
 ]);
 
-interface Binding {
+interface LocalBinding {
   /** The most data-parallel ranks of any worker that shares a node. */
   dataRanks?: number;
   /** Decides the variable that masks GPUs, unless the command names its devices itself. */
@@ -51,7 +51,7 @@ export function localPort(value: string, localRank: number, dataRanks = 1): stri
 }
 
 /** Gives `LOCAL` values as literals where all of a role's workers agree, and otherwise sets them in a preamble. */
-export function bindLocalValues(worker: Process, binding: Binding = {}): Process {
+export function bindLocalValues(worker: Process, binding: LocalBinding = {}): Process {
   const { dataRanks = 1, vendor, usesGpus = true } = binding;
   const maskVariable = vendor === "amd" ? "ROCR_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
   const used = new Set([...worker.args.flat(), ...Object.values(worker.env)].flatMap(splitAtPlaceholders));

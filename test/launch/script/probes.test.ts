@@ -61,6 +61,8 @@ describe("what only the real host knows", () => {
   it("discloses an install that depends on the image as a step, not as a line to run", async () => {
     const { install, setup } = await launchOf(`pip install a\npython3 -c 'import b' || pip install b\n${SERVE} &`);
     expect(install).toEqual(["pip install a"]);
-    expect(setup).toEqual([{ command: "pip install b", reason: expect.stringContaining("import b") }]);
+    expect(setup).toEqual([
+      { command: "pip install b", condition: expect.stringContaining("import b"), reason: expect.any(String) },
+    ]);
   });
 });

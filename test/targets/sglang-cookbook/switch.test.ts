@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { runDiff } from "../../../src/cli/run-diff.ts";
-import { syncWorkspace } from "../../../src/job/sync-workspace.ts";
+import { inputsLike } from "../../../src/job/sync-workspace.ts";
 import { evenlyQuoted } from "../../../src/model/shell-quote.ts";
-import { sync } from "../../../src/sync/sync.ts";
 import { parseDataFile } from "../../../src/targets/sglang-cookbook/data-file.ts";
 import { aProcess, aProvenance } from "../../support/builders.ts";
 import { writeFiles } from "../../support/temp.ts";
@@ -19,8 +18,6 @@ import {
   previousFile,
 } from "./fixtures.ts";
 import { IBIS, setUp } from "./set-up.ts";
-
-vi.mock("../../../src/sync/sync.ts", () => ({ sync: vi.fn(async () => ({ warnings: [] })) }));
 
 const publishedAs = (output) => previousFile(exported(output).stored);
 const cellsIn = (files) => parseDataFile(files[HERON], HERON).cookbook.cells;
@@ -49,12 +46,7 @@ describe("sync --like", () => {
     [IBIS]: file("2026-11-09", NEW, { 7: { sha: B }, 8: { sha: B }, 9: {} }),
   };
 
-  async function asked(options, path = "") {
-    const { workspace, to } = setUp(files);
-    const { warnings } = await syncWorkspace(workspace, { gitOnly: true, repo: to, like: join(to, path), ...options });
-    const { ref, overlays } = sync.mock.lastCall[1];
-    return { ref, overlays, warnings };
-  }
+  const asked = (options = {}, path = "") => inputsLike(join(setUp(files).to, path), options);
 
   test("takes the newest file's pin and overlays, and the overlays that older files show", async () => {
     expect(await asked()).toEqual({
