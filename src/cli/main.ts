@@ -48,6 +48,9 @@ if (process.versions.v8.startsWith("11.")) {
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
 }
 
+// By default a heap grows to four times what is alive, in each thread, before it is collected.
+setFlagsFromString("--heap-growing-percent=30");
+
 const program = new Command("agentx-mirror")
   .description("Mirror InferenceX AgentX submissions into launch commands.")
   .version(toolVersion())

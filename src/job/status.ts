@@ -1,3 +1,4 @@
+import { factsAt } from "../lanes/facts.ts";
 import type { Upstream } from "../lanes/pin.ts";
 import { withPin } from "../lanes/pin.ts";
 import { changedOnMainSince } from "../lanes/three-way.ts";
@@ -19,7 +20,7 @@ import { findUseRun } from "../sync/overlay/use-run.ts";
 import type { RenderedOverlay } from "../sync/overlay.ts";
 import { renderOverlays } from "../sync/overlay.ts";
 import { previousOf } from "../sync/previous.ts";
-import { filterOf } from "../sync/scope.ts";
+import { filterOf, refuseEmptyScope } from "../sync/scope.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
 import { openContext } from "./context.ts";
 
@@ -79,7 +80,11 @@ export async function readStatus(
       remembered,
     });
     // Git alone says which of them matter, so GitHub is asked about those only.
-    const claims = (await claimsOf(upstream, requests, undefined, pipeline, { ...options, progress })).filter(
+    const all = await claimsOf(upstream, requests, undefined, pipeline, { ...options, progress });
+    const master = await upstream.reader.masterAt(upstream.pin);
+    const known = [...all.flatMap(({ facts }) => facts), ...master.keys.map((key) => factsAt(master, key))];
+    refuseEmptyScope(known, filterOf(pipeline, options), options.lanes, upstream.pin);
+    const claims = all.filter(
       (claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)),
     );
     const input = { upstream, onMain: new Map(), mainVersionOf: async () => undefined, previous: previousOf() };

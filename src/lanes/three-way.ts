@@ -2,6 +2,7 @@ import { LaneError, UsageError } from "../model/errors.ts";
 import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { fits } from "../model/pipeline/lane-filter.ts";
 import { attempt } from "../model/result.ts";
+import { layoutOf } from "../upstream/layout.ts";
 import { isSameLane } from "./compare.ts";
 import { factsAt } from "./facts.ts";
 import type { Upstream } from "./pin.ts";
@@ -65,6 +66,12 @@ export async function compareThreeWay(
 
   // What a pull request touches does not depend on the pin, so it is kept apart and outlasts the pin's moves.
   const touched = await reader.remember(["touched", branchedAt, head, filters], async () => {
+    // A pull request from before upstream had master configs touches no lane.
+    const layouts = [branchedAt, head].map(async (commit) => {
+      const tree = await repository.tree(commit);
+      return attempt(() => layoutOf(tree));
+    });
+    if ((await Promise.all(layouts)).every(({ ok }) => !ok)) return [];
     const wanted = await lanesAt(upstream, [branchedAt, head], (facts) => filters.some((each) => fits(each, facts)));
     await requireWithinBudget(upstream, branchedAt, head, [...wanted.keys()]);
     const differing = await differingLanes(upstream, [...wanted.keys()], branchedAt, head);

@@ -3,6 +3,7 @@ import { compareText } from "../model/collections.ts";
 import type { Failure, Result } from "../model/result.ts";
 import { failure } from "../model/result.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
+import { isAboutRowsAlone } from "./attribute/findings.ts";
 import { departuresOf } from "./departures.ts";
 import { driftFindings } from "./drift.ts";
 import type { Gathered, LaneVersions, RecordedLane } from "./gather.ts";
@@ -116,6 +117,9 @@ export function decide(gathered: Gathered): Decisions {
   // What the last sync said about a lane stands while this one leaves the lane alone.
   const outOfScope = <Item extends { lane: string }>(items: Item[] = []): Item[] =>
     items.filter(({ lane }) => lane && !scope.has(lane));
+  // `--lane` reads only some of the dashboard, so findings about rows of no lane stand too.
+  const isPartial = gathered.lanes.some(({ key }) => scope.isReported(key) && !scope.has(key));
+  const ofUnreadRows = isPartial ? previous.snapshot?.findings?.filter(isAboutRowsAlone) : [];
   const decided = {
     ...{ pin, gitOnly, remarks, scope, dropped, parent: previous.snapshot?.sequence ?? null },
     overlays: overlays.filter(({ outcome }) => !outcome.ended).map(memoryOf),
@@ -135,6 +139,7 @@ export function decide(gathered: Gathered): Decisions {
       ...gathered.findings.filter(({ lane }) => !lane || scope.has(lane)),
       ...parts.flatMap(({ findings }) => findings),
       ...outOfScope(previous.snapshot?.findings),
+      ...(ofUnreadRows ?? []),
     ],
   };
   const findings = [...driftFindings(gathered, decided), ...decided.findings];

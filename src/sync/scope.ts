@@ -55,7 +55,7 @@ export async function scopeOf(
   ]);
   const isReported = (lane: string): boolean => fits(filter, facts.get(lane) ?? { lane });
   const has = (lane: string): boolean => isReported(lane) && fits({ lane: patterns }, { lane });
-  refuseEmptyScope([...facts.keys()], patterns, isReported, pin);
+  refuseEmptyScope([...facts.values()], filter, patterns, pin);
 
   const familyOf = (key: string): string => {
     const { page, hardware, engine } = facts.get(key) ?? {};
@@ -65,22 +65,25 @@ export async function scopeOf(
   return { isWhole: false, has, isReported, mainKeys: master.keys.filter((key) => families.has(familyOf(key))) };
 }
 
-function refuseEmptyScope(
-  known: string[],
-  patterns: string[],
-  isReported: (key: string) => boolean,
+/** A scope or a `--lane` pattern that no known lane fits is likelier a typing mistake than a wish. */
+export function refuseEmptyScope(
+  known: LaneFacts[],
+  filter: LaneFilter,
+  patterns: string[] | undefined,
   pin: string,
 ): void {
   const advice = "Check --engine, --vendor and `scope` in pipeline/upstream.yaml.";
-  for (const pattern of patterns) {
-    const matching = known.filter((lane) => fits({ lane: [pattern] }, { lane }));
-    if (matching.some(isReported)) continue;
+  const inScope = (facts: LaneFacts): boolean => fits(filter, facts);
+  for (const pattern of patterns ?? []) {
+    const matching = known.filter((facts) => fits({ lane: [pattern] }, facts));
+    if (matching.some(inScope)) continue;
     if (matching.length > 0) throw new UsageError(`--lane ${pattern} is outside the scope. ${advice}`);
-    const nearest = nearestWord(pattern, known);
+    const keys = known.flatMap(({ lane }) => lane ?? []);
+    const nearest = nearestWord(pattern, keys);
     const fix = nearest ? `Did you mean ${nearest}?` : "Check the key, or add the --overlay that brings it.";
     throw new UsageError(`--lane ${pattern}: no such AgentX key at ${pin.slice(0, 12)} or in an overlay. ${fix}`);
   }
-  if (known.length > 0 && !known.some(isReported)) {
+  if (known.length > 0 && !known.some(inScope)) {
     throw new UsageError(`No AgentX lane at ${pin.slice(0, 12)} is in the scope. ${advice}`);
   }
 }

@@ -1,7 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { aJob, fakeGitHub } from "../support/fake-github.ts";
+import { gitRepo } from "../support/git-repo.ts";
 import { readFiles, tempFolder } from "../support/temp.ts";
+import { lanesAsFiles } from "../support/upstream.ts";
 import { inventedUpstream, keyOf, recipeOf } from "./invented-upstream.ts";
 
 const cwd = tempFolder();
@@ -50,6 +52,20 @@ test("--json gives each pull request's state and the pin's distance, and writes 
 test("a scope leaves out the other lanes", async () => {
   const { pin, pulls } = JSON.parse((await status(["--json", "--lane", "stork-*"])).stdout);
   expect([pin.lanesChangedSince, pulls.map(({ pr }) => pr)]).toEqual([[keyOf("stork")], [3, 6]]);
+});
+
+test("a lane that does not exist is refused, with the nearest key", async () => {
+  const { code, stderr } = await status(["--lane", `${keyOf("stork")}x`]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`Did you mean ${keyOf("stork")}?`)]);
+});
+
+test("a pull request from before the master configs is not listed", async () => {
+  const old = gitRepo();
+  old.commit({ "README.md": "first" });
+  const { env } = await fakeGitHub({ pulls: [{ number: 1, head: old.pull(1, { "README.md": "edited" }) }] });
+  old.commit(lanesAsFiles({ "heron-b300": {} }));
+  const { stdout } = await runCli(["status", "--repo", old.url, "--json"], { cwd: tempFolder(), env });
+  expect(JSON.parse(stdout).pulls).toEqual([]);
 });
 
 test("the text says the same, and keeps titles inert", async () => {

@@ -56,4 +56,13 @@ describe("--lane", () => {
     expect((await sync({ overlays: [7] })).report.findings).toMatchObject([{ lane: "heron-h200" }]);
     expect((await sync({ lanes: [B] })).written).toEqual([]);
   });
+
+  it("keeps a finding about rows that it does not read, until a whole sync finds them gone", async () => {
+    const { sync, dashboard } = await scene();
+    dashboard.runs[0].points.push({ conc: 4, tp: 8 });
+    expect((await sync()).report.findings).toMatchObject([{ code: "row-unmatched", lane: "" }]);
+    expect((await sync({ lanes: [B] })).written).toEqual([]);
+    dashboard.runs[0].points.pop();
+    expect((await sync()).report.findings).toEqual([]);
+  });
 });

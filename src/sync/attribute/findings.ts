@@ -35,6 +35,10 @@ export function unreadableFindings(rows: UnreadableRow[]): Finding[] {
   }));
 }
 
+export function isAboutRowsAlone({ code, lane }: Finding): boolean {
+  return lane === "" && code.startsWith("row-");
+}
+
 export function rowRemarks({ setAside, matches, later }: Family, title: string): string[] {
   const elsewhere = setAside.filter(({ kind }) => kind === "elsewhere");
   const approximate = matches.filter(({ origin }) => origin.approximate);
