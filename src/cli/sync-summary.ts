@@ -1,9 +1,11 @@
 import { join, relative } from "node:path";
+import { groupBy } from "../model/collections.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
 import { counted, printable } from "../model/plain-text.ts";
 import type { Report } from "../model/report.ts";
 import type { SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { decisionsOf } from "../report/decisions.ts";
 import { reportMarkdown } from "../report/markdown.ts";
 
 /** What `sync` prints: a few lines, or in a dry run the report that it would have written. */
@@ -20,6 +22,7 @@ export function syncSummary(
       : [
           ...resultLines(report),
           ...attentionLines(report),
+          ...decisionLines(report),
           `Wrote ${counted(written.length, "file")}. Report: ${reportPath}`,
         ];
   return `${lines.map(printable).join("\n")}\n`;
@@ -33,8 +36,24 @@ function resultLines({ pin, base, diff, overlays }: Report): string[] {
   return [
     `Pinned ${pin.slice(0, 12)}: ${counted(total("lanes"), "lane")} with ${counted(total("points"), "point")} on ${counted(pages.length, "page")}.`,
     `Submitted command sets ${against}: ${added} added, ${changed} changed, ${removed} removed, ${identical} identical.`,
-    ...overlays.filter(({ refusal }) => !refusal).map(overlayLine),
+    ...overlays.filter(({ refusal, discovered }) => !refusal && !discovered).map(overlayLine),
+    ...discoveryLines(overlays.filter(({ discovered }) => discovered)),
   ];
+}
+
+/** They are dozens, so they are only counted. */
+function discoveryLines(overlays: OverlayOutcome[]): string[] {
+  const fates = groupBy(overlays, ({ ended, applied }) => {
+    if (ended) return "ended";
+    return applied ? "applied" : "not applied";
+  });
+  const counts = Array.from(fates, ([fate, group]) => `${group.length} ${fate}`);
+  return counts.length > 0 ? [`Discovered pull requests: ${counts.join(", ")}.`] : [];
+}
+
+function decisionLines(report: Report): string[] {
+  const fresh = decisionsOf(report).filter(({ isNew }) => isNew);
+  return fresh.length > 0 ? [`The report has ${counted(fresh.length, "new decision")} under "To decide".`] : [];
 }
 
 function overlayLine({ pr, state, ended, added, changed, retired, alreadyOnMain }: OverlayOutcome): string {
@@ -53,7 +72,9 @@ function attentionLines({ overlays, held, findings, newSettings, skipped }: Repo
     skipped.length > 0 && `${counted(skipped.length, "lane")} not mirrored`,
   ].filter(Boolean);
   return [
-    ...overlays.filter(({ refusal }) => refusal).map(({ pr, refusal }) => `Overlay ${pr} is not applied: ${refusal}.`),
+    ...overlays
+      .filter(({ refusal, discovered }) => refusal && !discovered)
+      .map(({ pr, refusal }) => `Overlay ${pr} is not applied: ${refusal}.`),
     ...(toRead.length > 0 ? [`To read: ${toRead.join(", ")}.`] : []),
   ];
 }

@@ -174,7 +174,7 @@ export const reportSchema = z.object({
   base: z.object({
     label: z.string().describe("What the diff compares with, such as `the previous sync`."),
     pin: z.string().nullable().describe("null: there was no earlier output."),
-    known: z.array(z.string()).describe("Digests of the base's findings, held lanes, refusals, skips and losses."),
+    known: z.array(z.string()).describe("Digests of what the base's report asked to decide."),
   }),
   gitOnly: z.boolean(),
   example: z.boolean().optional().describe("The data is the packaged example's, and so invented."),

@@ -14,6 +14,19 @@ const MIN_LIST = 4;
 /** Provenance that each point has its own of, so that a new run changes it at every point. */
 const PER_POINT = ["measurements", "job", "row", "recipe", "override", "detail"];
 
+const STATUS_NAMES = ["status", "held", "frozen", "superseded", "image status"];
+
+/** A lane's changes as they are shown. Those of `status` are never folded. */
+export function shownChanges(lane: LaneDiff): Record<"status" | "submitted" | "derived" | "provenance", Change[]> {
+  const provenance = compressed(lane.provenanceChanges, lane);
+  return {
+    status: provenance.filter(({ name }) => STATUS_NAMES.includes(name)),
+    submitted: compressed(lane.changes, lane),
+    derived: compressed(lane.derivedChanges, lane),
+    provenance: provenance.filter(({ name }) => !STATUS_NAMES.includes(name)),
+  };
+}
+
 /** The changes as a reader gets them. Values that follow concurrency are one row, and a list shows what it gained. */
 export function compressed(
   changes: readonly Change[],
@@ -32,7 +45,7 @@ export function compressed(
   );
   return [...settings.values()].flatMap((same) => {
     if (same[0].kind === "provenance")
-      return PER_POINT.includes(same[0].name) && same.length > 2 ? asOneRow(same) : same;
+      return PER_POINT.includes(same[0].name) && same.length > 2 ? asOneRow(same, counts?.after.points) : same;
     const isNumeric = same.every(({ before, after }) => [before, after].every((v) => v === null || LISTABLE.test(v)));
     if (!isNumeric) return same.map(withListChange);
     const values = same.flatMap(valuesOf);
@@ -41,7 +54,7 @@ export function compressed(
   });
 }
 
-function asOneRow(same: [Change, ...Change[]]): Change {
+function asOneRow(same: [Change, ...Change[]], lanePoints: number | undefined): Change {
   const listOf = (side: "before" | "after"): string | null =>
     unique(same.flatMap((each) => each[side] ?? [])).join(", ") || null;
   const deployments = groupBy(
@@ -52,7 +65,8 @@ function asOneRow(same: [Change, ...Change[]]): Change {
     ...groups[0],
     concs: ascending(groups.flatMap(({ concs }) => concs)),
   }));
-  return { ...same[0], before: listOf("before"), after: listOf("after"), points, scope: "some" };
+  const scope = points.flatMap(({ concs }) => concs).length === lanePoints ? "all" : "some";
+  return { ...same[0], before: listOf("before"), after: listOf("after"), points, scope };
 }
 
 /** One row if one rule covers all the values. Otherwise a rule or a list for each deployment. */

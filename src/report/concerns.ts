@@ -1,24 +1,34 @@
 // Digests name what a reviewer has been told, so that the next report can mark what is new.
-import type { Finding, OverlayOutcome } from "../model/outcome.ts";
+import type { Finding, NewSetting, OverlayOutcome } from "../model/outcome.ts";
 import type { LaneDiff, Report, SkipCause } from "../model/report.ts";
 import { digestOf } from "../sources/digest.ts";
+import { losesPoints } from "./losses.ts";
+import { type HiddenPoints, hiddenPointsOf, isRefused } from "./overlay-text.ts";
 import { skipCausesOf } from "./skip-causes.ts";
 
-/** Commit ids are left out, so that a finding does not become new each time the pin moves. */
+/** Commit ids and concurrencies are left out, so that a finding is not new each time the pin or a point moves. */
 export function findingDigest({ code, lane, message }: Finding): string {
-  return shortDigest(["finding", code, lane, message.replace(/\b[0-9a-f]{7,40}\b/g, "")]);
+  return shortDigest(["finding", code, lane, message.replace(/\b[0-9a-f]{7,40}\b|^At concurrency [\d, ]+/g, "")]);
 }
 
 export function heldDigest({ lane }: { lane: string }): string {
   return shortDigest(["held", lane]);
 }
 
-export function refusalDigest({ pr }: OverlayOutcome): string {
-  return shortDigest(["refused", pr]);
+export function refusalDigest({ pr, lostTo }: OverlayOutcome): string {
+  return shortDigest(lostTo ? ["refused", pr, lostTo] : ["refused", pr]);
 }
 
 export function skipDigest({ kind, cause }: SkipCause): string {
   return shortDigest(["skipped", kind, cause]);
+}
+
+export function hiddenDigest({ lane, overlay }: HiddenPoints): string {
+  return shortDigest(["hidden", lane, overlay]);
+}
+
+export function settingDigest({ name }: NewSetting): string {
+  return shortDigest(["setting", name]);
 }
 
 /** Of what a lane has lost: points, a run, or performance. */
@@ -30,15 +40,12 @@ export function concernDigests(report: Report): string[] {
   return [
     ...report.findings.map(findingDigest),
     ...report.held.map(heldDigest),
-    ...report.overlays.filter(({ applied, ended, refusal }) => !applied && !ended && refusal).map(refusalDigest),
+    ...report.overlays.filter(isRefused).map(refusalDigest),
     ...skipCausesOf(report.skipped).map(skipDigest),
+    ...hiddenPointsOf(report.overlays).map(hiddenDigest),
+    ...report.newSettings.map(settingDigest),
     ...report.diff.lanes.filter((lane) => losesPoints(lane) || lane.performance).map(outcomeDigest),
   ];
-}
-
-export function losesPoints({ kind, counts, departure }: LaneDiff): boolean {
-  const losesVerified = counts !== undefined && counts.after.verified < counts.before.verified;
-  return kind === "removed" || departure !== undefined || losesVerified;
 }
 
 function shortDigest(identity: unknown[]): string {

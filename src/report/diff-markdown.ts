@@ -1,23 +1,23 @@
 import { groupBy } from "../model/collections.ts";
 import { counted, rangeText } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PageDiff, PointGroup } from "../model/report.ts";
-import { causeText, newPointNotes, pointMoves, shownChanges } from "./lane-story.ts";
+import { shownChanges } from "./compress.ts";
+import { causeText } from "./lane-cause.ts";
 import {
   blocks,
   bullets,
   code,
-  commitLink,
   escapeText,
   FOLD_ABOVE,
   folded,
   foldedIfLong,
   linkedText,
-  pullLink,
   runLink,
   section,
   table,
 } from "./markdown-text.ts";
 import { PERFORMANCE_HEADINGS, PERFORMANCE_METHOD, performanceCells } from "./performance-text.ts";
+import { pointNotes } from "./point-moves.ts";
 import { storyText, summaryOf } from "./summary.ts";
 import { NAMED_KINDS, placeText, pointsText, scopeText, shownValues } from "./wording.ts";
 
@@ -32,7 +32,7 @@ export function diffMarkdown(diff: Diff, repoUrl: string): string {
   );
 }
 
-const MAX_SUMMARY_LINES = 20;
+const MAX_SUMMARY_LINES = 30;
 
 export function summarySection(diff: Diff, repoUrl: string): string {
   const lines = summaryOf(diff).map((line) => {
@@ -107,24 +107,25 @@ function changedLanes(lanes: LaneDiff[], repoUrl: string): string {
 function changedBody(lane: LaneDiff, repoUrl: string): string {
   const { derived } = shownChanges(lane);
   return blocks(
-    launchChanges(lane, pointMoves(lane), repoUrl),
+    launchChanges(lane, repoUrl),
     folded(`${counted(derived.length, "more change")} in derived command sets`, changeTable(derived, repoUrl)),
   );
 }
 
-function launchChanges(lane: LaneDiff, moves: string[], repoUrl: string): string {
+function launchChanges(lane: LaneDiff, repoUrl: string): string {
   const { status, submitted } = shownChanges(lane);
-  const notes = newPointNotes(lane);
+  const notes = pointNotes(lane);
   const details = notes.map(({ point, changes }) => {
     const rows = changes.map((change) => [
       subjectOf(change),
       escapeText(placeText(change)),
       ...valueCells(change, repoUrl),
     ]);
-    return rows.length > 0 && blocks(escapeText(pointsText([point])), table(["Setting", "In", "There", "Here"], rows));
+    const differences = table(["Setting", "In", "There", "Here"], rows);
+    return point && differences && blocks(escapeText(pointsText([point])), differences);
   });
   return blocks(
-    bullets([...moves, ...notes.map(({ text }) => text)].map(escapeText)),
+    bullets(notes.map(({ text }) => escapeText(text))),
     foldedChangeTable([...status, ...submitted], repoUrl),
     folded("The differences of the new points", blocks(...details)),
   );
@@ -143,7 +144,7 @@ function replacedLanes(lanes: LaneDiff[], repoUrl: string): string {
       ...heirs.map((lane) => [lane.kind === "added" ? "New" : "Gains", ...laneCells(lane, lane.pointsAdded, repoUrl)]),
     ];
     const differences = heirs.map((lane) => {
-      const body = lane.kind === "added" && launchChanges(lane, [], repoUrl);
+      const body = lane.kind === "added" && launchChanges(lane, repoUrl);
       return body && blocks(`${code(lane.lane)}, against what it replaces:`, body);
     });
     return blocks(table(["", "Lane", "Points", "Image"], rows), ...differences);
@@ -208,19 +209,33 @@ function quietLanes(lanes: LaneDiff[], repoUrl: string): string {
   );
 }
 
+/** What a run brings with it. Where the run changes too, these are most of the text and tell a reviewer nothing. */
+const OF_A_RUN = ["attempt", "date", "comment", "job", "measurements"];
+
 /** Long and seldom read, so it comes last, where a body that is cut to fit loses it first. */
 export function provenanceSection({ lanes }: Diff, repoUrl: string): string {
-  return section(
-    "Provenance",
-    folded("Runs, commits, recipes and removed settings", sharedTables(lanes, "provenance", repoUrl)),
-  );
+  const tables = sharedTables(lanes.map(withoutRunDetails), "provenance", repoUrl);
+  const note = "The attempts, dates, comments, jobs and dashboard rows of a changed run are only in `report.json`.";
+  return section("Provenance", folded("Runs, commits, recipes and removed settings", tables && blocks(tables, note)));
+}
+
+function withoutRunDetails(lane: LaneDiff): LaneDiff {
+  const placesOf = ({ points }: Change): string[] =>
+    points.flatMap(({ deployment, concs }) => concs.map((conc) => `${deployment} ${conc}`));
+  const rerun = lane.provenanceChanges.filter(({ name }) => name === "run").flatMap(placesOf);
+  const follows = (change: Change): boolean =>
+    OF_A_RUN.includes(change.name) && placesOf(change).every((place) => rerun.includes(place));
+  return { ...lane, provenanceChanges: lane.provenanceChanges.filter((change) => !follows(change)) };
 }
 
 /** One part of each lane's changes. Lanes with the same table share it. */
 function sharedTables(lanes: LaneDiff[], part: "status" | "derived" | "provenance", repoUrl: string): string {
-  const nameOf = (lane: LaneDiff): string => (part === "status" ? laneTitle(lane, repoUrl) : code(lane.lane));
   const groups = groupBy(lanes, (lane) => changeTable(shownChanges(lane)[part], repoUrl));
-  return blocks(...[...groups].map(([changes, group]) => changes && blocks(group.map(nameOf).join(", "), changes)));
+  const namesOf = (group: LaneDiff[]): string =>
+    part === "status"
+      ? bullets(group.map((lane) => laneTitle(lane, repoUrl)))
+      : group.map(({ lane }) => code(lane)).join(", ");
+  return blocks(...[...groups].map(([changes, group]) => changes && blocks(namesOf(group), changes)));
 }
 
 const MAX_OPEN_ROWS = 20;
@@ -259,16 +274,10 @@ function subjectOf({ kind, name, path }: Change): string {
 }
 
 function valueCells(change: Change, repoUrl: string): string[] {
-  const whole = [change.before, change.after];
-  return shownValues(change).map((value, side) => {
+  return shownValues(change).map((value) => {
     if (value === null) return "—";
     if (value === "") return change.kind === "flag" ? "set" : "empty";
-    return (change.kind === "provenance" && provenanceLink(change.name, whole[side] ?? "", repoUrl)) || code(value);
+    if (change.kind === "provenance" && change.name === "run") return runLink(repoUrl, value);
+    return value.split("\n").filter(Boolean).map(code).join("<br>");
   });
-}
-
-function provenanceLink(name: string, value: string, repoUrl: string): string | undefined {
-  if (name === "commit") return commitLink(repoUrl, value);
-  if (name === "run") return runLink(repoUrl, value);
-  return name === "pr" || name === "overlay" ? pullLink(repoUrl, Number(value)) : undefined;
 }

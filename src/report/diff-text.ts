@@ -1,7 +1,9 @@
 import { printable } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff } from "../model/report.ts";
-import { causeText, newPointNotes, pointMoves, shownChanges } from "./lane-story.ts";
+import { shownChanges } from "./compress.ts";
+import { causeText } from "./lane-cause.ts";
 import { PERFORMANCE_HEADINGS, PERFORMANCE_METHOD, performanceCells } from "./performance-text.ts";
+import { pointNotes } from "./point-moves.ts";
 import { storyText, summaryOf } from "./summary.ts";
 import { changeLine, headline, pointsText, tallyText } from "./wording.ts";
 
@@ -38,9 +40,9 @@ function laneLines(lane: LaneDiff): string[] {
     causeText(lane),
     ...(lane.replaces.length > 0 ? [`replaces ${lane.replaces.join(", ")}`] : []),
     ...(lane.replacedBy.length > 0 ? [`replaced by ${lane.replacedBy.join(", ")}`] : []),
-    ...(isWhole ? lane.pointsAdded.map((group) => `+ ${pointsText([group])}`) : pointMoves(lane)),
+    ...(isWhole ? lane.pointsAdded.map((group) => `+ ${pointsText([group])}`) : []),
     ...(isWhole ? lane.pointsRemoved.map((group) => `- ${pointsText([group])}`) : []),
-    ...newPointNotes(lane).flatMap(({ text, changes }) => [text, ...changes.map((each) => `  ${marked(each)}`)]),
+    ...pointNotes(lane).flatMap(({ text, changes }) => [text, ...changes.map((each) => `  ${marked(each)}`)]),
     ...[...status, ...submitted].map(marked),
     ...figures.map((lines, index) => `${PERFORMANCE_HEADINGS[index]}: ${lines.join("; ")}`),
     ...derived.map((change) => `derived: ${changeLine(change)}`),

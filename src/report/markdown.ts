@@ -21,7 +21,7 @@ import {
   section,
   table,
 } from "./markdown-text.ts";
-import { overlayLanes, overlayState, splitOverlays } from "./overlay-text.ts";
+import { hiddenPointsOf, overlayLanes, overlayState, splitOverlays } from "./overlay-text.ts";
 import { groupByCause } from "./skip-causes.ts";
 import { headline, sentence } from "./wording.ts";
 
@@ -30,11 +30,10 @@ const INVENTED = "> **Invented data.** This is the packaged example: no model, p
 /** Each part of the report, in order, and empty where it has nothing to say. Another body can pick from them. */
 export function reportSections(report: Report) {
   const { diff, repoUrl } = report;
-  const decisions = decisionsOf(report).map((decision) => decisionItem(decision, report));
   return {
     invented: report.example ? INVENTED : "",
     summary: summarySection(diff, repoUrl),
-    decisions: section("To decide", bullets(decisions) || "Nothing."),
+    decisions: decisionsSection(report),
     overlays: overlaysSection(report),
     pin: section("Pin", pinText(report), bullets(report.remarks.map(escapeText))),
     performance: performanceSection(diff),
@@ -63,8 +62,16 @@ export function decisionMarkdown({ text, lanes }: Decision, repoUrl: string): st
   return linkedText(text, repoUrl) + (lanes.length > 0 ? ` (${few(lanes.map(code), 3)})` : "");
 }
 
-function decisionItem(decision: Decision, { base, repoUrl }: Report): string {
-  return `${decision.isNew && base.pin !== null ? "**New:** " : ""}${decisionMarkdown(decision, repoUrl)}`;
+function decisionsSection(report: Report): string {
+  const decisions = decisionsOf(report);
+  const [fresh = [], open = []] = [true, false].map((isNew) =>
+    decisions.filter((each) => each.isNew === isNew).map((each) => decisionMarkdown(each, report.repoUrl)),
+  );
+  return section(
+    "To decide",
+    bullets(fresh) || (open.length > 0 ? "Nothing new." : "Nothing."),
+    folded(`${counted(open.length, "earlier decision")} still open`, bullets(open)),
+  );
 }
 
 function pinText({ repoUrl, pin, base, gitOnly }: Report): string {
@@ -90,20 +97,21 @@ function overlaysSection(report: Report): string {
       ["Pull request", "State", "Page", "Lanes", "Pinned to"],
       rows.map((overlay) => overlayRow(report, overlay)),
     );
-  const { shown, passedOver } = splitOverlays(overlays);
+  const { shown, folds } = splitOverlays(report);
   const notes = overlays.flatMap(({ pr, remarks }) =>
     remarks.map((remark) => `${pullLink(repoUrl, pr)}: ${escapeText(remark)}`),
   );
   return section(
     "Overlays",
     tableOf(shown),
-    folded(`${counted(passedOver.length, "discovered pull request")} not applied`, tableOf(passedOver)),
+    ...folds.map(([title, group]) => folded(title, tableOf(group))),
     foldedIfLong(notes.length, counted(notes.length, "remark"), bullets(notes)),
   );
 }
 
-function overlayRow({ repoUrl, diff }: Report, overlay: OverlayOutcome): string[] {
-  const lanes = overlayLanes(overlay).map(([verb, keys]) => `${verb} ${few(keys.map(code), 5)}`);
+function overlayRow(report: Report, overlay: OverlayOutcome): string[] {
+  const { repoUrl, diff } = report;
+  const lanes = overlayLanes(overlay, report).map(([verb, keys]) => `${verb} ${few(keys.map(code), 5)}`);
   const pages = overlay.pages.map((id) => diff.pages.find(({ page }) => page === id)?.title ?? id);
   return [
     titleOf(repoUrl, overlay),
@@ -140,14 +148,12 @@ function staleSection({ repoUrl, overlays }: Report): string {
 }
 
 function hiddenPointsSection({ repoUrl, overlays }: Report): string {
-  const rows = overlays.flatMap((overlay) =>
-    overlay.hides.map(({ lane, concs, run, pr }) => [
-      code(lane),
-      concs.join(", "),
-      [run && runLink(repoUrl, run), pr && pullLink(repoUrl, pr)].filter(Boolean).join(", "),
-      pullLink(repoUrl, overlay.pr),
-    ]),
-  );
+  const rows = hiddenPointsOf(overlays).map(({ lane, concs, run, pr, overlay }) => [
+    code(lane),
+    concs.join(", "),
+    [run && runLink(repoUrl, run), pr && pullLink(repoUrl, pr)].filter(Boolean).join(", "),
+    pullLink(repoUrl, overlay),
+  ]);
   const body = table(["Lane", "Concurrencies", "Verified by", "Hidden by"], rows);
   return section("Verified points that an overlay hides", foldedIfLong(rows.length, counted(rows.length, "run"), body));
 }

@@ -18,9 +18,12 @@ export function performanceCells({ peakThroughput, bestInteractivity, matched }:
   ];
 }
 
-/** What a change bought, for the summary. */
-export function performanceClause({ peakThroughput, matched: [middle] }: Performance): string {
-  return `peak throughput ${percentText(peakThroughput)}${middle ? `, ${percentText(middle)} at matched interactivity` : ""}`;
+/** What a change bought, for the summary. It names the best interactivity only where that falls. */
+export function performanceClause({ peakThroughput, bestInteractivity, matched }: Performance): string {
+  const atMatched = matched.length > 0 && ` and ${matched.map(percentText).join(" to ")} at matched interactivity`;
+  const slower =
+    bestInteractivity.after < bestInteractivity.before && `; best interactivity ${percentText(bestInteractivity)}`;
+  return [`throughput ${percentText(peakThroughput)} at its peak`, atMatched, slower].filter(Boolean).join("");
 }
 
 /** The figures that fell by more than the threshold. */

@@ -1,8 +1,8 @@
-import { groupBy } from "../model/collections.ts";
+import { groupBy, unique } from "../model/collections.ts";
 import { counted, few } from "../model/plain-text.ts";
 import type { Diff, LaneDiff } from "../model/report.ts";
-import { causeText, gistText } from "./lane-story.ts";
-import { performanceClause } from "./performance-text.ts";
+import { causeText, hasUnmeasured, pullOf } from "./lane-cause.ts";
+import { gistText } from "./lane-gist.ts";
 
 /** A line of the summary: "`subject` (`cause`): `gist`". */
 export interface SummaryLine {
@@ -12,12 +12,15 @@ export interface SummaryLine {
   lanes: string[];
 }
 
-const QUIET: Partial<Record<LaneDiff["kind"], string>> = {
-  "derived-only": "only derived command sets change",
-  "provenance-only": "only the provenance changes",
-};
+type LaneGroup = [LaneDiff, ...LaneDiff[]];
 
-/** A line for each lane, with those of one pull request together. Its new lanes share a line, as do any with one story. */
+/** Commands that readers already use come first. */
+const ORDER: LaneDiff["kind"][] = ["removed", "changed", "added", "provenance-only", "derived-only"];
+
+/** More lines than this that tell the same, but for different pull requests, become one. */
+const MAX_ALIKE = 2;
+
+/** A line for each lane. Lanes with one story share a line, as do the new lanes of one pull request. */
 export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
   if (lanes.length > 1 && pages.every(({ before }) => before === null)) {
     return pages.flatMap(({ page, title, after }) => {
@@ -26,37 +29,43 @@ export function summaryOf({ pages, lanes }: Diff): SummaryLine[] {
       return keys.length > 0 ? { subject: title, cause: "", gist, lanes: keys } : [];
     });
   }
-  const stories = lanes.map(storyOf).sort((a, b) => rankOf(a.lane) - rankOf(b.lane));
-  const byPull = groupBy(stories, ({ lane, cause }) => /PR \d+/.exec(cause)?.[0] ?? lane.kind);
-  const lines = groupBy(
-    [...byPull.values()].flat(),
-    ({ lane, cause, gist }) => `${cause}\n${lane.kind === "added" || gist}`,
-  );
-  return [...lines.values()].map((group) => {
-    const [{ lane, cause, gist }] = group;
-    const titles = group.map((each) => each.lane.title ?? `\`${each.lane.lane}\``);
-    const points = group.flatMap((each) => each.lane.pointsAdded).flatMap(({ concs }) => concs).length;
-    const added = `${group.length === 1 ? "new lane" : `${group.length} new lanes`}, with ${counted(points, "point")}`;
-    return {
-      subject: few(titles, 2),
-      cause,
-      gist: lane.kind === "added" ? added : gist,
-      lanes: group.map((each) => each.lane.lane),
-    };
+  const ordered = lanes.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+  const alike = groupBy(ordered, (lane) => [hasUnmeasured(lane), lane.kind === "added" || gistText([lane])].join());
+  return [...alike.values()].flatMap((same) => {
+    const groups = [...groupBy(same, summaryCause).values()];
+    return groups.length > MAX_ALIKE ? joinedLine(same, groups) : groups.map(lineOf);
   });
 }
 
-function storyOf(lane: LaneDiff): { lane: LaneDiff; cause: string; gist: string } {
-  const gist = [gistText(lane), lane.performance && performanceClause(lane.performance)].filter(Boolean).join("; ");
-  // The reason for a removal can be long, so it comes last.
-  if (lane.kind === "removed") return { lane, cause: "", gist: [gist, causeText(lane)].filter(Boolean).join("; ") };
-  const quiet = !gist && QUIET[lane.kind];
-  return quiet ? { lane, gist: quiet, cause: "" } : { lane, gist, cause: causeText(lane) };
+function lineOf(lanes: LaneGroup): SummaryLine {
+  const [subject, cause, gist] = [titlesText(lanes), summaryCause(lanes[0]), gistText(lanes)];
+  return { subject, cause, gist, lanes: lanes.map(({ lane }) => lane) };
 }
 
-/** Commands that readers already use come first. */
-function rankOf({ kind }: LaneDiff): number {
-  return ["changed", "removed", "added", "provenance-only", "derived-only"].indexOf(kind);
+/** Leaves the runs to the detail. */
+function joinedLine(lanes: LaneGroup, groups: LaneGroup[]): SummaryLine {
+  const names = groups.map((group) => {
+    const pr = pullOf(group[0]);
+    return `${titlesText(group)}${pr ? ` (PR ${pr})` : ""}`;
+  });
+  const gist = `${gistText(lanes)}: ${few(names, 20)}`;
+  const cause = hasUnmeasured(lanes[0]) ? "not yet measured" : "";
+  return { subject: counted(lanes.length, "lane"), cause, gist, lanes: lanes.map(({ lane }) => lane) };
+}
+
+/** A removal's reason is in its gist. A lane with the same commands and runs has no pull request behind its change. */
+function summaryCause(lane: LaneDiff): string {
+  const isQuiet = lane.kind === "derived-only" || lane.kind === "provenance-only";
+  return lane.kind === "removed" || (isQuiet && !lane.sources?.some((source) => source.new)) ? "" : causeText(lane);
+}
+
+/** Such as "Heron B300 SGLang agg and disagg". */
+function titlesText(lanes: LaneDiff[]): string {
+  const titles = lanes.map(({ title, lane }) => title ?? `\`${lane}\``);
+  const names = [...groupBy(titles, (title) => title.replace(/ \S+$/, ""))].map(([start, [first, ...others]]) =>
+    [first, ...others.map((title) => title.slice(start.length).trim())].join(" and "),
+  );
+  return few(unique(names), 4);
 }
 
 /** All of a line but its subject. */

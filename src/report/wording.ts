@@ -2,7 +2,12 @@ import { isCommitId } from "../model/commit-id.ts";
 import { counted } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.ts";
 
-const MAX_VALUE = 160;
+/** What a reader would run is cut much later than a note or a path. */
+const MAX_SETTING = 1000;
+const MAX_REMARK = 160;
+/** How much of the text that two long values share is kept before their first difference. */
+const CONTEXT = 30;
+const SHORT_COMMIT = 8;
 const FEW_POINTS = 6;
 
 /** The kinds of change whose names are upstream's own, and so are set as code. */
@@ -55,14 +60,15 @@ export function shownValues(change: Change): [before: string | null, after: stri
   const [before = null, after = null] = [change.before, change.after].map((value) =>
     value?.startsWith("{") ? value.replace(/\n\s*/g, " ") : value,
   );
+  const limit = change.kind === "provenance" || change.kind === "variant" ? MAX_REMARK : MAX_SETTING;
   let common = 0;
   while (before && after && common < before.length && before[common] === after[common]) common++;
+  const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_REMARK;
+  const start = isLong && common > MAX_REMARK / 2 ? common - CONTEXT : 0;
   const shorten = (value: string | null): string | null => {
     if (value === null) return null;
-    if (isCommitId(value)) return value.slice(0, 8);
-    const start =
-      common > MAX_VALUE / 2 && Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_VALUE ? common - 30 : 0;
-    return `${start > 0 ? "…" : ""}${value.slice(start, start + MAX_VALUE)}${value.length > start + MAX_VALUE ? "…" : ""}`;
+    if (change.kind === "provenance" && isCommitId(value) && common < SHORT_COMMIT) return value.slice(0, SHORT_COMMIT);
+    return `${start > 0 ? "…" : ""}${value.slice(start, start + limit)}${value.length > start + limit ? "…" : ""}`;
   };
   return [shorten(before), shorten(after)];
 }
@@ -79,6 +85,11 @@ export function changeLine(change: Change): string {
 
 export function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** Only a first word of plain letters gets a capital, so that a file's name keeps its spelling. */
+export function capitalized(text: string): string {
+  return text.replace(/^[a-z]+[ :]/, (word) => `${word.charAt(0).toUpperCase()}${word.slice(1)}`);
 }
 
 /** Where our sentences name one of upstream's pull requests or runs. Each form of the report links them. */

@@ -10,7 +10,7 @@ import { sameData } from "../model/same-data.ts";
 import { buildReport, withCheckResults } from "../report/build-report.ts";
 import { diffOutputs } from "../report/diff.ts";
 import { reportForLanes } from "../report/for-lanes.ts";
-import { causeText } from "../report/lane-story.ts";
+import { causeText } from "../report/lane-cause.ts";
 import { reportSections } from "../report/markdown.ts";
 import {
   blocks,

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { quoteLiteral } from "../../src/model/shell-quote.ts";
 import { buildReport } from "../../src/report/build-report.ts";
 import { reportHtml } from "../../src/targets/site/report-html.ts";
-import { anOverlay, reportOf } from "../report/reports.ts";
+import { aFinding, anOverlay, outputOf, reportOf } from "../report/reports.ts";
 import { aLane, aLaunch, anOutput, aPage, aPoint, aWorker } from "../support/builders.ts";
 import { writeFiles } from "../support/temp.ts";
 import { anOutcome } from "../targets/site/outcome.ts";
@@ -88,6 +88,18 @@ test("the site leads from a change to its commands, and keeps the selection acro
   await page.goBack();
   await page.locator(".lane", { hasText: "heron-new" }).getByRole("link", { name: "See the commands" }).click();
   await expect.poll(() => selection(page)).toMatchObject({ deployment: "heron-new#0" });
+});
+
+test("folds the earlier decisions, and lists a moved deployment once", async () => {
+  const findings = [aFinding("It is wrong")];
+  const [before, after] = [4, 8].map((conc) => outputOf([aLane({ points: [aPoint({ concs: [conc] })] })]));
+  const report = reportOf({ before, after, findings, report: reportOf({ findings }) });
+  const folder = writeFiles(workspaceWith(after), { "report.html": reportHtml(report, after) });
+  const page = await open(pathToFileURL(join(folder, "report.html")).href);
+  expect(await page.locator("section:has(.decisions)").innerText()).toMatch(
+    /Nothing new.\s+1 earlier decision still open$/,
+  );
+  expect(await page.locator("[data-kind=points] .note").allTextContents()).toEqual(["Agg TP4 moves from 4 to 8"]);
 });
 
 test("fits a phone", async () => {

@@ -23,7 +23,34 @@ describe("a loss of verified points", () => {
     const trial = pointWith(1, [["--a"]], { status: "in-progress", provenance: aProvenance({ pr: 7, run: null }) });
     const overlays = [anOverlay(7, { hides: [{ lane: KEY, concs: [1, 2, 4], run: "9001", pr: 101 }] })];
     expect(textsOf(reportOfPoints([pointWith([1, 2, 4], [])], [trial], { lane: { overlay: 7 }, overlays }))).toEqual([
-      "PR 7: 3 of 3 verified points are lost; 1 point is left of 3, 2 fewer. Publish its unmeasured points, or wait for its `/use` run.",
+      "PR 7: verified points fall by 3, from 3 to 0; all points fall by 2, from 3 to 1. Publish its unmeasured points, or wait for its `/use` run.",
+    ]);
+  });
+
+  const measuredBy = (key, concs, pr, more = {}) =>
+    aLane({ key, points: [aPoint({ concs, provenance: aProvenance({ pr, run: `900${pr}` }) })], ...more });
+
+  it("is one decision for all of main's new runs, and names both sides of an overlay that ends", () => {
+    const before = outputOf([
+      measuredBy("a", [1, 2, 4], 1),
+      measuredBy("b", [1, 2], 1),
+      measuredBy("c", [1, 2], 2, { overlay: 2 }),
+    ]);
+    const after = outputOf([measuredBy("a", [1], 3), measuredBy("b", [1], 4), measuredBy("c", [1], 5)]);
+    expect(textsOf(reportOf({ before, after }))).toEqual([
+      "PR 5, in place of PR 2: verified points fall by 1, from 2 to 1.",
+      "On main, verified points fall by 2, from 3 to 1, with PR 3; by 1, from 2 to 1, with PR 4.",
+    ]);
+  });
+
+  it("of a replacement is not counted again for the lane that it replaces", () => {
+    const before = outputOf([measuredBy("old", [8, 16], 1), measuredBy("heir", [1, 2, 4], 1)]);
+    const departures = [
+      { lane: "old", cause: "deleted", reason: "main deleted the key in PR 5", pr: 5, run: null, points: 2 },
+    ];
+    expect(textsOf(reportOf({ before, after: outputOf([measuredBy("heir", [8], 6)]), departures }))).toEqual([
+      "Main deleted the key in PR 5: verified points fall by 2, from 2 to 0.",
+      "On main, verified points fall by 2, from 3 to 1, with PR 6.",
     ]);
   });
 
@@ -55,9 +82,46 @@ it("asks about a conflict and a named stale overlay, but not a discovered stale 
   const report = reportOf({ overlays });
   expect(textsOf(report)).toEqual([
     expect.stringMatching(/^PR 2 is refused as stale/),
-    expect.stringContaining("PR 9 is shown in place of PR 3, PR 4."),
+    expect.stringContaining("PR 9 is preferred to PR 3, PR 4."),
   ]);
   expect(unlinked(report)).toContain("| PR 1 | Stale |");
+});
+
+describe("what the base's report had already", () => {
+  const loser = (pr, lostTo) => anOverlay(pr, { applied: false, refusal: "no", discovered: true, lostTo });
+  const hider = (pr) => anOverlay(pr, { hides: [{ lane: `lane${pr}`, concs: [1], run: "9001", pr: 101 }] });
+  const setting = (name) => ({ name, values: [], lanes: [KEY] });
+
+  it.each([
+    ["a conflict", "overlays", loser(1, 2), loser(3, 4), /PR 3/, /PR 1/],
+    ["hidden points", "overlays", hider(1), hider(3), /PR 3/, /PR 1/],
+    ["a setting", "newSettings", setting("--old"), setting("--new"), /--new/, /--old/],
+    [
+      "a held lane",
+      "held",
+      { lane: "a", reason: "a timeout" },
+      { lane: "b", reason: "an outage" },
+      /outage/,
+      /timeout/,
+    ],
+  ])("is folded apart from the new: %s", (_, field, old, added, newText, oldText) => {
+    const report = reportOf({ report: reportOf({ [field]: [old] }), [field]: [old, added] });
+    const [open, folded] = reportSections(report).decisions.split("<summary>1 earlier decision still open");
+    expect([newText.test(open), oldText.test(open)]).toEqual([true, false]);
+    expect([newText.test(folded), oldText.test(folded)]).toEqual([false, true]);
+  });
+
+  it("is new again where a conflict has another winner, but not where a finding's points move", () => {
+    const at = (concs, winner) => ({
+      overlays: [loser(1, winner)],
+      findings: [aFinding(`At concurrency ${concs}: wrong`)],
+    });
+    const report = reportOf({ report: reportOf(at("1, 2", 2)), ...at("1, 2, 4", 3) });
+    expect(decisionsOf(report).map(({ text, isNew }) => [text.slice(0, 9), isNew])).toEqual([
+      ["Pull requ", true],
+      ["`topology", false],
+    ]);
+  });
 });
 
 describe("performance", () => {
@@ -83,13 +147,19 @@ describe("performance", () => {
     );
   });
 
+  it("is summed up with whatever falls", () => {
+    expect(reportSections(reportOfPoints(before, curve([20, 2000], [60, 540]))).summary).toContain(
+      "throughput +100.0% at its peak and +58.8% to −10.0% at matched interactivity; best interactivity −40.0%",
+    );
+  });
+
   it("is not matched where the ranges are apart, and absent where a side is unmeasured", () => {
     expect(reportOfPoints(before, curve([150, 2000])).diff.lanes[0].performance.matched).toEqual([]);
     expect(reportOfPoints(before, [aPoint()]).diff.lanes[0].performance).toBeUndefined();
   });
 
   it.each([
-    [5, ["A lane falls by more than 5%: throughput at 100 tokens/s per user −10.0%."]],
+    [5, ["Performance falls by more than 5%: throughput at 100 tokens/s per user −10.0%."]],
     [10, []],
   ])("is a decision past a threshold of %d percent", (regressionPercent, texts) => {
     const after = curve([20, 1000], [100, 180], [50, 100]);

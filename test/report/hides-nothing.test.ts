@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { diffOutputs } from "../../src/report/diff.ts";
 import { diffText } from "../../src/report/diff-text.ts";
 import { reportMarkdown } from "../../src/report/markdown.ts";
-import { aLane, aLaunch, anOutput, aPoint, aProvenance, aWorker } from "../support/builders.ts";
+import { aLane, aLaunch, anOutput, aPoint, aProvenance, aWorker, COMMIT } from "../support/builders.ts";
 import { outputOf, pointWith, reportOf, reportOfPoints } from "./reports.ts";
 
 const NAMES = ["--alpha", "--beta", "--gamma", "DELTA", "EPSILON"];
@@ -74,6 +74,52 @@ it("describes a new point by its nearest sibling", () => {
   expect(textOf(kept, [...kept, added])).toContain(
     "Agg TP4 at 160, as at 128, with `--n` at 2× concurrency, `--interval 8`, without `--old`, but in-progress",
   );
+});
+
+it("tells a plain move once, and new points that differ alike together", () => {
+  expect(textOf([pointWith(8, [])], [pointWith(16, [])]).match(/^ {2}.*Agg TP4.*/gm)).toEqual([
+    "  Agg TP4 moves from 8 to 16",
+  ]);
+  const kept = pointWith(1, [["--n", "2"]]);
+  const flags = [..."abcdefg"].map((letter) => [`--${letter}`]);
+  const added = [8, 16].map((conc) => pointWith(conc, [["--n", `${2 * conc}`], ...flags], { status: "in-progress" }));
+  const text = textOf([kept], [kept, ...added]);
+  expect(text).toContain("Agg TP4 at 8, 16, as at 1, with 8 differences, but in-progress");
+  expect(text.match(/--n: .*/g)).toEqual(["--n: 2 → 2× concurrency (Agg TP4 at 8, 16)"]);
+});
+
+it("does not let a lone concurrency read as a count", () => {
+  expect(textOf([pointWith([1, 4], [])], [pointWith([2, 4], [])])).toContain(
+    "gains concurrency 2 and loses concurrency 1",
+  );
+});
+
+const withLaunch = (launch) => aPoint({ launch: aLaunch(launch) });
+const withStep = (step) => withLaunch({ setup: [{ command: "patch x", reason: "a fix", ...step }] });
+const withReplay = (...args) =>
+  aPoint({ replay: { cmd: "aiperf", args: [["--pad", "x".repeat(200)], ...args], env: {}, source: "s" } });
+const withInstall = (first, last) => withLaunch({ install: [first, "y".repeat(200), last] });
+
+it.each([
+  ["a step that is no longer run", withStep({}), withStep({ recordOnly: true }), "(not to be run)"],
+  ["a step's condition", withStep({}), withStep({ condition: "uname" }), "(depends on uname)"],
+  ["the end of a long install", withInstall("a", "b"), withInstall("c", "curl x"), "`curl x`"],
+  ["each flag of the replay client", withReplay(["--seed", "1"]), withReplay(["--seed", "2"]), "`--seed` | `1` | `2`"],
+  ["a job of the same run", aPoint(), aPoint({ provenance: aProvenance({ job: "77" }) }), "| job | — | `77`"],
+  [
+    "a commit with the same start",
+    aPoint(),
+    aPoint({ provenance: aProvenance({ commit: `${COMMIT.slice(0, -3)}abc` }) }),
+    "abc`",
+  ],
+])("shows %s in the Markdown", (_, before, after, text) => {
+  expect(reportMarkdown(reportOfPoints([before], [after]))).toContain(text);
+});
+
+it("leaves a new run's job out of the Markdown alone", () => {
+  const report = reportOfPoints([aPoint()], [aPoint({ provenance: aProvenance({ run: "6666", job: "77" }) })]);
+  expect(reportMarkdown(report)).not.toContain("| job |");
+  expect(diffText(report.diff)).toContain("job: added as 77");
 });
 
 it("does not pair unlike shapes that share a concurrency", () => {

@@ -3,9 +3,9 @@ import { describe, expect, it } from "vitest";
 import { reportSchema } from "../../src/model/report.ts";
 import { withCheckResults } from "../../src/report/build-report.ts";
 import { decisionsOf } from "../../src/report/decisions.ts";
-import { reportMarkdown } from "../../src/report/markdown.ts";
+import { reportMarkdown, reportSections } from "../../src/report/markdown.ts";
 import { code, escapeText, table } from "../../src/report/markdown-text.ts";
-import { aLane, aLaunch, aPoint, aWorker, COMMIT } from "../support/builders.ts";
+import { aLane, aLaunch, aPoint, aProvenance, aWorker, COMMIT } from "../support/builders.ts";
 import { aCheck, aFinding, anOverlay, outputOf, reportOf } from "./reports.ts";
 
 const REPO = "https://github.com/acme/bench";
@@ -96,7 +96,7 @@ it("opens with the summary, the decisions and the overlays, and gives every part
   for (const text of [
     `[PR 3](${REPO}/pull/3) is refused`,
     `[PR 4](${REPO}/pull/4) | Merged`,
-    "hides 2 verified points",
+    "hides main's verified points at 2 concurrencies",
     `${REPO}/actions/runs/77`,
     `${REPO}/actions/runs/88/attempts/2`,
     "the head has moved on",
@@ -140,6 +140,29 @@ it("folds a first sync's lanes, and states one change to many lanes once", () =>
   expect(
     reportMarkdown(reportOf({ before: outputOf(lanes("v1")), after: outputOf(lanes("v2")) })).match(/`v2`/g),
   ).toHaveLength(1);
+});
+
+it("sums up many new lanes in one line, apart from the unmeasured ones", () => {
+  const laneOf = (pr, status) =>
+    aLane({ key: `lane${pr}`, hardware: `h${pr}`, points: [aPoint({ status, provenance: aProvenance({ pr }) })] });
+  const added = [...[1, 2, 3].map((pr) => laneOf(pr, "verified")), laneOf(4, "in-progress")];
+  const { summary } = reportSections(reportOf({ after: outputOf([aLane(), ...added]) }));
+  expect(summary.replace(/\[([^\]]*)\]\(https[^)]*\)/g, "$1").match(/^- .*/gm)).toEqual([
+    "- **3 lanes**: new, with 3 points: Heron H1 SGLang (PR 1), Heron H2 SGLang (PR 2), Heron H3 SGLang (PR 3).",
+    "- **Heron H4 SGLang** (PR 4, not yet measured): new, with 1 point.",
+  ]);
+});
+
+it("folds the discovered overlays that change nothing, and does not say that one adds a skipped lane", () => {
+  const overlays = [
+    anOverlay(1, { discovered: true, changed: [aLane().key] }),
+    anOverlay(2, { discovered: true, changed: [], added: ["broken"] }),
+  ];
+  const after = outputOf([aLane({ points: [aPoint({ image: "new" })] })]);
+  const skipped = [{ lane: "broken", kind: "unrenderable", reason: "no" }];
+  expect(reportSections(reportOf({ after, overlays, skipped })).overlays).toMatch(
+    /PR 1.*<summary>1 discovered pull request with no change.*PR 2.*\| not mirrored: `broken` \|/s,
+  );
 });
 
 it("says below its title when the data is invented", () => {

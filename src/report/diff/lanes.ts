@@ -94,11 +94,22 @@ function launchChanges(comparison: PointListComparison): Pick<LaneDiff, "changes
 }
 
 function laneFieldChanges(before: PlacedLane, after: PlacedLane): Change[] {
-  const names = ["page", "engine", "framework", "precision", "hardware", "overlay", "held", "frozen"] as const;
+  const names = [
+    "page",
+    "modelPrefix",
+    "engine",
+    "framework",
+    "precision",
+    "hardware",
+    "vendor",
+    "overlay",
+    "held",
+    "frozen",
+  ] as const;
   const fields = Object.fromEntries(names.map((name) => [name, (lane: PlacedLane) => lane[name]]));
   const verdicts = after.verdicts.flatMap(({ image, status }) => {
     const old = before.verdicts.find((each) => each.image === image);
-    // A new image that can be pulled is no news.
+    // A new image that can be pulled needs no mention.
     if (!old && status === "ok") return [];
     return compare({ kind: "provenance", name: "image status", path: image }, old?.status, status);
   });

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { processTitle } from "../../model/args.ts";
 import { groupBy } from "../../model/collections.ts";
-import type { Arg, Launch, Process } from "../../model/launch.ts";
+import type { Arg, Launch, Process, SetupStep } from "../../model/launch.ts";
 import { isRecord, sameData } from "../../model/same-data.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { compare, compareFields, type Difference, type DifferenceSubject, pairByName } from "./difference.ts";
@@ -36,7 +36,12 @@ function donorOf({ donor }: Launch): string | undefined {
 }
 
 function setupOf({ setup }: Launch): string | undefined {
-  return linesOf(setup.map(({ command, script, reason }) => [script, command].filter(Boolean).join(": ") || reason));
+  return linesOf(setup.map(stepText));
+}
+
+function stepText({ command, script, reason, condition, recordOnly }: SetupStep): string {
+  const step = [script, command].filter(Boolean).join(": ") || reason;
+  return [step, condition && `(depends on ${condition})`, recordOnly && "(not to be run)"].filter(Boolean).join(" ");
 }
 
 function linesOf(lines: readonly string[] = []): string | undefined {
@@ -60,10 +65,17 @@ function compareProcesses(before: Process | undefined, after: Process | undefine
     "flags added on other nodes": ({ otherRanks }) => otherRanks?.add.flat().join(" ") || undefined,
     "flags dropped on other nodes": ({ otherRanks }) => otherRanks?.drop.join(" ") || undefined,
   };
+  return [...compareFields("process", fields, before, after), ...compareSettings(before, after)];
+}
+
+/** The flags and variables of two commands. */
+export function compareSettings(
+  before: Pick<Process, "args" | "env">,
+  after: Pick<Process, "args" | "env">,
+): Difference[] {
   const flags = pairByName(flagsOf(before.args), flagsOf(after.args));
   const variables = pairByName(Object.entries(before.env), Object.entries(after.env));
   return [
-    ...compareFields("process", fields, before, after),
     ...flags.flatMap(([name, a, b]) => compareValues({ kind: "flag", name }, a, b)),
     ...variables.flatMap(([name, a, b]) => compareValues({ kind: "variable", name }, a, b)),
   ];

@@ -32,6 +32,6 @@ function markOf(lane: Lane, onPage: Lane[]): string {
   const isShared = (word: string): boolean => alike.every(({ key }) => key.split("-").includes(word));
   return lane.key
     .split("-")
-    .filter((word) => !isShared(word))
+    .filter((word) => word !== lane.engine && !isShared(word))
     .join("-");
 }

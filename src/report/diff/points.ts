@@ -3,7 +3,7 @@ import type { Launch } from "../../model/launch.ts";
 import type { Point } from "../../model/page.ts";
 import { sameData } from "../../model/same-data.ts";
 import { compare, compareFields, type Difference, identityOf, pairByName } from "./difference.ts";
-import { compareLaunches, processesOf } from "./launches.ts";
+import { compareLaunches, compareSettings, processesOf } from "./launches.ts";
 
 export interface PointDifferences {
   submitted: Difference[];
@@ -75,15 +75,28 @@ function compareProvenance(before: Point, after: Point): Difference[] {
     status: ({ status }) => status,
     detail: ({ detail }) => detail,
     "declared topology": ({ declared }) => declared,
-    "replay client": ({ replay }) => replay,
     measurements: ({ measurements }) => measurements.map(({ rowId }) => `row ${rowId}`).join(", ") || undefined,
   };
   const origins = pairByName<unknown>(Object.entries(before.provenance), Object.entries(after.provenance));
   return [
     ...compareFields("provenance", fields, before, after),
     ...origins.flatMap(([name, a, b]) => compare({ kind: "provenance", name }, a, b)),
+    ...compareReplays(before, after),
     ...compareMetrics(before, after),
     ...compareRemovals(before.launch, after.launch),
+  ];
+}
+
+function compareReplays({ replay: before }: Point, { replay: after }: Point): Difference[] {
+  const subject = { kind: "provenance", name: "replay client" } as const;
+  return [
+    ...compare(subject, before?.cmd, after?.cmd),
+    ...compare({ ...subject, path: "source" }, before?.source, after?.source),
+    ...(before && after ? compareSettings(before, after) : []).map((difference) => ({
+      ...difference,
+      ...subject,
+      path: [difference.name, difference.path].filter(Boolean).join(" "),
+    })),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../../model/collections.ts";
 import { counted, printable } from "../../../../model/plain-text.ts";
 import type { LaneDiff } from "../../../../model/report.ts";
-import { causeText } from "../../../../report/lane-story.ts";
+import { causeText } from "../../../../report/lane-cause.ts";
 import { NAMED_KINDS, pointsText } from "../../../../report/wording.ts";
 import type { Catalog, Review } from "../../payload.ts";
 import { type Child, code, html, joined } from "../dom.ts";

@@ -1,5 +1,6 @@
 import type { Change, ChangeKind, LaneDiff, PointGroup } from "../../../../model/report.ts";
-import { newPointNotes, shownChanges } from "../../../../report/lane-story.ts";
+import { shownChanges } from "../../../../report/compress.ts";
+import { pointNotes } from "../../../../report/point-moves.ts";
 import { placeText, pointsText, scopeText } from "../../../../report/wording.ts";
 
 export type RowKind = ChangeKind | "lane" | "points";
@@ -19,7 +20,7 @@ export interface ChangeRow extends Pick<Change, "name" | "path" | "before" | "af
 
 export function rowsOf(lane: LaneDiff): ChangeRow[] {
   const { status, submitted, derived, provenance } = shownChanges(lane);
-  const notes = newPointNotes(lane);
+  const notes = pointNotes(lane);
   const whole = { part: "submitted", scope: "" } as const;
   return [
     ...wholeRows(lane).map((row) => ({ ...row, ...whole })),
@@ -41,11 +42,12 @@ export function rowsOf(lane: LaneDiff): ChangeRow[] {
   ];
 }
 
+/** The points and the image of a lane that comes or goes. */
 function wholeRows({ kind, images, pointsAdded, pointsRemoved }: LaneDiff): Omit<ChangeRow, "part" | "scope">[] {
+  if (kind !== "added" && kind !== "removed") return [];
   const textOf = (groups: PointGroup[]): string | null => groups.map((group) => pointsText([group])).join("\n") || null;
   const [before, after] = [textOf(pointsRemoved), textOf(pointsAdded)];
-  const points = { kind: "points", name: "points removed or added", before, after, point: pointsAdded[0] } as const;
-  if (kind !== "added" && kind !== "removed") return before || after ? [points] : [];
+  const points = { kind: "points", name: "points", before, after, point: pointsAdded[0] } as const;
   const image = images.join("\n");
   return [points, { kind: "lane", name: "image", before: before && image, after: after && image }];
 }

@@ -1,7 +1,6 @@
 import { uncheckedCount } from "../../../../model/check-counts.ts";
 import { runUrl } from "../../../../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../../../../model/outcome.ts";
-import { counted } from "../../../../model/plain-text.ts";
 import type { PageCounts, PageDiff, Report } from "../../../../model/report.ts";
 import { overlayLanes, overlayState, splitOverlays } from "../../../../report/overlay-text.ts";
 import { groupByCause } from "../../../../report/skip-causes.ts";
@@ -21,16 +20,15 @@ import {
   table,
 } from "../widgets.ts";
 
-export function overlaySection({ overlays, repoUrl }: Report): Child {
+export function overlaySection(report: Report): Child {
   const tableOf = (rows: OverlayOutcome[]): HTMLElement[] =>
     table(
       ["Pull request", "State", "Lanes", "Pinned to"],
-      rows.map((overlay) => overlayRow(overlay, repoUrl)),
+      rows.map((overlay) => overlayRow(overlay, report)),
     );
-  const { shown, passedOver } = splitOverlays(overlays);
-  const summary = html("summary", {}, `${counted(passedOver.length, "discovered pull request")} not applied`);
-  const fold = passedOver.length > 0 ? [html("details", {}, summary, tableOf(passedOver))] : [];
-  return section("Overlays", [...tableOf(shown), ...fold]);
+  const { shown, folds } = splitOverlays(report);
+  const folded = folds.map(([title, group]) => html("details", {}, html("summary", {}, title), tableOf(group)));
+  return section("Overlays", [...tableOf(shown), ...folded]);
 }
 
 /** The rest of the report, below the changes. */
@@ -45,9 +43,10 @@ export function reportTables(report: Report): Child[] {
   ];
 }
 
-function overlayRow(overlay: OverlayOutcome, repoUrl: string): Child[] {
+function overlayRow(overlay: OverlayOutcome, report: Report): Child[] {
+  const { repoUrl } = report;
   const { pr, title, head, use, remarks } = overlay;
-  const lanes = overlayLanes(overlay).map(([verb, keys]) => html("div", {}, muted(verb), " ", laneList(keys)));
+  const lanes = overlayLanes(overlay, report).map(([verb, keys]) => html("div", {}, muted(verb), " ", laneList(keys)));
   const commit = use?.commit ?? head;
   const pinned = [
     commit && commitLink(repoUrl, commit),

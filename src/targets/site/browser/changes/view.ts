@@ -1,8 +1,8 @@
 import { groupBy } from "../../../../model/collections.ts";
 import { runUrl } from "../../../../model/links.ts";
-import type { OverlayOutcome } from "../../../../model/outcome.ts";
 import { counted } from "../../../../model/plain-text.ts";
 import type { Report, ReportedFinding, Tally } from "../../../../model/report.ts";
+import { type HiddenPoints, hiddenPointsOf } from "../../../../report/overlay-text.ts";
 import { storyText, summaryOf } from "../../../../report/summary.ts";
 import { headline } from "../../../../report/wording.ts";
 import type { Catalog, Review } from "../../payload.ts";
@@ -127,18 +127,20 @@ function laneSection(review: Review, catalog?: Catalog): HTMLElement {
   return html("section", { class: "block", id: LANES_ID }, html("h2", {}, "Before and after", count), controls, cards);
 }
 
-function decisionSection({ decisions, repoUrl, base }: Review): Child {
-  const items = decisions.map(({ text, lanes, isNew }) =>
-    html(
-      "li",
-      {},
-      isNew && base.pin !== null && [badge("warn", "new"), " "],
-      linkedProse(text, repoUrl),
-      html("div", { class: "muted" }, laneList(lanes)),
-    ),
+function decisionSection({ decisions, repoUrl }: Review): Child {
+  const [fresh = [], open = []] = [true, false].map((isNew) =>
+    decisions
+      .filter((each) => each.isNew === isNew)
+      .map(({ text, lanes }) =>
+        html("li", {}, linkedProse(text, repoUrl), html("div", { class: "muted" }, laneList(lanes))),
+      ),
   );
-  const body = items.length > 0 ? html("ul", { class: "callout warn decisions" }, items) : html("p", {}, "Nothing.");
-  return section("To decide", [body]);
+  const nothing = html("p", {}, open.length > 0 ? "Nothing new." : "Nothing.");
+  const title = html("summary", {}, `${counted(open.length, "earlier decision")} still open`);
+  return section("To decide", [
+    fresh.length > 0 ? html("ul", { class: "callout warn decisions" }, fresh) : nothing,
+    open.length > 0 && html("details", {}, title, html("ul", { class: "card decisions" }, open)),
+  ]);
 }
 
 /** The evidence behind the decisions. */
@@ -150,7 +152,7 @@ function concernSections({ overlays, held, findings, repoUrl }: Report): Child[]
       changes.length > 3 ? disclosure(counted(changes.length, "change"), changes.map(prose)) : list(changes.map(prose)),
     ]),
   );
-  const hidden = overlays.flatMap((overlay) => hiddenRows(overlay, repoUrl));
+  const hidden = hiddenPointsOf(overlays).map((points) => hiddenRow(points, repoUrl));
   return [
     section("What stale overlays would undo", table(["Lane", "Overlay", "On main since"], undone)),
     section(
@@ -168,13 +170,13 @@ function concernSections({ overlays, held, findings, repoUrl }: Report): Child[]
   ];
 }
 
-function hiddenRows(overlay: OverlayOutcome, repoUrl: string): Child[][] {
-  return overlay.hides.map(({ lane, concs, run, pr }) => [
+function hiddenRow({ lane, concs, run, pr, overlay }: HiddenPoints, repoUrl: string): Child[] {
+  return [
     code(lane),
     concs.join(", "),
     joined([run && link(runUrl(repoUrl, run), `Run ${run}`), pr !== null && pullLink(repoUrl, pr)], " · "),
-    pullLink(repoUrl, overlay.pr),
-  ]);
+    pullLink(repoUrl, overlay),
+  ];
 }
 
 /** One finding, with all the lanes that have it. */
