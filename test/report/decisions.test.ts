@@ -148,8 +148,8 @@ describe("performance", () => {
   });
 
   it("is summed up with whatever falls", () => {
-    expect(reportSections(reportOfPoints(before, curve([20, 2000], [60, 540]))).summary).toContain(
-      "throughput +100.0% at its peak and +58.8% to −10.0% at matched interactivity; best interactivity −40.0%",
+    expect(reportSections(reportOfPoints(before, curve([20, 2020], [60, 540]))).summary).toContain(
+      "throughput +102.0% at its peak and +60.0% to −10.0% at matched interactivity; best interactivity −40.0%",
     );
   });
 
