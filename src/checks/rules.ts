@@ -2,8 +2,7 @@ import { groupBy, unique } from "../model/collections.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Lane } from "../model/page.ts";
-import type { Pipeline } from "../model/pipeline/index.ts";
-import { loadPipeline } from "../workspace/pipeline.ts";
+import { ruleIdsOf } from "../model/pipeline/index.ts";
 import { type CheckInput, type OfflineCheck, tally, type Verdict } from "./check.ts";
 
 const SUSPECT = /(?:^|[_-])(?:sim|simulat[a-z]*|synthetic|fake|dummy|mock|debug|launch[_-]blocking)(?:[_-]|$)/i;
@@ -20,16 +19,12 @@ export const rulesCheck: OfflineCheck = {
   },
 };
 
-function idsOf({ settings, clusters }: Pipeline): string[] {
-  return [...settings.rules, ...clusters.facts].map(({ id }) => id);
-}
-
 /** The packaged rules cover upstream's past too, so one that matches nothing today is no fault. */
 function ruleUse({ pipeline, rulesUsed }: CheckInput): { verdicts: Verdict[]; remarks: string[] } {
   if (!rulesUsed)
     return { verdicts: [{ subject: "unused rules", reason: "not every lane was rendered" }], remarks: [] };
-  const packaged = idsOf(loadPipeline());
-  const unused = idsOf(pipeline).filter((id) => !rulesUsed.has(id));
+  const packaged = pipeline.packagedRules;
+  const unused = ruleIdsOf(pipeline).filter((id) => !rulesUsed.has(id));
   const idle = unused.filter((id) => packaged.includes(id));
   const stale = unused
     .filter((id) => !packaged.includes(id))

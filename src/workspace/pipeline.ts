@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { remember } from "../model/collections.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
-import { type Pipeline, pipelineSchemas } from "../model/pipeline/index.ts";
+import { type Pipeline, pipelineSchemas, ruleIdsOf } from "../model/pipeline/index.ts";
 import { nearestWord } from "../model/suggest.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { packagedPath } from "../sources/installation.ts";
@@ -43,30 +44,38 @@ function filesIn(folder: string): Map<string, string> {
   return files;
 }
 
-interface SettingsFile {
-  path: string;
-  text: string;
+type SectionName = keyof typeof pipelineSchemas;
+
+const packagedFiles = new Map<SectionName, { text: string; settings: SettingNode }>();
+
+function packagedFile(name: SectionName): { text: string; settings: SettingNode } {
+  return remember(packagedFiles, name, () => {
+    const file = packagedPath("pipeline", `${name}.yaml`);
+    const text = readText(file);
+    const empty: SettingNode = { file, line: 1, kind: "map", entries: new Map(), replace: false };
+    return { text, settings: parseSettings(text, file) ?? empty };
+  });
 }
 
-/** The packaged file, with each of the others merged over it in turn. */
-function settingsOf(packaged: SettingsFile, layers: SettingsFile[]): SettingNode {
-  const empty: SettingNode = { file: packaged.path, line: 1, kind: "map", entries: new Map(), replace: false };
-  const [first = empty, ...others] = [packaged, ...layers].map(({ text, path }) => parseSettings(text, path));
-  return others.reduce((merged: SettingNode, own) => (own ? mergeSettings(merged, own) : merged), first);
+/** The packaged file, with each of these files merged over it in turn. */
+function sectionOf<Name extends SectionName>(name: Name, paths: string[] = []): Pipeline[Name] {
+  const packaged = packagedFile(name);
+  const merged = paths.reduce((below: SettingNode, path) => {
+    const text = readText(path);
+    const own = text === packaged.text ? undefined : parseSettings(text, path);
+    return own ? mergeSettings(below, own) : below;
+  }, packaged.settings);
+  return checkSettings(pipelineSchemas[name], merged) as Pipeline[Name];
 }
 
 /** The packaged defaults, extended by the example's files where it is in use, and then by the workspace's. */
 export function loadPipeline(workspace?: Pick<Workspace, "pipelineDir" | "example">): Pipeline {
   const folders = [workspace?.example && packagedPath("src", "example", "pipeline"), workspace?.pipelineDir];
   const layers = folders.flatMap((folder) => (folder ? [filesIn(folder)] : []));
-  const sections = Object.entries(pipelineSchemas).map(([name, schema]) => {
-    const fileAt = (path: string): SettingsFile => ({ path, text: readText(path) });
-    const packaged = fileAt(packagedPath("pipeline", `${name}.yaml`));
-    const own = layers
-      .flatMap((layer) => layer.get(name) ?? [])
-      .map(fileAt)
-      .filter(({ text }) => text !== packaged.text);
-    return [name, checkSettings(schema, settingsOf(packaged, own))];
+  const sections = (Object.keys(pipelineSchemas) as SectionName[]).map((name) => {
+    const paths = layers.flatMap((layer) => layer.get(name) ?? []);
+    return [name, sectionOf(name, paths)];
   });
-  return Object.fromEntries(sections);
+  const packagedRules = ruleIdsOf({ settings: sectionOf("settings"), clusters: sectionOf("clusters") });
+  return { ...Object.fromEntries(sections), packagedRules };
 }

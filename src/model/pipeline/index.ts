@@ -30,4 +30,11 @@ export const pipelineSchemas = {
   report: reportSettingsSchema,
 };
 
-export type Pipeline = { [Name in keyof typeof pipelineSchemas]: z.infer<(typeof pipelineSchemas)[Name]> };
+export type Pipeline = { [Name in keyof typeof pipelineSchemas]: z.infer<(typeof pipelineSchemas)[Name]> } & {
+  /** The ids of the rules and cluster facts that come with the package. */
+  packagedRules: string[];
+};
+
+export function ruleIdsOf({ settings, clusters }: Pick<Pipeline, "settings" | "clusters">): string[] {
+  return [...settings.rules, ...clusters.facts].map(({ id }) => id);
+}
