@@ -5,6 +5,7 @@ import type { NewSetting } from "../model/outcome.ts";
 import type { Lane, Output, Point } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { ScopeFacts } from "../model/pipeline/scope.ts";
+import type { Rule } from "../model/pipeline/settings.ts";
 import { counted, few } from "../model/plain-text.ts";
 import { code, escapeText, foldedIfLong, section, table } from "../report/markdown-text.ts";
 import type { ExportPlan } from "./target.ts";
@@ -16,7 +17,7 @@ interface SettingsInput {
   published: string;
 }
 
-const UNKNOWN = "No rule knows what these do, so they are kept as they ran.";
+const UNKNOWN = "No rule knows these. They are kept as they ran.";
 
 /** The output does not hold a lane's runner, so a rule that is limited to one explains nothing here. */
 function factsOf({ key, modelPrefix, engine, framework, hardware }: Lane, { provenance, launch }: Point): ScopeFacts {
@@ -28,6 +29,11 @@ function factsOf({ key, modelPrefix, engine, framework, hardware }: Lane, { prov
 
 function wordsOf(text: string): Set<string> {
   return new Set(text.match(/[\w.-]+/g));
+}
+
+function explanationOf(rules: Rule[]): string {
+  const rule = rules.find(({ action }) => action === "keep" || action === "replace");
+  return rule ? (rule.explanation ?? rule.note ?? `The rule \`${rule.id}\` gives no explanation.`) : UNKNOWN;
 }
 
 /** The flags and variables that the target's files gain, and those that no rule knows, by what explains them. */
@@ -42,12 +48,7 @@ export function newSettingsSection(
       return point.launch.processes
         .flatMap(({ args, env }) => [...args.map(([flag]) => flag), ...Object.keys(env)])
         .filter((name) => after.has(name) && !before.has(name) && !unknown.some((each) => each.name === name))
-        .map((name) => {
-          const rule = rulebook.rulesFor(name).find(({ action }) => action === "keep" || action === "replace");
-          const text =
-            rule && (rule.explanation ?? rule.note ?? `Known to the rule \`${rule.id}\`, and kept as they ran.`);
-          return { name, lane: lane.key, text: text ?? UNKNOWN };
-        });
+        .map((name) => ({ name, lane: lane.key, text: explanationOf(rulebook.rulesFor(name)) }));
     }),
   );
   const uses = [
