@@ -32,6 +32,7 @@ registries:
 #     repository:   its OWNER/NAME at the host of `source`, if it is not the engine's
 #     syntax:       clap for Rust; strings for Python, where every string that looks like a flag counts
 #     package:      a launch that installs release X of it is compared with the tag vX; a source build, with its commit
+#     forwardsWith: with this flag it hands those that it does not know to the engine, so none is a finding
 #     branch:       what any other launch is compared with
 engines:
   sglang:
@@ -55,7 +56,7 @@ engines:
       sgl-router:
         syntax: clap
         files: [experimental/sgl-router/src/config/cli.rs]
-        expects: [--worker-urls, --model-id]
+        expects: [--worker-urls, --model-id, --no-tokenizer, --policy, --port, --request-timeout-secs]
         branch: main
       dynamo.frontend: &dynamo-frontend
         repository: ai-dynamo/dynamo
@@ -64,6 +65,7 @@ engines:
         imports: { dynamo.common.configuration.groups: components/src/dynamo/common/configuration/groups }
         expects: [--http-port, --router-mode]
         package: ai-dynamo
+        forwardsWith: --dyn-chat-processor
         branch: main
   vllm:
     source: https://raw.githubusercontent.com/vllm-project/vllm
@@ -148,7 +150,10 @@ realRun:
     - --ep-size
     - --ep
     - --expert-parallel-size
+    - --hicache-io-backend
+    - --hicache-mem-layout
     - --mem-fraction-static
+    - --page-size
     - --schedule-conservativeness
     - --speculative-algorithm
     - --speculative-num-draft-tokens

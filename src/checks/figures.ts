@@ -59,6 +59,6 @@ function findingOf({ key, points }: Lane, { code, fix }: FigureRule): Finding | 
     return `At concurrency ${concs.join(", ")}: ${text}`;
   });
   if (sentences.length === 0) return undefined;
-  const disclosed = "Each of these points says so beside its command. Only InferenceX can correct it:";
+  const disclosed = "`show` and the site say so beside each of these points. Only InferenceX can correct it:";
   return { code, lane: key, message: sentences.join(" "), fix: `${disclosed} ${fix}` };
 }

@@ -34,22 +34,25 @@ async function checkFlags(input: OnlineInput): Promise<CheckOutcome> {
   const sets = commandSets(input.output.pages);
   const judged = await Promise.all(
     sets.map(async (set) => {
-      const [ofWorkers, ofPrograms] = [await judge(set, readFlags, input), await judgeFronts(set, readFlags, input)];
-      return { verdict: withFindings(ofWorkers, ofPrograms.findings), doubts: ofPrograms.doubts };
+      const ofWorkers = await judgeWorkers(set, readFlags, input);
+      const { findings, doubts } = await judgeFronts(set, readFlags, input);
+      return { verdict: withFindings(ofWorkers, findings), doubts: doubts.map((text) => ({ text, lane: set.lane })) };
     }),
   );
-  const doubts = [
-    ...groupBy(
-      judged.flatMap((each) => each.doubts),
-      ({ text }) => text,
-    ),
-  ].map(([text, same]) => `${text} Used by ${unique(same.map(({ lane }) => lane)).join(", ")}.`);
   const remarks = await Promise.all(
     [...groupBy(sets, ({ engine }) => engine)].map(([engine, ofEngine]) =>
       notOnBranch(engine, ofEngine, readFlags, input.pipeline.images),
     ),
   );
-  return { ...tally(judged.map(({ verdict }) => verdict)), remarks: [...remarks.flat(), ...doubts.sort(compareText)] };
+  const doubts = withUsers(judged.flatMap((each) => each.doubts));
+  return { ...tally(judged.map(({ verdict }) => verdict)), remarks: [...remarks.flat(), ...doubts] };
+}
+
+/** Each remark once, with the lanes that it concerns. */
+function withUsers(remarks: { text: string; lane: string }[]): string[] {
+  return [...groupBy(remarks, ({ text }) => text)]
+    .map(([text, same]) => `${text} Used by ${unique(same.map(({ lane }) => lane)).join(", ")}.`)
+    .sort(compareText);
 }
 
 function withFindings(verdict: Verdict, findings: Finding[]): Verdict {
@@ -57,41 +60,46 @@ function withFindings(verdict: Verdict, findings: Finding[]): Verdict {
   return { findings: [...(verdict !== "passed" && "findings" in verdict ? verdict.findings : []), ...findings] };
 }
 
-/** A flag that a program's branch lacks may be in the version that ran, so it is a doubt, unless only the page runs that program. */
+/**
+ * A flag that a program's branch lacks may be in the version that ran, so it is only a remark. A program that only the
+ * page starts never ran, and a reader builds it from that branch.
+ */
 async function judgeFronts(
   set: CommandSet,
   readFlags: FlagReader,
   { pipeline, shown }: OnlineInput,
-): Promise<{ findings: Finding[]; doubts: { lane: string; text: string }[] }> {
+): Promise<{ findings: Finding[]; doubts: string[] }> {
   const { lane } = set;
-  const [findings, doubts]: [Finding[], { lane: string; text: string }[]] = [[], []];
+  const findings: Finding[] = [];
+  const doubts: string[] = [];
   const source = pipeline.images.engines[set.engine];
   const ofPage = shown?.(set)?.filter(({ cmd }) => set.processes.every((own) => own.cmd !== cmd)) ?? [];
   for (const processes of [set.processes, ofPage]) {
     const verdicts = source ? await judgePrograms(processes, set, source, readFlags) : [];
-    for (const { program, revision, isPinned, unknown } of verdicts) {
-      if (!unknown.ok) doubts.push({ lane, text: `The flags of ${program} were not checked: ${unknown.reason}.` });
+    for (const { program, revision, isCertain, unknown } of verdicts) {
+      if (!unknown.ok) doubts.push(`The flags of ${program} were not checked: ${unknown.reason}.`);
       for (const flag of valueIfOk(unknown) ?? []) {
-        const text = `${flag} is not in ${program} at ${revision}.`;
-        if (processes === ofPage)
-          findings.push(pageFinding(lane, `${flag}, which is not in ${program} at ${revision}`));
-        else if (isPinned) findings.push({ code: "flag-unknown", lane, message: text, fix: FIXES.program });
-        else doubts.push({ lane, text });
+        const place = `${program} at ${revision}`;
+        const message = `${flag} is not in ${place}.`;
+        if (processes === ofPage) findings.push(pageFinding(lane, flag, place));
+        else if (isCertain) findings.push({ code: "flag-unknown", lane, message, fix: FIXES.program });
+        else doubts.push(message);
       }
     }
   }
   return { findings, doubts };
 }
 
-function pageFinding(lane: string, what: string): Finding {
-  return { code: "page-flag-unknown", lane, message: `The cookbook's page shows ${what}.`, fix: FIXES.page };
+function pageFinding(lane: string, flag: string, place: string): Finding {
+  const message = `The cookbook's page shows ${flag}, which is not in ${place}.`;
+  return { code: "page-flag-unknown", lane, message, fix: FIXES.page };
 }
 
 function flagsOf(set: Pick<CommandSet, "processes">, settings: ImageSettings): string[] {
   return unique(workersOf(set).flatMap((worker) => engineFlags(worker, settings)));
 }
 
-async function judge(
+async function judgeWorkers(
   set: CommandSet,
   readFlags: FlagReader,
   { output, pipeline, shown }: OnlineInput,
@@ -111,7 +119,7 @@ async function judge(
     const lacking = known.value.find(({ flags }) => !accepts(flags, flag, source));
     if (!lacking) return [];
     const place = `${set.engine} at ${lacking.revision}, the source of ${set.image}`;
-    if (!own.includes(flag)) return [pageFinding(set.lane, `${flag}, which is not in ${place}`)];
+    if (!own.includes(flag)) return [pageFinding(set.lane, flag, place)];
     const origin = submitted.includes(flag) ? "submitted" : "derived";
     const message = `The ${origin} flag ${flag} is not in ${place}.`;
     return [{ code: "flag-unknown", lane: set.lane, message, fix: FIXES[origin] }];
@@ -130,12 +138,11 @@ async function notOnBranch(
   if (!source?.branch) return [];
   const known = await readFlags(source, source.branch);
   if (!known.ok) return [`Flags were not compared with ${engine}'s ${source.branch}: ${known.reason}.`];
-  const uses = sets.flatMap((set) => flagsOf(set, settings).map((flag) => ({ flag, lane: set.lane })));
-  return [...groupBy(uses, ({ flag }) => flag)]
-    .filter(([flag]) => !accepts(known.value, flag, source))
-    .map(([flag, users]) => {
-      const lanes = unique(users.map(({ lane }) => lane)).join(", ");
-      return `${flag} is not on ${engine}'s ${source.branch}. Used by ${lanes}.`;
-    })
-    .sort(compareText);
+  return withUsers(
+    sets.flatMap((set) =>
+      flagsOf(set, settings)
+        .filter((flag) => !accepts(known.value, flag, source))
+        .map((flag) => ({ text: `${flag} is not on ${engine}'s ${source.branch}.`, lane: set.lane })),
+    ),
+  );
 }

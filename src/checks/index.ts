@@ -21,8 +21,7 @@ export const CHECKS: (OfflineCheck | OnlineCheck)[] = [
 /** The checks of a sync. Those that need a network or Docker are listed as not run. */
 export function offlineChecks(input: CheckInput): CheckResult[] {
   return CHECKS.map((check) => {
-    const outcome =
-      "command" in check ? notRun(`It is no part of a sync. Run \`${check.command}\`.`) : check.run(input);
+    const outcome = "command" in check ? notRun(`A sync does not run it. Run \`${check.command}\`.`) : check.run(input);
     return { name: check.name, description: check.description, ...outcome };
   });
 }

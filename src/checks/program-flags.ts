@@ -11,8 +11,8 @@ import { accepts } from "./engine-flags.ts";
 export interface ProgramVerdict {
   program: string;
   revision: string;
-  /** The launch installs this very revision. Otherwise it is the program's branch. */
-  isPinned: boolean;
+  /** The launch installs this very revision, and the program refuses a flag that it does not know. */
+  isCertain: boolean;
   unknown: Result<string[]>;
 }
 
@@ -48,7 +48,8 @@ export function judgePrograms(
       const known = await readFlags(source, revision);
       const flags = unique(args.map(([flag]) => flag));
       const unknown = known.ok ? success(flags.filter((flag) => !accepts(known.value, flag, source))) : known;
-      return { program, revision, isPinned: pinned !== undefined, unknown };
+      const forwards = flags.some((flag) => flag === settings.forwardsWith);
+      return { program, revision, isCertain: pinned !== undefined && !forwards, unknown };
     }),
   );
 }

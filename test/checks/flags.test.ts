@@ -72,12 +72,17 @@ const RUST = `
     kind: Policy,
     #[arg(long)]
     pub tokenizer_path: Option<String>,
-    pub dp_aware: bool,`;
+    pub dp_aware: bool,
+    #[arg(long)]
+    pub port: u16,
+    #[arg(long)]
+    pub request_timeout_secs: u64,`;
+const NO_TOKENIZER = '#[arg(long, conflicts_with = "tokenizer_path")]\npub no_tokenizer: bool,';
 
 test("what the cookbook's page adds to a worker, or passes to sgl-router, is checked", async () => {
   const hosts = await mockHosts();
   hosts.files[`v0.5.22/${SGLANG_FILE}`] = engineSource("--kv-events-config");
-  hosts.files["main/experimental/sgl-router/src/config/cli.rs"] = RUST;
+  hosts.files["main/experimental/sgl-router/src/config/cli.rs"] = RUST + NO_TOKENIZER;
   hosts.files["main/sgl-model-gateway/bindings/python/src/sglang_router/router_args.py"] =
     'add(f"--{prefix}policy")\nadd("--worker-urls")\nadd(f"--{prefix}dp-aware", help="Not --disable-retries")';
   const args = [
@@ -102,6 +107,12 @@ test("what the cookbook's page adds to a worker, or passes to sgl-router, is che
     "--disable-retries is not in sglang_router.launch_router at main. Used by heron-b300-sglang.",
   ]);
   expect(await flagsCheck.run({ ...hosts, output })).toMatchObject({ passed: 1, findings: [] });
+
+  // Part of its flags has moved to another file, so nothing is concluded.
+  hosts.files["main/experimental/sgl-router/src/config/cli.rs"] = RUST;
+  const partial = await flagsCheck.run({ ...hosts, output, shown: shownInCookbook(output, hosts.pipeline) });
+  expect(partial.findings).toHaveLength(1);
+  expect(partial.remarks).toContainEqual(expect.stringContaining("The flags of sgl-router were not checked"));
 });
 
 const COMMIT = "a".repeat(40);
@@ -111,7 +122,8 @@ test.each([
   [["git clone -- https://github.com/ai-dynamo/dynamo d", `git switch ${COMMIT}`], COMMIT, 1],
   [["pip install ai-dynamo==1.3.0.dev1"], "main", 0],
   [[], "main", 0],
-])("a frontend installed by %j is compared with %s", async (install, revision, failed) => {
+  [["pip install 'ai-dynamo==1.2.0'"], "v1.2.0", 0, [["--dyn-chat-processor", "sglang"]]],
+])("a frontend installed by %j is compared with %s", async (install, revision, failed, more = []) => {
   const hosts = await mockHosts();
   const { sglang } = hosts.pipeline.images.engines;
   const folder = `${revision}/components/src/dynamo`;
@@ -119,7 +131,8 @@ test.each([
     [`v0.5.22/${SGLANG_FILE}`]: engineSource(),
     [`ai-dynamo/dynamo/${folder}/frontend/frontend_args.py`]:
       'from dynamo.common.configuration.groups.routing import Group\nadd(g, flag_name="--http-port")',
-    [`ai-dynamo/dynamo/${folder}/common/configuration/groups/routing.py`]: 'add(g, flag_name="--router-mode")',
+    [`ai-dynamo/dynamo/${folder}/common/configuration/groups/routing.py`]:
+      'add(g, flag_name="--router-mode")\nadd(g, "--dyn-chat-processor")',
   };
   const host = new URL(sglang.source).origin;
   const http = {
@@ -128,7 +141,7 @@ test.each([
   const frontend = aProcess({
     kind: "frontend",
     cmd: "python3 -m dynamo.frontend",
-    args: [["--router-mode"], ["--typo"]],
+    args: [["--router-mode"], ["--typo"], ...more],
   });
   const launch = aLaunch({ install, processes: [aWorker({ args: [["--port"]] }), frontend] });
   const result = await check({ ...hosts, http }, { launch });

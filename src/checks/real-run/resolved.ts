@@ -6,6 +6,9 @@ function asText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
+/** The dashboard gives a member of an enumeration as `Enumeration.MEMBER`, without its number. */
+const MEMBER = /^[a-z]\w*\.([a-z]\w*)$/i;
+
 /** Without regard to how Python prints a number, a list or a member of an enumeration. */
 function meansTheSame(ours: string, printed: string): boolean {
   const plain = (text: string): string =>
@@ -14,9 +17,14 @@ function meansTheSame(ours: string, printed: string): boolean {
       .replace(/[\s,[\]"]+/g, " ")
       .trim();
   const [a, b] = [plain(ours), plain(printed)];
-  return (
-    isSameValue(ours, printed) || a === b || Number(ours) === Number(printed) || /^[a-z]\w*\.(\w+)$/.exec(b)?.[1] === a
-  );
+  return isSameValue(ours, printed) || a === b || Number(ours) === Number(printed) || MEMBER.exec(b)?.[1] === a;
+}
+
+/** An engine may store any constant for a bare flag, settle `auto`, read a size such as 16k, or unset a renamed flag. */
+function isComparable(value: string, printed: string): boolean {
+  if (value === "") return printed === "true" || printed === "false";
+  const isNumberOfMember = /^\d+$/.test(value) && MEMBER.test(printed);
+  return printed !== "null" && !isNumberOfMember && !/^(?:auto|[\d.]+[kmg])$/i.test(value);
 }
 
 /**
@@ -37,8 +45,7 @@ export function compareResolved(
     const negated = value === "" && !printed.has(spelled) && spelled.startsWith("--no-");
     const ran =
       printed.get(negated ? spelled.replace("no-", "") : spelled) ?? printed.get(rules.printedAs[spelled] ?? "");
-    // A bare flag may store any constant.
-    if (ran === undefined || (value === "" && ran !== "true" && ran !== "false")) return [];
+    if (ran === undefined || !isComparable(value, ran)) return [];
     const ours = value || String(!negated);
     return [meansTheSame(ours, ran) ? undefined : `${name} is ${value || "set"}, but the engine started with ${ran}`];
   });

@@ -17,6 +17,7 @@ const programSchema = z.strictObject({
   expects: z.array(z.string()).min(1),
   branch: z.string(),
   package: z.string().optional(),
+  forwardsWith: z.string().optional(),
 });
 export type ProgramSettings = z.infer<typeof programSchema>;
 
