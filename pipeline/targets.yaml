@@ -16,7 +16,9 @@ sglang-cookbook:
     qwen3.8next: Qwen/qwen3.8-flash-next.jsx
   # By a note's code: false drops it, true shows one that is meant for maintainers, and a text replaces it. In that
   # text, {text} is the note's own. For example: { model-revision: false, image: "{text} Any recent one will do." }
-  notes: {}
+  notes:
+    # The component calls every forced acceptance length the golden one.
+    acceptance-wrong: true
   # The differences from the previous generator's files that `diff` sets apart, and that --exit-code ignores.
   # An entry has an id and a reason. Every other field that it gives must match (`*` is any text):
   #
@@ -58,6 +60,11 @@ sglang-cookbook:
       reason: nginx.conf is shorter.
       kind: file
       name: nginx.conf
+    - id: launcher-files
+      reason: A config file that comes with srt-slurm is linked in a note, not copied.
+      kind: file
+      name: deepep_config.json
+      change: removed
     - id: policy-flag
       reason: Dynamo's router policy file has another name.
       name: --router-policy-config

@@ -120,7 +120,7 @@ function choose(output: Output, { lanes: keys = [], conc, logs = [] }: CheckOpti
   return { ...output, pages };
 }
 
-/** Only a sync sees which rules match, so its result stands. */
+/** Only a sync sees which rules match, so the rules check keeps the sync's result. */
 function withRenderingResults(result: CheckResult, report: Report | undefined, options: CheckOptions): CheckResult {
   const ofSync = report?.checks.find(({ name }) => name === rulesCheck.name);
   return result.name === ofSync?.name && isWhole(options) ? ofSync : result;

@@ -5,6 +5,7 @@ import { commitUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
+import { counted } from "../model/plain-text.ts";
 import type { Diff, LaneDiff, Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
 import { buildReport, withCheckResults } from "../report/build-report.ts";
@@ -17,6 +18,7 @@ import {
   bullets,
   code,
   escapeText,
+  foldedIfLong,
   lanesByReason,
   link,
   linkedText,
@@ -41,9 +43,11 @@ export interface BodyInput {
   published: string;
 }
 
-/** The whole pull request, about the target's lanes alone. The long parts come last, where a cut takes them first. */
-export function pullRequestBody(input: BodyInput): string {
-  const { target, output, plan, foreign } = input;
+/** The whole pull request, about the target's lanes alone. The long parts come last, since a long body loses its end. */
+export function pullRequestBody(exported: BodyInput): string {
+  const { target, plan, foreign } = exported;
+  const output = keepLanes(exported.output, ({ key }) => !isLeftOut(key, plan));
+  const input = { ...exported, output };
   const report = ownReport(input);
   const sections = reportSections(report);
   const pin = link(escapeText(output.pin.slice(0, 8)), commitUrl(output.repoUrl, output.pin));
@@ -52,7 +56,7 @@ export function pullRequestBody(input: BodyInput): string {
   const body = blocks(
     sections.invented,
     `The AgentX launches of InferenceX at ${pin}, written by ${code(`agentx-mirror export ${target}`)}.`,
-    plan.diff ? sections.summary : changedLanesSummary(input),
+    plan.diff ? sections.summary : section("Summary", plan.summary || "No lane changes."),
     sections.decisions,
     sections.overlays,
     section("Not exported", bullets(lanesByReason(plan.refused))),
@@ -64,23 +68,33 @@ export function pullRequestBody(input: BodyInput): string {
     validators && section("Validators", "The export does not run these:", validators),
     newSettingsSection(input, report.newSettings),
     plan.body,
-    plan.diff && blocks(sections.performance, sections.lanes, sections.pages, sections.stale, sections.provenance),
+    plan.diff
+      ? blocks(sections.performance, sections.lanes, sections.pages, sections.stale, sections.provenance)
+      : changedLanesSection(input),
   );
   return `${body}\n`;
+}
+
+function isLeftOut(key: string, { refused, omitted = [] }: ExportPlan): boolean {
+  return omitted.includes(key) || refused.some(({ lane }) => lane === key);
 }
 
 /** The docs' reviewers have seen none of the workspace's reports, so nothing in this one is marked as new or old. */
 function ownReport(input: BodyInput): Report {
   const { output, plan, pipeline, isOwn, foreign } = input;
   const synced = reportForLanes(input.report ?? emptyReport(output), isOwn);
+  const isWritten = (key: string): boolean => key !== "" && isOwn(key) && !isLeftOut(key, plan);
+  const written = reportForLanes(synced, isWritten);
   const isOwnText = (text: string): boolean =>
     !text.split(/[.:;]?(?:[\s,`()]+|$)/).some((word) => foreign.includes(word));
   const stored = storedResults(input);
+  // Whether the workspace's rules are in use is nothing to the docs' reviewers.
   const checks = offlineChecks({ output, pipeline, rulesUsed: undefined })
+    .filter(({ name }) => name !== rulesCheck.name)
     .map((check) => stored.find(({ name }) => name === check.name) ?? check)
     .map((check) => ({
       ...check,
-      findings: check.findings.filter(({ lane }) => lane && isOwn(lane)),
+      findings: check.findings.filter(({ lane }) => isWritten(lane)),
       unchecked: check.unchecked.filter(({ subject }) => isOwnText(subject)),
       remarks: check.remarks?.filter(isOwnText),
     }));
@@ -94,11 +108,11 @@ function ownReport(input: BodyInput): Report {
     })),
     held: heldLanes(output),
     frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
-    findings: synced.findings.filter(({ lane }) => lane).map((finding) => ({ ...finding, new: true })),
+    newSettings: written.newSettings,
+    findings: written.findings.filter(({ lane }) => lane).map((finding) => ({ ...finding, new: true })),
     checks: [],
-    diff: plan.diff
-      ? withCauses(plan.diff, synced)
-      : { ...synced.diff, lanes: synced.diff.lanes.filter(({ lane }) => plan.changedLanes.includes(lane)) },
+    // The sync's diff is against the workspace's base, which the docs may never have held.
+    diff: plan.diff ? withCauses(plan.diff, synced) : { ...synced.diff, lanes: [] },
   };
   return withCheckResults(report, checks);
 }
@@ -109,11 +123,9 @@ function emptyReport(output: Output): Report {
   return buildReport({ base: { label: "", output }, output, outcome });
 }
 
-/** The results that an export cannot make again for its own lanes, because they need a sync, a network or Docker. */
+/** The results that an export cannot make again for its own lanes, because they need a network or Docker. */
 function storedResults({ report }: BodyInput): CheckResult[] {
-  return (report?.checks ?? []).filter(
-    ({ name, notRun }) => notRun === undefined && (isOnlineCheck(name) || name === rulesCheck.name),
-  );
+  return (report?.checks ?? []).filter(({ name, notRun }) => notRun === undefined && isOnlineCheck(name));
 }
 
 /** An overlay without lanes changes no docs, unless it could not be read and so may have some. */
@@ -140,7 +152,7 @@ function withCauses(diff: Diff, { departures = [], diff: ofSync }: Report): Diff
 }
 
 /** For docs that cannot be read back as lanes. The target's own sections say what changed in each. */
-function changedLanesSummary({ output, plan: { changedLanes }, report }: BodyInput): string {
+function changedLanesSection({ output, plan: { changedLanes }, report }: BodyInput): string {
   const kept = diffOutputs(
     undefined,
     keepLanes(output, ({ key }) => changedLanes.includes(key)),
@@ -151,5 +163,5 @@ function changedLanesSummary({ output, plan: { changedLanes }, report }: BodyInp
     const text = lane ? `is written from ${causeText(lane)}` : ["is removed", reason].filter(Boolean).join(": ");
     return `${code(key)} ${linkedText(text, output.repoUrl)}.`;
   });
-  return section("Summary", bullets(items) || "No lane changes.");
+  return section("Changed lanes", foldedIfLong(items.length, counted(items.length, "lane"), bullets(items)));
 }

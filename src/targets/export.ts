@@ -73,7 +73,7 @@ async function prepare(workspace: Workspace, target: Target, options: ExportOpti
   return { workspace, target, options, output, unfiltered, pipeline, plan, published, outdated };
 }
 
-/** Once the files are committed, or written where there is no git, only the earlier body tells what they changed. */
+/** Keeps the earlier body once the files are committed, because a new one would say that nothing changed. */
 function write(prepared: Export): void {
   const { workspace, target, options, plan, published, outdated } = prepared;
   const isCommitted = [...plan.files].every(([path, text]) => published.get(path) === text);

@@ -41,6 +41,8 @@ export interface ExportPlan {
   conflicts: string[];
   /** Lanes that this target cannot express. */
   refused: Refusal[];
+  /** Lanes of which it writes nothing, although it does not refuse them. */
+  omitted?: string[];
   /** Plain text for the terminal. */
   remarks: string[];
   /** The target's own sections of the pull request's body, in Markdown. `body.ts` adds the rest. */
@@ -49,6 +51,8 @@ export interface ExportPlan {
   changedLanes: string[];
   /** Against the committed files, where those can be read back as lanes. */
   diff?: Diff;
+  /** In Markdown, where there is no `diff` to sum up. */
+  summary?: string;
   /** The target's own checks, as shell commands to run in the checkout. */
   validators: string[];
 }

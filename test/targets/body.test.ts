@@ -61,17 +61,22 @@ test("a target's body is the whole pull request, and names no lane of other docs
   expect(body).toMatch(/pull\/7\).*runs\/77.*dddddddd/);
   expect(body).toMatch(/`--invented-flag` \| No rule knows.*\n.*`--page-size` \| Tokens a page\./);
   expect(body).toContain("ibis-fp8-h200-dynamo-sglang");
-  expect(body).not.toMatch(/vllm|pull\/8|mi300x|h200-trt|New:/);
+  expect(body).not.toMatch(/vllm|pull\/8|mi300x|h200-trt|New:|\| rules \|/);
   expect(record().changedLanes).toEqual([OWN]);
 });
 
 test("exporting again brings a later check into the body, without the other docs' part of it", async () => {
   const { bodyWith } = setUpBoth();
-  expect(await bodyWith([])).toContain("flags: It is no part of a sync");
+  expect(await bodyWith([])).toContain("flags: A sync does not run it");
   const unchecked = [OWN, OTHER].map((subject) => ({ subject, reason: "no source" }));
   const body = await bodyWith([{ name: "flags", description: "", passed: 3, failed: 0, unchecked, findings: [] }]);
   expect(body).toMatch(/\| flags \| 3 \| 0 \| 1 \|.*may include lanes of other docs: flags\./s);
   expect(body).not.toContain(OTHER);
+});
+
+test("every packaged rule explains itself", () => {
+  const unexplained = loadPipeline().settings.rules.filter(({ explanation, note }) => !explanation && !note);
+  expect(unexplained.map(({ id }) => id)).toEqual([]);
 });
 
 test.each([

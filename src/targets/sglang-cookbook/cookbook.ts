@@ -1,4 +1,6 @@
 // A data file without its compression: every point holds its whole launches.
+import { dynamo } from "../../launch/routers/dynamo.ts";
+import { sglangRouter } from "../../launch/routers/sglang.ts";
 import type { LaunchFile } from "../../model/launch.ts";
 import type { CookbookBlock, Prov, Stored, StoredCell } from "./format.ts";
 
@@ -28,7 +30,7 @@ export interface Cookbook extends Omit<Stored, "checkpoints" | "envs" | "files" 
 }
 
 export const KV_TIERS = ["none", "hicache", "mooncake"];
-export const ROUTERS = ["sglang", "dynamo"];
+export const ROUTERS = [sglangRouter.id, dynamo.id];
 
 /** The part of a cell's detail that its deep links are made of. */
 export function detailWithoutKey({ detail, configKey }: Cell): string {

@@ -1,6 +1,6 @@
 // A cell has one list of remarks. It takes whatever the component has no field or sentence for.
 
-import { INSTALL_DYNAMO } from "../../launch/routers/dynamo.ts";
+import { dynamo, INSTALL_DYNAMO } from "../../launch/routers/dynamo.ts";
 import { stepsOf } from "../../launch/shell/steps.ts";
 import { tierLabel } from "../../launch/variants/tiers.ts";
 import { canonicalJson, groupBy, unique } from "../../model/collections.ts";
@@ -52,12 +52,12 @@ export function disclosuresOf(points: Point[], choices?: NoteChoices): string[] 
 
 /** The component calls every install line Dynamo's, so it gets only those that the other router does without. */
 export function installOf({ router, install }: Launch, point: Point): string[] {
-  if (router !== "dynamo") return [];
-  const general = [point.launch, ...point.variants].find((each) => each.router !== "dynamo")?.install ?? [];
+  if (router !== dynamo.id) return [];
+  const general = [point.launch, ...point.variants].find((each) => each.router !== dynamo.id)?.install ?? [];
   return install.filter((line) => !general.includes(line));
 }
 
-/** Of a derived launch, the component says that the image lacks Dynamo and that the line is its release. We know neither. */
+/** Beside a derived install command, the component says that the image lacks Dynamo. That is not known, so it gets a note. */
 export function shownInstall(launch: Launch, point: Point, choices?: NoteChoices): string[] {
   return installOf(launch, point).flatMap((line) =>
     line === INSTALL_DYNAMO ? notesFor([DYNAMO_UNKNOWN], choices).map(({ text }) => `# ${text}`) : [line],

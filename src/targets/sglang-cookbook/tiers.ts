@@ -4,7 +4,7 @@ import { canonicalJson, groupBy } from "../../model/collections.ts";
 import type { Launch } from "../../model/launch.ts";
 import { sameData } from "../../model/same-data.ts";
 import { blocksOf } from "./blocks.ts";
-import { type Cell, type Cookbook, KV_TIERS } from "./cookbook.ts";
+import { type Cell, type Cookbook, KV_TIERS, ROUTERS } from "./cookbook.ts";
 import { type Deployment, launchOf } from "./deployments.ts";
 import { type CookbookDialect, LEGACY_LINKER_CONFIG } from "./dialect.ts";
 import type { CookbookBlock } from "./format.ts";
@@ -104,7 +104,7 @@ export function kvMooncakeOf(deployments: Deployment[], dialect: CookbookDialect
   };
   return {
     ...donorOf(derivations),
-    master: { dynamo: masterFor("dynamo"), sglang: masterFor("sglang") },
+    master: Object.fromEntries(ROUTERS.toSorted().map((router) => [router, masterFor(router)])),
     ...bestAddition(derivations, true, dialect),
     decode_env: bestAddition(derivations, false, dialect).env,
   };

@@ -4,15 +4,14 @@ import { LaneError } from "../../model/errors.ts";
 import type { Lane, Page } from "../../model/page.ts";
 import { attemptSync, failure, type Result, valueIfOk } from "../../model/result.ts";
 import type { ExportPlan, ExportRequest } from "../target.ts";
+import { builderRouterOf } from "./builder/routers.ts";
 import { type Recipes, readRecipes, recipeOf } from "./checkout.ts";
 import type { RecipeFile } from "./file/recipe-file.ts";
 import { planFile } from "./file-plan.ts";
 import { type LanePresets, presetsOfLane } from "./presets/presets.ts";
-import { changedLanesOf, reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
+import { reviewMarkdown, reviewOf, reviewParagraphs } from "./review.ts";
 
 const SEEDED = "The folder holds no recipes, so the export starts from the example's own, which is invented.";
-
-const ROUTERS = ["vllm", "dynamo"];
 
 type LaneInRecipe = LanePresets & { file: RecipeFile };
 
@@ -23,8 +22,7 @@ function placeLane(
   { settings, output, options }: ExportRequest,
 ): LaneInRecipe {
   if (lane.engine !== "vllm") throw new LaneError(`The builder starts only vLLM, not ${lane.engine}.`);
-  const router = lane.points.map(({ launch }) => launch.router).find((id) => !ROUTERS.includes(id));
-  if (router) throw new LaneError(`The builder does not know the router ${router}.`);
+  for (const { launch } of lane.points) builderRouterOf(launch);
   const file = recipeOf(lane, recipes, settings.files?.[page.id]);
   const profile = settings.profiles?.[lane.hardware];
   if (!profile) {
@@ -81,9 +79,11 @@ export async function planRecipes(request: ExportRequest): Promise<ExportPlan> {
       const checked = requirePreset(result);
       return checked.ok ? [] : [{ ...lane, reason: checked.reason }];
     }),
+    omitted: placed.filter(({ presets }) => presets.length === 0).map(({ lane }) => lane.key),
     remarks: [...(recipes.isSeeded ? [SEEDED] : []), ...reviewParagraphs(review)],
     body: reviewMarkdown(review),
-    changedLanes: await changedLanesOf(plans, request.committed),
+    summary: review.summary,
+    changedLanes: review.changedLanes,
     validators: validatorsFor(recipes),
   };
 }

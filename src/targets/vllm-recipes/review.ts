@@ -1,8 +1,9 @@
+import { posix } from "node:path";
 import { groupBy, unique } from "../../model/collections.ts";
 import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import { isRecord, sameData } from "../../model/same-data.ts";
-import { blocks, bullets, code, escapeText, section } from "../../report/markdown-text.ts";
+import { blocks, bullets, code, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { CheckoutFiles } from "../target.ts";
 import { outlineOf } from "./file/outline.ts";
 import { parseRecipeFile, type RecipeFile } from "./file/recipe-file.ts";
@@ -10,8 +11,28 @@ import type { FilePlan } from "./file-plan.ts";
 import type { LanePresets } from "./presets/presets.ts";
 import { pointNames } from "./wording.ts";
 
-/** What a reviewer should know, as plain text under titles. */
-type RecipesReview = { title: string; isPath?: boolean; items: string[] }[];
+interface ReviewSection {
+  title: string;
+  isPath?: boolean;
+  /** Plain text. */
+  items: string[];
+}
+
+interface RecipesReview {
+  /** In Markdown. */
+  summary: string;
+  /** The lanes, by `source.key`, whose presets differ from the committed ones. */
+  changedLanes: string[];
+  sections: ReviewSection[];
+}
+
+/** A preset that differs from the committed one. It has no fields on the side that lacks it. */
+interface PresetChange {
+  key: string;
+  verb: string;
+  old: Fields;
+  next: Fields;
+}
 
 type Fields = Record<string, unknown>;
 
@@ -28,12 +49,21 @@ function verbOf(before: unknown, after: unknown): string {
   return after === undefined ? "Removed" : "Changed";
 }
 
-function presetChange(key: string, before: unknown, after: unknown): string {
-  const [old, next] = [fieldsOf(before), fieldsOf(after)];
+function presetChanges(before: RecipeFile | undefined, after: RecipeFile): PresetChange[] {
+  const [old, next] = [fieldsOf(before?.data.presets), fieldsOf(after.data.presets)];
+  return differingKeys(old, next).map((key) => ({
+    key,
+    verb: verbOf(old[key], next[key]),
+    old: fieldsOf(old[key]),
+    next: fieldsOf(next[key]),
+  }));
+}
+
+function presetItem({ key, verb, old, next }: PresetChange): string {
   const [oldPoints, points] = [fieldsOf(old.points), fieldsOf(next.points)];
-  const head = `${verbOf(before, after)} the preset \`${key}\``;
-  if (!after) return `${head}.`;
-  if (!before) return `${head}, with ${counted(Object.keys(points).length, "point")}: ${next.description}`;
+  const head = `${verb} the preset \`${key}\``;
+  if (verb === "Removed") return `${head}.`;
+  if (verb === "Added") return `${head}, with ${counted(Object.keys(points).length, "point")}: ${next.description}`;
   const byVerb = groupBy(differingKeys(oldPoints, points), (id) => verbOf(oldPoints[id], points[id]).toLowerCase());
   const fields = differingKeys(old, next).filter((field) => field !== "points");
   const parts = [fields.join(", "), ...[...byVerb].map(([verb, ids]) => `${verb} ${ids.join(", ")}`)];
@@ -45,15 +75,23 @@ function subsectionsIn(file: RecipeFile | undefined): Fields {
   return Object.fromEntries(marked.map(({ title, lines }) => [title, lines]));
 }
 
-function changesOf(before: RecipeFile | undefined, after: RecipeFile): string[] {
-  const [old, next] = [fieldsOf(before?.data.presets), fieldsOf(after.data.presets)];
-  const [oldGuide, guide] = [subsectionsIn(before), subsectionsIn(after)];
-  return [
-    ...differingKeys(old, next).map((key) => presetChange(key, old[key], next[key])),
-    ...differingKeys(oldGuide, guide).map(
-      (title) => `${verbOf(oldGuide[title], guide[title])} "${title}" in the guide.`,
-    ),
-  ];
+function guideItems(before: RecipeFile | undefined, after: RecipeFile): string[] {
+  const [old, next] = [subsectionsIn(before), subsectionsIn(after)];
+  return [...groupBy(differingKeys(old, next), (title) => verbOf(old[title], next[title]))].map(
+    ([verb, titles]) => `${verb} ${titles.map((title) => `"${title}"`).join(", ")} in the guide.`,
+  );
+}
+
+/** Links to a point that is removed open another, so the summary counts those too. */
+function summaryItem(path: string, changes: PresetChange[]): string {
+  const counts = [...groupBy(changes, ({ verb }) => verb)].map(
+    ([verb, same]) => `${counted(same.length, "preset")} ${verb.toLowerCase()}`,
+  );
+  const lost = changes.flatMap(({ old, next }) =>
+    Object.keys(fieldsOf(old.points)).filter((id) => !Object.hasOwn(fieldsOf(next.points), id)),
+  );
+  const loss = lost.length > 0 ? [`**${counted(lost.length, "point")} removed**`] : [];
+  return `${code(path)}: ${[...counts, ...loss].join(", ") || "only the guide changes"}.`;
 }
 
 /** Undefined for a file that is new, or that was malformed and has been repaired since. */
@@ -66,21 +104,10 @@ async function committedFile({ path }: RecipeFile, committed: CheckoutFiles): Pr
   }
 }
 
-/** The lanes, by `source.key`, whose presets differ from the committed ones. */
-export async function changedLanesOf(plans: FilePlan[], committed: CheckoutFiles): Promise<string[]> {
-  const keys = plans.map(async ({ file }) => {
-    const [old, next] = [fieldsOf((await committedFile(file, committed))?.data.presets), fieldsOf(file.data.presets)];
-    return differingKeys(old, next).map((key) => fieldsOf(fieldsOf(next[key] ?? old[key]).source).key);
-  });
-  return unique((await Promise.all(keys)).flat().filter((key) => typeof key === "string"));
-}
-
-function differenceItems(plans: FilePlan[]): string[] {
-  const pairs = plans.flatMap(({ differences }) =>
-    [...differences].flatMap(([key, texts]) => texts.map((text) => ({ key, text }))),
-  );
+function differenceItems({ differences }: FilePlan): string[] {
+  const pairs = [...differences].flatMap(([key, texts]) => texts.map((text) => ({ key, text })));
   return [...groupBy(pairs, ({ text }) => text)].map(
-    ([text, group]) => `${unique(group.map(({ key }) => `\`${key}\``)).join(", ")}: ${text}`,
+    ([text, group]) => `${group.map(({ key }) => `\`${key}\``).join(", ")}: ${text}`,
   );
 }
 
@@ -96,25 +123,42 @@ export async function reviewOf(
   committed: CheckoutFiles,
 ): Promise<RecipesReview> {
   const files = await Promise.all(
-    plans.map(async ({ file, remarks }) => ({
-      title: file.path,
-      isPath: true,
-      items: [...changesOf(await committedFile(file, committed), file), ...remarks],
-    })),
+    plans.map(async (plan) => {
+      const before = await committedFile(plan.file, committed);
+      const [presets, guide] = [presetChanges(before, plan.file), guideItems(before, plan.file)];
+      return { plan, path: plan.file.path, presets, items: [...presets.map(presetItem), ...guide] };
+    }),
   );
-  return [
-    ...files,
+  const keys = files.flatMap(({ presets }) => presets).map(({ old, next }) => fieldsOf(next.source ?? old.source).key);
+  const sections = [
+    ...files.map(({ plan, path, items }) => ({ title: path, isPath: true, items: [...items, ...plan.remarks] })),
     { title: "Points without a preset", items: lanes.flatMap(omissionItems) },
-    { title: "Where the builder's page differs from the lane", items: differenceItems(plans) },
-  ].filter(({ items }) => items.length > 0);
+    // Recipes can have presets of the same key, so each has its own list.
+    ...files.map(({ plan, path }) => ({
+      title: `Where the builder's page of ${posix.basename(path, ".yaml")} differs from the lane`,
+      items: differenceItems(plan),
+    })),
+  ];
+  const changed = files.filter(({ items }) => items.length > 0);
+  return {
+    summary: bullets(changed.map(({ path, presets }) => summaryItem(path, presets))),
+    changedLanes: unique(keys.filter((key) => typeof key === "string")),
+    sections: sections.filter(({ items }) => items.length > 0),
+  };
 }
 
-export function reviewParagraphs(review: RecipesReview): string[] {
-  return review.map(({ title, items }) => [`${title}:`, ...items.map((item) => `  ${item}`)].map(printable).join("\n"));
-}
-
-export function reviewMarkdown(review: RecipesReview): string {
-  return blocks(
-    ...review.map(({ title, isPath, items }) => section(isPath ? code(title) : title, bullets(items.map(escapeText)))),
+export function reviewParagraphs({ sections }: RecipesReview): string[] {
+  return sections.map(({ title, items }) =>
+    [`${title}:`, ...items.map((item) => `  ${item}`)].map(printable).join("\n"),
   );
+}
+
+export function reviewMarkdown({ sections }: RecipesReview): string {
+  const parts = sections.map(({ title, isPath, items }) =>
+    section(
+      isPath ? code(title) : escapeText(title),
+      foldedIfLong(items.length, counted(items.length, "item"), bullets(items.map(escapeText))),
+    ),
+  );
+  return blocks(...parts);
 }

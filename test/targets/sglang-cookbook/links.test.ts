@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changedLinks, configSlugs } from "../../../src/targets/sglang-cookbook/review.ts";
+import { changedLinks, configSlugs } from "../../../src/targets/sglang-cookbook/deep-links.ts";
 import { aPoint } from "../../support/builders.ts";
 import { aStoredCell, exported, fullPoint, laneOf, outputWith } from "./fixtures.ts";
 

@@ -160,6 +160,14 @@ describe("what the page says", () => {
     expect(cellOf(output).kv.unavailable.mooncake).toBe("not derived for this deployment");
   });
 
+  test("a forced acceptance length that is not the golden one says so", async () => {
+    const { run, files } = setUp();
+    await run(
+      outputOf(({ notes }) => notes.push({ code: "acceptance-wrong", text: "Overstated.", audience: "maintainer" })),
+    );
+    expect(files()[HERON]).toContain("Overstated.");
+  });
+
   test("pipeline/targets.yaml drops and rewords notes, the component's own disclosures too", async () => {
     const notes = [
       { code: "model-revision", text: "Dropped." },

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { buildReport } from "../../../src/report/build-report.ts";
 import { GUIDE, HEAD, KEY, laneOf, outputOf, PATH, point, RECIPE, setUp, TP, twoPoints } from "./fixtures.ts";
 
 const THEIRS = `presets:\n  # Tuned by hand.\n  theirs:\n    label: Theirs\n    source: { key: ibis-b300-by-hand }\n`;
@@ -91,7 +92,35 @@ describe("export vllm-recipes", () => {
     await run(twoPoints());
     await run(twoPoints(32));
     expect(record().body).toContain(`Changed the preset \`${TP}\`: changed c8.`);
-    expect(record().body).toMatch(/### Summary\n\n- `[^`]+` is written from .*run \d+/);
+    expect(record().body).toMatch(/### Changed lanes\n\n- `[^`]+` is written from .*run \d+/);
+    await run(outputOf(laneOf([point(4, "--max-num-seqs 8")])));
+    expect(record().body).toContain(`### Summary\n\n- \`${PATH}\`: 1 preset changed, **1 point removed**.`);
+  });
+
+  it("tells the recipes' reviewers nothing of a lane without a preset, or of a loss that they never had", async () => {
+    const notes = [{ code: "gpu-count", text: "Miscounted.", audience: "maintainer" }];
+    const waiting = laneOf([point(4, "--odd", { status: "in-progress", launch: { notes } })], `${KEY}-next`);
+    const output = outputOf(laneOf([point(4)]), waiting);
+    const lists = {
+      overlays: [],
+      skipped: [],
+      held: [],
+      unmeasuredPoints: [],
+      departures: [],
+      remarks: [],
+      checks: [],
+    };
+    const outcome = {
+      ...lists,
+      gitOnly: false,
+      newSettings: [{ name: "--odd", values: [], lanes: [waiting.key] }],
+      findings: [{ code: "gpu-count", lane: waiting.key, message: "Miscounted.", fix: "" }],
+    };
+    const report = buildReport({ base: { label: "", output: twoPoints() }, output, outcome });
+    const { run, record } = setUp(undefined, { "output/report.json": JSON.stringify(report) });
+    await run(output);
+    expect(record().body).toContain("### To decide\n\nNothing.");
+    expect(record().body).not.toMatch(/Miscounted|--odd/);
   });
 
   it.each([

@@ -70,6 +70,17 @@ describe("a subsection", () => {
       "| Deployment | Concurrency | decode `--seqs` |",
     ]);
   });
+
+  it("gives once what varies alike in both roles, and no variable that only places a worker", () => {
+    const at = (seqs, env) =>
+      pointOf(
+        ["prefill", "decode"].map((role) => worker(`--seqs ${seqs}`, { role, env })),
+        { concs: [seqs] },
+      );
+    expect(rowsOf(subsection([at(8, {}), at(16, { NCCL_IB_HCA: "$IB_DEVICES" })]))[0]).toBe(
+      "| Deployment | Concurrency | `--seqs` |",
+    );
+  });
 });
 
 describe("--guide", () => {

@@ -217,6 +217,17 @@ describe("a disaggregated preset", () => {
     ),
   ];
 
+  it("labels points of one concurrency by their pools", () => {
+    const twins = ["DEP4", "DEP8 (2 nodes)"].map((pool) => ({
+      ...points()[0],
+      deployment: `Disagg 2P1D · prefill TP4 · decode ${pool}`,
+    }));
+    expect(Object.values(presetOf(twins, {}, GB300).points).map(({ label }) => label.replace(/^\d+ /, ""))).toEqual([
+      "(TP4 prefill, DEP4 decode)",
+      "(TP4 prefill, DEP8 decode)",
+    ]);
+  });
+
   it("sizes the pools, and states once what they share", () => {
     const preset = presetOf(points(), {}, GB300);
     expect(preset).toMatchObject({

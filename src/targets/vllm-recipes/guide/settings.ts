@@ -1,8 +1,9 @@
 import { workersOf } from "../../../model/args.ts";
-import { unique } from "../../../model/collections.ts";
+import { groupBy, unique } from "../../../model/collections.ts";
 import { type JsonObject, jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Arg, Process, Role } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
+import { placeholdersIn } from "../../../model/placeholders.ts";
 import { sameValues } from "../builder/json-edit.ts";
 
 /** Flags that say where a worker runs, which the builder fills in. */
@@ -16,7 +17,7 @@ export interface CommonSettings {
 
 /** A flag, one key of a flag's JSON, a variable or the image, with its value at each point. */
 export interface GuideSetting {
-  /** "prefill" or "decode", where there are two kinds of worker. */
+  /** "prefill" or "decode", where only that kind of worker has these values. */
   role?: string;
   name: string;
   key?: string;
@@ -29,6 +30,17 @@ type WorkerPerPoint = (Process | undefined)[];
 
 function isConstant(values: unknown[]): boolean {
   return unique(values).length === 1;
+}
+
+/** A variable that only ever names the reader's nodes or devices is no tuning. */
+function isPlacement(value: string | undefined): boolean {
+  return value === undefined || placeholdersIn(value).size > 0;
+}
+
+/** A setting that varies alike in both roles is given once, without a role. */
+function sharedByRoles(settings: GuideSetting[]): GuideSetting[] {
+  const alike = groupBy(settings, ({ name, key, values }) => JSON.stringify([name, key, values]));
+  return [...alike.values()].map(([first, other]) => (other ? { ...first, role: undefined } : first));
 }
 
 function keyText(json: JsonObject | undefined, key: string): string | undefined {
@@ -64,7 +76,7 @@ function splitRole(role: Role, workers: WorkerPerPoint): { common: CommonSetting
   const variables = unique(workers.flatMap((worker) => Object.keys(worker?.env ?? {})))
     .sort()
     .map((name) => ({ name, values: workers.map((worker) => worker?.env[name]) }))
-    .filter(({ values }) => !isConstant(values));
+    .filter(({ values }) => !isConstant(values) && !values.every(isPlacement));
   const varying = [...flags.flatMap((flag) => flag.varying), ...variables];
   return {
     common: { role, args: flags.flatMap(({ shared }) => (shared ? [shared] : [])) },
@@ -86,6 +98,6 @@ export function splitSettings(points: Point[]): { common: CommonSettings[]; vary
     .filter(({ values }) => !isConstant(values));
   return {
     common: roles.map(({ common }) => common),
-    varying: [...ofPoints, ...roles.flatMap(({ varying }) => varying)],
+    varying: [...ofPoints, ...sharedByRoles(roles.flatMap(({ varying }) => varying))],
   };
 }

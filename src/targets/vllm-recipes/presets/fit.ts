@@ -9,6 +9,7 @@ import { KV_OFFLOADS, offersConnector, offloadLayer, PD_CONNECTORS } from "../bu
 import { editBetween, sameValues } from "../builder/json-edit.ts";
 import type { BuilderCommand, Choices, Pool, PoolMode } from "../builder/preset.ts";
 import type { Feature, VllmRecipe } from "../builder/recipe.ts";
+import { type BuilderRouter, builderRouterOf } from "../builder/routers.ts";
 import {
   type BuilderScope,
   DISAGGREGATED,
@@ -78,7 +79,7 @@ function offloadOf(scope: BuilderScope, workers: Worker[], { processes }: Launch
 
 /** The builder's own KV offload is selected if it gives the command as exactly as the lane's flags do. */
 function fitIn(scope: BuilderScope, workers: [Worker, ...Worker[]], launch: Launch): ScopedDraft {
-  const choices = choicesFor(scope, workers, launch.router);
+  const choices = choicesFor(scope, workers, builderRouterOf(launch).id);
   const asFlags = fitWith(scope, workers, choices);
   const kv_offload = offloadOf(scope, workers, launch);
   if (!kv_offload) return asFlags;
@@ -168,7 +169,7 @@ function featureChoice(feature: Feature, scope: BuilderScope, workers: Worker[])
 }
 
 /** The builder's choices that come closest to the workers. All but the KV offload are stated, so no default applies. */
-function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: string): Choices {
+function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router: BuilderRouter["id"]): Choices {
   const [first] = workers;
   const { recipe, strategy, gpu } = scope;
   const isRust = recipe.model.rust_frontend !== "unsupported" && workers.every(({ env }) => env[RUST_FRONTEND] === "1");
@@ -183,7 +184,7 @@ function choicesFor(scope: BuilderScope, workers: [Worker, ...Worker[]], router:
     select: {
       ...(strategy.startsWith("multi_node_") && { nodes: first.nodes }),
       ...(hasPools && {
-        pd_router: router === "dynamo" ? "dynamo" : "vllm",
+        pd_router: router,
         pd_connector: connectorOf(scope, workers, router),
       }),
       frontend: isRust ? "rust" : "python",

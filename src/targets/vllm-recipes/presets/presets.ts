@@ -58,7 +58,7 @@ function traitsOf({ point }: Fit, fits: Fit[], traits: ((point: Point) => string
   return traits.flatMap((trait) => (unique(fits.map((fit) => trait(fit.point))).length > 1 && trait(point)) || []);
 }
 
-/** Links hold it, so it is made of upstream's words and not of the label's. */
+/** Links contain a point's id, so it must not follow changes in the label's wording. */
 function pointId(fit: Fit, concurrency: number, fits: Fit[]): string {
   const isRepeated = fits.filter(({ point }) => point.concs.includes(concurrency)).length > 1;
   const tier = ({ launch }: Point): string => (launch.kv === "none" ? "" : `${launch.kv} offload`);
@@ -69,8 +69,14 @@ function pointId(fit: Fit, concurrency: number, fits: Fit[]): string {
 function pointLabel(fit: Fit, concurrency: number, fits: Fit[]): string {
   const traits = (each: Fit): string[] => traitsOf(each, fits, [shortName, tierName]);
   const twins = fits.filter((each) => each.point.concs.includes(concurrency) && sameData(traits(each), traits(fit)));
-  const pools = (point: Point): string => topologyOf(point).replace(/^[^,]*(, )?/, "");
-  const extras = [...traits(fit), ...traitsOf(fit, twins, [pools, ({ detail }) => detail]), warningOf(fit)?.tag];
+  const pools = (point: Point): string => topologyOf(point).replace(/^[^,]*(, )?| \(\d+ nodes\)/g, "");
+  const extras = [
+    ...traitsOf(fit, fits, [shortName]),
+    ...traitsOf(fit, twins, [pools]),
+    ...traitsOf(fit, fits, [tierName]),
+    ...traitsOf(fit, twins, [({ detail }) => detail]),
+    warningOf(fit)?.tag,
+  ];
   return printable(extras.some(Boolean) ? `${concurrency} (${extras.filter(Boolean).join(", ")})` : `${concurrency}`);
 }
 

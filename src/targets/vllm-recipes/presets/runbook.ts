@@ -87,8 +87,10 @@ function fileText({ name, content }: LaunchFile): string {
 
 function services({ install, files, processes }: Launch): string[] {
   const others = processes.filter(({ kind }) => kind !== "worker");
+  const commands = install.filter((line) => !line.startsWith("#"));
   return [
-    ...install.map((line) => (line.startsWith("#") ? escapeText(line.slice(1)) : `Install with ${code(line)}.`)),
+    ...install.filter((line) => !commands.includes(line)).map((line) => escapeText(line.slice(1))),
+    ...(commands.length > 0 ? [`Install with ${commands.map(code).join(", then ")}.`] : []),
     ...[...groupBy(others, ({ kind }) => kind).values()].map(serviceText),
     ...files.map(fileText),
   ];
@@ -100,7 +102,9 @@ function leftOut(fits: Fit[]): string[] {
   const reasons = [...groupBy(removals, ({ reason }) => reason)].map(
     ([reason, group]) => `${unique(group.map(({ name }) => code(name))).join(", ")} (${escapeText(reason)})`,
   );
-  return reasons.length > 0 ? [`Left out of the benchmark's workers: ${reasons.join("; ")}.`] : [];
+  return reasons.length > 0
+    ? [`The benchmark's workers also had these, which the preset leaves out: ${reasons.join("; ")}.`]
+    : [];
 }
 
 function placeholders(text: string): string[] {

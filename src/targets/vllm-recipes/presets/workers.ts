@@ -1,11 +1,12 @@
+import { vllmRouter } from "../../../launch/routers/vllm.ts";
 import { withoutFlags, workersOf } from "../../../model/args.ts";
 import { LaneError } from "../../../model/errors.ts";
 import { jsonObjectText, parseJsonObject } from "../../../model/json-value.ts";
 import type { Launch, Process, Role } from "../../../model/launch.ts";
 import type { Point } from "../../../model/page.ts";
-import { commandText } from "../../../model/shell-quote.ts";
 import { MORIIO_WIRING } from "../builder/connectors.ts";
 import type { BuilderCommand } from "../builder/preset.ts";
+import { builderRouterOf } from "../builder/routers.ts";
 import { ADDRESS_FLAGS } from "../builder/strategies.ts";
 
 /** A worker as a preset must reproduce it. */
@@ -15,20 +16,18 @@ export interface Worker extends BuilderCommand {
   image: string;
 }
 
-const DYNAMO_WORKER = "python3 -m dynamo.vllm";
-
 export function isDisaggregated(launch: Launch): boolean {
   return workersOf(launch).some(({ role }) => role !== "agg");
 }
 
 /** The builder knows Dynamo only for disaggregated serving. Elsewhere the derived `vllm serve` stands in. */
 export function needsStandIn(launch: Launch): boolean {
-  return launch.router === "dynamo" && !isDisaggregated(launch);
+  return !builderRouterOf(launch).aggregated && !isDisaggregated(launch);
 }
 
 export function launchFor({ launch, variants }: Point): Launch {
   if (!needsStandIn(launch)) return launch;
-  const native = variants.find(({ router, kv }) => router !== "dynamo" && kv === launch.kv);
+  const native = variants.find(({ router, kv }) => router === vllmRouter.id && kv === launch.kv);
   if (native) return native;
   throw new LaneError("the builder has no aggregated Dynamo worker, and no `vllm serve` could be derived");
 }
@@ -55,14 +54,14 @@ function rewired(value: string): string {
 
 function workerOf(process: Process, launch: Launch, { checkpoint, image }: Point): Worker {
   const { cmd, args, env, otherRanks, role = "agg", nodes = 1 } = process;
-  const isDynamo = launch.router === "dynamo";
-  const program = isDynamo ? DYNAMO_WORKER : commandText(["vllm", "serve", checkpoint]);
-  const namesModel = !isDynamo || args.some(([flag, value]) => flag === "--model" && value === checkpoint);
-  if (cmd !== program || !namesModel) throw new LaneError(`the builder cannot start a worker as \`${cmd}\``);
+  const { workerCommand, modelFlag } = builderRouterOf(launch);
+  const namesModel = !modelFlag || args.some(([flag, value]) => flag === modelFlag && value === checkpoint);
+  if (cmd !== workerCommand(checkpoint) || !namesModel)
+    throw new LaneError(`the builder cannot start a worker as \`${cmd}\``);
   if (otherRanks?.add.some(([flag]) => flag !== "--headless")) {
     throw new LaneError("a preset cannot give the other nodes of a worker flags of their own");
   }
-  const kept = withoutFlags(args, ...addressFlags(launch), ...(isDynamo ? ["--model"] : []));
+  const kept = withoutFlags(args, ...addressFlags(launch), ...(modelFlag ? [modelFlag] : []));
   return { role, nodes, image: process.image ?? image, args: kept.flat().map(onOneLine).map(rewired), env };
 }
 
