@@ -23,6 +23,7 @@ interface MasterConfigEntry {
   lane(): LaneConfig;
 }
 
+const MAX_FILES = 20;
 const KEY_LINE = /^([\w][\w.+-]*):[ \t]*(?:#.*)?\r?\n/;
 const TOP_LEVEL_LINE = /^(?=[^\s#])/m;
 const ALIAS = /(?:^|[\s[,{])\*[\w-]/m;
@@ -33,8 +34,10 @@ const entriesBySlice = new Map<string, MasterConfigEntry | undefined>();
 
 /** A sync reads the master configs at dozens of commits, which share most of their keys, so each text is read once. */
 export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic-coding"): Promise<MasterConfig> {
+  const files = masterConfigsIn(tree, layoutOf(tree));
+  if (files.length > MAX_FILES) throw new LaneError(`there are more than ${MAX_FILES} master configs`);
   const perFile = await Promise.all(
-    masterConfigsIn(tree, layoutOf(tree)).map(async (file) => {
+    files.map(async (file) => {
       const id = `${tree.blobId(file.path)} ${file.path} ${scenario}`;
       const text = entriesByBlob.has(id) ? "" : await tree.read(file.path);
       return remember(entriesByBlob, id, () => {

@@ -23,6 +23,8 @@ const MAX_DEPTH = 64;
 /** Counted after aliases are expanded. */
 const MAX_VALUES = 500_000;
 const MAX_EXPANDED_CHARACTERS = 4 * MAX_CHARACTERS;
+/** For each character of the file, so that many small files cannot fill the memory together. */
+const MAX_GROWTH = { values: 20, characters: 200 };
 
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof WholeFloat);
@@ -30,32 +32,41 @@ export function isMap(value: unknown): value is Record<string, unknown> {
 
 /** Reads YAML as PyYAML's `safe_load` does, except that map keys become strings and dates stay text. */
 export function parsePythonYaml(text: string, path: string): unknown {
+  return dataOf(parse(text), path);
+}
+
+type ParsedYaml = { data: unknown } | { error: unknown };
+
+function parse(text: string): ParsedYaml {
   try {
     if (text.length > MAX_CHARACTERS) throw new Error(`it has more than ${MAX_CHARACTERS} characters`);
     // The library only parses: no schema of its own types scalars as PyYAML does.
-    return new Converter().convert(parseNodes(text), 0);
+    return { data: new Converter(text.length).convert(parseNodes(text), 0) };
   } catch (error) {
-    const Refusal = error instanceof SyntaxError ? SubmissionError : LaneError;
-    throw new Refusal(`${path} cannot be read as YAML: ${messageOf(error)}`);
+    return { error };
   }
 }
 
-const parsedBlobs = new Map<string, Promise<unknown>>();
+function dataOf(parsed: ParsedYaml, path: string): unknown {
+  if ("data" in parsed) return parsed.data;
+  const Refusal = parsed.error instanceof SyntaxError ? SubmissionError : LaneError;
+  throw new Refusal(`${path} cannot be read as YAML: ${messageOf(parsed.error)}`);
+}
+
+/** By blob alone, since links can give one file thousands of paths. */
+const parsedBlobs = new Map<string, Promise<ParsedYaml>>();
 
 /** The result is shared between callers: copy before editing. */
-export function readYaml(tree: Tree, path: string): Promise<unknown> {
+export async function readYaml(tree: Tree, path: string): Promise<unknown> {
   const blob = tree.blobId(path);
-  if (!blob) return Promise.reject(new LaneError(`${path} does not exist`));
-  const key = `${blob} ${path}`;
-  return remember(parsedBlobs, key, () =>
-    tree.read(path).then(
-      (text) => parsePythonYaml(text, path),
-      (error) => {
-        parsedBlobs.delete(key);
-        throw error;
-      },
-    ),
+  if (!blob) throw new LaneError(`${path} does not exist`);
+  const parsed = await remember(parsedBlobs, blob, () =>
+    tree.read(path).then(parse, (error) => {
+      parsedBlobs.delete(blob);
+      throw error;
+    }),
   );
+  return dataOf(parsed, path);
 }
 
 /** Turns one document's nodes into plain data, within the limits. */
@@ -64,10 +75,17 @@ class Converter {
   private values = 0;
   private characters = 0;
   private openAliases = 0;
+  private readonly maxValues: number;
+  private readonly maxCharacters: number;
+
+  constructor(length: number) {
+    this.maxValues = Math.min(MAX_VALUES, MAX_GROWTH.values * (length + 1));
+    this.maxCharacters = Math.min(MAX_EXPANDED_CHARACTERS, MAX_GROWTH.characters * length);
+  }
 
   convert(node: Node | undefined, depth: number): unknown {
     if (depth > MAX_DEPTH) throw new Error(`it is nested deeper than ${MAX_DEPTH} levels`);
-    if (++this.values > MAX_VALUES) throw new Error(`it expands to more than ${MAX_VALUES} values`);
+    if (++this.values > this.maxValues) throw new Error(`it expands to more than ${this.maxValues} values`);
     if (!node) return null;
     if (node.kind === "alias") return this.expand(node.anchor, depth);
     if (node.anchor && this.openAliases === 0) this.anchors.set(node.anchor, node);
@@ -87,7 +105,7 @@ class Converter {
 
   private scalar({ value: text, tag, tagged, style }: ScalarNode): unknown {
     this.characters += text.length;
-    if (this.characters > MAX_EXPANDED_CHARACTERS) throw new Error("its aliases expand to too much text");
+    if (this.characters > this.maxCharacters) throw new Error("its aliases expand to too much text");
     if (tagged && tag !== "!!str") throw new Error(`the tag ${tag} is not supported`);
     return style === SCALAR_STYLE.PLAIN && !tagged ? resolvePlainScalar(text) : text;
   }
