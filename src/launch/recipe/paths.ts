@@ -94,11 +94,16 @@ function modelNote(path: string, id: string, script: string): Note {
     const text = `The benchmark loaded ${id} from ${path}, which its setup script prepares and may change. The unchanged model may not load: to use the script's copy, run it, and put that path in place of the id.`;
     return { code: "local-model", text };
   }
-  const name = posix.basename(path);
-  const revision = /\/snapshots\/([0-9a-f]{7,40})\/?$/.exec(path)?.[1];
+  const [, snapshot = "", revision, folder] = /^(.*\/snapshots\/([0-9a-f]{7,40}))(?:\/(.*))?$/.exec(path) ?? [];
+  const atRevision = revision ? ` at revision ${revision}` : "";
+  const model = modelId(snapshot, "");
+  const source =
+    folder && model
+      ? `the folder ${folder} of ${model}${atRevision}`
+      : `a local folder named ${posix.basename(path)}, whose source the recipe does not give`;
   const text = id.startsWith("$")
-    ? `The benchmark loaded a local folder named ${name}, whose source the recipe does not give. Set ${id.slice(1)} to yours.`
-    : `The benchmark loaded ${id}${revision ? ` at revision ${revision}` : ""} from a local copy. A setup script, if one is listed, may have changed that copy.`;
+    ? `The benchmark loaded ${source}. Set ${id.slice(1)} to yours.`
+    : `The benchmark loaded ${id}${atRevision} from a local copy. A setup script, if one is listed, may have changed that copy.`;
   return { code: "local-model", text };
 }
 

@@ -200,6 +200,14 @@ describe("paths and setup", () => {
     expect(line(find(launch, "agg"))).toContain(`--speculative-draft-model-path ${id}`);
   });
 
+  test("name the model whose cached snapshot holds the draft's folder", async () => {
+    const draft = "/hf/models--acme--Heron/snapshots/abc1234/draft";
+    const { notes } = await render({
+      recipe: withArgs({ "speculative-algorithm": "EAGLE3", "speculative-draft-model-path": draft }),
+    });
+    expect(notes[0].text).toContain("the folder draft of acme/Heron at revision abc1234. Set DRAFT_MODEL_DIR");
+  });
+
   test("are among the lane's inputs", async () => {
     const { tree, lane } = await upstream(options);
     expect((await recipeInputs(tree, lane)).own.toSorted()).toEqual(
