@@ -7,6 +7,8 @@ import type { Translation } from "./variants/support.ts";
 export interface RouterPlan {
   recipe: Recipe;
   row: Row;
+  /** The id of the lane's engine. */
+  engine: string;
   port: number;
   workers: Process[];
   /** As given to `bindLocalValues`. */
@@ -34,7 +36,7 @@ export interface Router {
   recipe: {
     /** The recipe's `frontend.type`. */
     frontend: string;
-    startsBeforeWorkers?: boolean;
+    startsBeforeWorkers?(engine: string): boolean;
     /** Its process, before placement. Undefined where a lone worker serves by itself. */
     front(plan: RouterPlan): LaunchPart | undefined;
     /** What must run or be installed before anything else. */

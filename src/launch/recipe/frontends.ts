@@ -18,11 +18,18 @@ export function buildFrontends(
   allocation: Allocation,
   workers: BuiltWorkers,
 ): { early: LaunchPart; late: LaunchPart } {
-  const { recipe, row, router } = job;
+  const { recipe, row, router, engine } = job;
   const { frontend } = recipe;
   const replicas = frontend.enable_multiple_frontends && allocation.nodes > 1 ? replicasOf(recipe, allocation) : 0;
   const port = replicas > 0 ? PORT_BEHIND_NGINX : PUBLIC_PORT;
-  const part = router?.recipe.front({ recipe, row, port, workers: workers.processes, dataRanks: workers.dataRanks });
+  const part = router?.recipe.front({
+    recipe,
+    row,
+    engine: engine.id,
+    port,
+    workers: workers.processes,
+    dataRanks: workers.dataRanks,
+  });
   if (!part) return { early: {}, late: {} };
 
   const place = PLACES[frontend.placement.node];
@@ -35,7 +42,7 @@ export function buildFrontends(
   const notes = frontend.numa_bind ? [{ ...NUMA_NOTE, process: processes?.[0]?.kind }] : [];
   const placed = joinParts({ ...part, processes }, { notes });
   const nginx = replicas > 0 ? buildNginx(job, replicas, place) : {};
-  return router?.recipe.startsBeforeWorkers
+  return router?.recipe.startsBeforeWorkers?.(engine.id)
     ? { early: joinParts(nginx, placed), late: {} }
     : { early: nginx, late: placed };
 }

@@ -54,7 +54,7 @@ export const dynamo: Router = {
   toolParserFlags: "--dyn-tool-call-parser",
   recipe: {
     frontend: "dynamo",
-    startsBeforeWorkers: true,
+    startsBeforeWorkers: () => true,
     front,
     infrastructure,
     workerEnv: discoveryEnv,

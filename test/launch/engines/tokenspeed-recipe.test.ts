@@ -58,3 +58,24 @@ test.each([
 ])("%j with %j is refused", async (roles, recipe, reason) => {
   await expect(launch(roles, { recipe })).rejects.toThrow(reason);
 });
+
+test.each([
+  [
+    "vllm",
+    { agg: role({ workers: 2, gpus: 2 }) },
+    "--worker-urls http://$AGG_0_HEAD_IP:30000 http://$AGG_1_HEAD_IP:30032",
+  ],
+  [
+    "sglang",
+    { prefill: role(), decode: role() },
+    "--pd-disaggregation --prefill http://$PREFILL_0_HEAD_IP:30000 8998 --decode http://$DECODE_0_HEAD_IP:30000",
+  ],
+])("the gateway starts after %s workers, and reaches them over HTTP", async (engine, roles, addresses) => {
+  const { processes } = await launch(roles, { recipe: { engine }, lane: { framework: engine } });
+  expect(line(processes.at(-1))).toBe(`smg launch --host 0.0.0.0 --port 8000 --policy round_robin ${addresses}`);
+});
+
+test("the gateway is refused in front of vLLM's prefill and decode workers", async () => {
+  const options = { recipe: { engine: "vllm" }, lane: { framework: "vllm" } };
+  await expect(launch({ prefill: role(), decode: role() }, options)).rejects.toThrow("smg over gRPC");
+});
