@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import { engineFor } from "../launch/engines/index.ts";
+import { libraryPath, scriptInputs } from "../launch/script/inputs.ts";
 import type { LaunchedPoint } from "../launch/script/job.ts";
-import { jobFor, libraryPath, runLauncher, scriptInputs } from "../launch/script/render.ts";
+import { jobFor, runLauncher } from "../launch/script/render.ts";
 import { effectiveStarts, reachableCodeFinder } from "../launch/script/surroundings.ts";
 import { Budget } from "../model/budget.ts";
 import { remember } from "../model/collections.ts";

@@ -38,6 +38,11 @@ export async function readCluster(tree: Tree, lane: LaneConfig): Promise<Cluster
   };
 }
 
+/** The script that the workflow starts on a runner. */
+export function launcherOf(runnerName: string): string {
+  return `runners/launch_${runnerName.split("_")[0]}.sh`;
+}
+
 export function gpusOfWorker(worker: DeclaredWorker): number {
   return worker.gpusPerWorker ?? worker.tp * worker.pp * worker.pcp * (worker.dwdp ?? 1);
 }

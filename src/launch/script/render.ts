@@ -1,18 +1,17 @@
-import { posix } from "node:path";
 import { Budget } from "../../model/budget.ts";
-import { groupBy, remember, unique } from "../../model/collections.ts";
+import { groupBy, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
-import type { LaneConfig, LaneInputs, RawPoint, Row, Tree } from "../../model/upstream.ts";
+import type { LaneConfig, RawPoint, Row, Tree } from "../../model/upstream.ts";
 import { packagedPath } from "../../sources/installation.ts";
 import { layoutOf } from "../../upstream/layout.ts";
-import { type Cluster, readCluster } from "../../upstream/runners.ts";
+import { type Cluster, launcherOf, readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import { ENGINES } from "../engines/index.ts";
 import type { LaneJob, LaunchedPoint, TreeEntry } from "./job.ts";
 import { createPool, defaultPoolOptions, type EvaluateInWorker } from "./pool.ts";
-import { JOB_WORKFLOW, pointEnv, readWorkflow, SWEEP_WORKFLOW } from "./workflow.ts";
+import { pointEnv, readWorkflow } from "./workflow.ts";
 
 let pool: EvaluateInWorker | undefined;
 
@@ -68,19 +67,14 @@ export function runLauncher(tree: Tree, job: LaneJob, budget: Budget): Promise<L
   return sharedPool()(job, "starts", (path) => entryAt(tree, root + path), budget);
 }
 
-export function libraryPath(tree: Tree): string {
-  return `${layoutOf(tree).root}benchmarks/benchmark_lib.sh`;
-}
-
 function sharedPool(): EvaluateInWorker {
   pool ??= createPool(defaultPoolOptions(packagedPath("dist", "shell-worker.js")));
   return pool;
 }
 
-/** The workflow starts `runners/launch_<x>.sh`, where x is the runner's name up to its first underscore. */
 function runnersOf(tree: Tree, root: string, cluster: Cluster): LaneJob["runners"] {
   const names = cluster.runnerNames.length > 0 ? cluster.runnerNames : runnersNamedLike(tree, root, cluster.id);
-  const byLauncher = groupBy(names, (name) => `runners/launch_${name.split("_")[0]}.sh`);
+  const byLauncher = groupBy(names, launcherOf);
   const runners = [...byLauncher].map(([launcher, [name]]) => ({ name, launcher }));
   const present = runners.filter(({ launcher }) => tree.blobId(root + launcher));
   if (present.length > 0) return present;
@@ -106,61 +100,4 @@ function withGpus(launch: RawLaunch, engine: Engine): RawLaunch {
     process.kind === "worker" ? { ...process, gpus: engine.topology(process, launch.files).gpus } : process,
   );
   return { ...launch, processes };
-}
-
-const FILE_NAME = /(?<![\w.-])[\w.-]{1,100}\.(?:sh|py|patch|diff|jinja|json|ya?ml)\b/g;
-const namesByBlob = new Map<string, Promise<Set<string>>>();
-
-/** Follows upstream's naming of scripts, so it may list a file too many, where only the launcher could tell. */
-export async function scriptInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
-  try {
-    const { root, configDir } = layoutOf(tree);
-    const scripts = scriptsOf(tree, root, lane);
-    const named = await Promise.all(scripts.map((script) => filesNamedBy(tree, script)));
-    const helpers = lane.multinode ? tree.list(`${root}benchmarks/multi_node/amd_utils`) : [];
-    const launchers = tree.list(`${root}runners`).filter((path) => path.includes(`/launch_${lane.hardware}`));
-    const settings = ["benchmarks", "runners"].map((folder) => `${root}${folder}/runtime_settings.sh`);
-    const shared = [
-      libraryPath(tree),
-      ...launchers,
-      ...settings,
-      ...helpers,
-      `${configDir}/runners.yaml`,
-      JOB_WORKFLOW,
-      SWEEP_WORKFLOW,
-    ];
-    return { own: unique([...scripts, ...named.flat()]), shared: shared.filter((path) => tree.blobId(path)) };
-  } catch (error) {
-    if (error instanceof LaneError) return { own: [], shared: [] };
-    throw error;
-  }
-}
-
-function scriptsOf(tree: Tree, root: string, lane: LaneConfig): string[] {
-  const base = `${root}benchmarks/${lane.multinode ? "multi" : "single"}_node`;
-  const stem = `${lane.modelPrefix}_${lane.precision}_${lane.hardware}`;
-  const found = lane.rows.flatMap((row) => {
-    const folders = row.sequence ? [`${base}/fixed_seq_len`, base] : [`${base}/agentic`];
-    const suffixes = { mtp: ["_mtp", ""], none: [""] }[row.specDecoding] ?? ["", "_mtp"];
-    const names = suffixes.flatMap((suffix) => [`${stem}_${lane.framework}${suffix}.sh`, `${stem}${suffix}.sh`]);
-    return (
-      folders.flatMap((folder) => names.map((name) => `${folder}/${name}`)).find((path) => tree.blobId(path)) ?? []
-    );
-  });
-  return unique(found);
-}
-
-/** The files near a script whose names its code holds: patches, templates and other scripts. */
-async function filesNamedBy(tree: Tree, script: string): Promise<string[]> {
-  const names = await remember(namesByBlob, tree.blobId(script) ?? "", async () => {
-    const text = await tree.read(script).catch((error) => {
-      namesByBlob.delete(tree.blobId(script) ?? "");
-      if (error instanceof LaneError) return "";
-      throw error;
-    });
-    return new Set(text.replace(/^[ \t]*#.*$/gm, "").match(FILE_NAME));
-  });
-  const folder = posix.dirname(script);
-  const places = [folder, `${folder}/patches`, posix.join(folder, "../chat_templates")];
-  return [...names].flatMap((name) => places.map((place) => `${place}/${name}`)).filter((path) => tree.blobId(path));
 }

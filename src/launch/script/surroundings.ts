@@ -4,13 +4,13 @@ import { LaneError } from "../../model/errors.ts";
 import type { ScriptRules } from "../../model/pipeline/scripts.ts";
 import type { LaneInputs, Tree } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
+import { libraryPath } from "./inputs.ts";
 import type { LaunchedPoint } from "./job.ts";
-import { libraryPath } from "./render.ts";
 import type { ShellOutline } from "./shell/outline.ts";
 import { outlineOf, reachable, wordsOf } from "./shell/outline.ts";
 
 /** The part of the shared library that a lane's scripts can reach, and whether any of all that code holds a word. */
-export interface ReachableCode {
+interface ReachableCode {
   library: string;
   mentions(word: string): boolean;
 }

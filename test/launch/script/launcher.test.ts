@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are bash and workflow text
 import { describe, expect, it } from "vitest";
-import { scriptInputs } from "../../../src/launch/script/render.ts";
+import { scriptInputs } from "../../../src/launch/script/inputs.ts";
 import {
   aLaneConfig,
   aRow,
@@ -17,6 +17,7 @@ import {
 } from "./support.ts";
 
 const MTP_SCRIPT = SCRIPT.replace(".sh", "_mtp.sh");
+const NEAR = "benchmarks/single_node/agentic/a.sh";
 const JOB = ".github/workflows/benchmark-tmpl.yml";
 const bySpeculation = {
   [LAUNCHER]: launcherWith(
@@ -155,8 +156,21 @@ describe("scriptInputs", () => {
     });
     expect(await scriptInputs(tree, aLaneConfig({ rows: [aRow({ specDecoding: "mtp" })] }))).toEqual({
       own: [MTP_SCRIPT, patch],
-      shared: [LIBRARY, LAUNCHER, "configs/runners.yaml"],
+      shared: [LIBRARY, LAUNCHER, SCRIPT, "configs/runners.yaml"],
     });
+  });
+
+  it.each([
+    ["a script that another names", "benchmarks/single_node/agentic/b.sh", { [SCRIPT]: ". a.sh", [NEAR]: ". b.sh" }],
+    ["a file in another folder", "benchmarks/common/b.sh", { [SCRIPT]: 'source "$HERE/../../common/b.sh"' }],
+    ["a file named from the root", "utils/b.json", { [SCRIPT]: "cat /workspace/utils/b.json" }],
+    ["what the launcher sources", "runners/b.sh", { [LAUNCHER]: 'source "$(dirname "$0")/b.sh"' }],
+    ["a script that the launcher names", NEAR, { [LAUNCHER]: launcherWith("", NEAR) }],
+    ["the script that a launcher may prefer", SCRIPT, { [SCRIPT.replace(".sh", "_sglang.sh")]: "" }],
+    ["a launcher of another name", "runners/launch_lab.sh", { "configs/runners.yaml": "cluster:b300-lab: [lab_0]" }],
+  ])("includes %s", async (_, path, files) => {
+    const { own, shared } = await scriptInputs(treeWith({ ...files, [path]: "" }), aLaneConfig());
+    expect([...own, ...shared]).toContain(path);
   });
 
   it("is empty for a tree of no known layout", async () => {
