@@ -37,5 +37,7 @@ function serve(port: MessagePort): void {
 if (parentPort) {
   serve(parentPort);
   roundHalvesToEven();
+  // Stops `$SECONDS`, so that no script's result depends on how busy this machine is.
+  Date.now = () => 0;
   lockDownThread();
 }

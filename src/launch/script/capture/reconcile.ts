@@ -1,6 +1,7 @@
 import { canonicalJson, unique } from "../../../model/collections.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Process, RawLaunch, SetupStep } from "../../../model/launch.ts";
+import { ROUNDED } from "../shell/gaps.ts";
 import { UNKNOWN } from "../shell/probes.ts";
 import type { Trace } from "../shell/run.ts";
 import type { Alternative } from "./captured.ts";
@@ -25,9 +26,7 @@ export function reconcile(base: RawLaunch, alternatives: Alternative[], { asked,
     throw hostDependent(name, asked.findLast(({ kind }) => kind === "output")?.question ?? "another program");
   }
   const isRounded = (digits: string): boolean => Number(digits) >= Number.MAX_SAFE_INTEGER && !words.has(digits);
-  if (text.match(/\b\d{16,}\b/g)?.some(isRounded)) {
-    throw new LaneError("it computes a number beyond 2^53, which the sandboxed shell would round");
-  }
+  if (text.match(/\b\d{16,}\b/g)?.some(isRounded)) throw new LaneError(ROUNDED);
   return launch;
 }
 

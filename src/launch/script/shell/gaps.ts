@@ -7,9 +7,13 @@ import { UNKNOWN } from "./probes.ts";
 /** What to do around a node's children: text that closes it, or that they are already dealt with. */
 type Closing = string | { done: true } | undefined;
 
+export const ROUNDED = "it computes a number beyond 2^53, which the sandboxed shell would round";
+
 const DONE = { done: true } as const;
 const DECLARATIONS = ["local", "declare", "typeset", "readonly"];
+const EACH_WORD = "an edit of each word of a list";
 const UNSOUND_OPERATORS = ["|", "&", "^", "~", "|=", "&=", "^=", "<<=", ">>="];
+const LEADING_ZERO = /=["']?0\d+["']?$|printf ["']?%0\d/;
 
 /** The variable that stands for `BASH_SOURCE` in one file. */
 export function sourceVariable(path: string): string {
@@ -29,7 +33,7 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
       return /^\$?\{?S?RANDOM\b/.test(node.value) ? "RANDOM" : undefined;
     case "SimpleExpansion":
     case "ParameterExpansion":
-      if (/^\$\{(\w+\[)?(@\]?[,^]|\*\]?[/#%,^])/.test(node.text)) return "an edit of each word of a list";
+      if (/^\$\{(\w+\[)?(@\]?[,^]|\*\]?[/#%,^])/.test(node.text)) return EACH_WORD;
       return /^\$\{?(S?RANDOM|EPOCH\w+)\b/.exec(node.text)?.[1];
     case "CommandExpansion":
       return node.script?.source === undefined ? undefined : "an escape within backticks";
@@ -40,6 +44,8 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
       return `the transformation @${node.operand.text}`;
     case "Replace":
       return hasLiteral(node.replacement, /[&\\]/) ? "& or a backslash in a replacement" : undefined;
+    case "Assignment":
+      return node.value.type !== "ArrayValue" && /\[@\][/#%]/.test(node.text) ? EACH_WORD : undefined;
     case "ArrayValue":
       return quotedDefault(node.elements);
     case "Command":
@@ -50,7 +56,9 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
 }
 
 function hasLiteral({ parts, text }: Word, pattern: RegExp): boolean {
-  return parts ? parts.some((part) => /Literal|Brace/.test(part.type) && pattern.test(part.text)) : pattern.test(text);
+  return parts
+    ? parts.some((part) => /Literal|Brace|Glob/.test(part.type) && pattern.test(part.text))
+    : pattern.test(text);
 }
 
 /** In `${a:-"b"}` the quotes would also keep the value of `a` from being split. */
@@ -65,7 +73,9 @@ function quotedDefault(words: readonly SyntaxNode[]): string | undefined {
 function unsoundCommand(command: Command): string | undefined {
   const name = commandName(command) ?? "";
   if (name === "let") return /[<>]{2}|[|&^~]/.test(argumentsText(command)) ? "let with bits" : undefined;
-  const option = DECLARATIONS.includes(name) && command.args.find(({ text }) => /^[-+]\w*[nx]/.test(text));
+  if (!DECLARATIONS.includes(name)) return undefined;
+  if (command.args.some(({ text }) => /^\w+=["']\(/.test(text))) return `${name} with a text in brackets`;
+  const option = command.args.find(({ text }) => /^[-+]\w*[nxul]/.test(text));
   return option ? `${name} ${option.text}` : undefined;
 }
 
@@ -76,7 +86,7 @@ export function unsoundVariables(nodes: SyntaxNode[]): (node: SyntaxNode) => str
   const maps = nodes.flatMap((node) => (node.type === "Command" && isMap(node) ? node.args : []));
   const mapNames = new Set(maps.map(({ text }) => text.split("=")[0]));
   const octals = new Set(
-    nodes.flatMap((node) => (node.type === "Assignment" && /=["']?0\d+["']?$/.test(node.text) ? node.name : [])),
+    nodes.flatMap((node) => (node.type === "Assignment" && LEADING_ZERO.test(node.text) ? node.name : [])),
   );
   // `local a` would not hide an array that the script has outside its functions.
   const functions = nodes.filter(({ type }) => type === "Function");
@@ -150,7 +160,7 @@ export function bridgeGap(node: SyntaxNode, edits: Edits, path: string, inBackgr
       edits.insert(node.pos, " ");
       return " ";
     case "ArithmeticBinary":
-      return bridgeShift(node, edits);
+      return node.operator === "/" || node.operator === "%" ? guardDividend(node, edits) : bridgeShift(node, edits);
     default:
       return undefined;
   }
@@ -233,6 +243,14 @@ function bridgeGuardedArray(word: Word, edits: Edits): Closing {
   const expansion = `\${${name}[@]}`;
   edits.replace(word, word.text.includes('"') ? `"${expansion}"` : expansion);
   return DONE;
+}
+
+/** A division would hide that a number beyond 2^53 was rounded. This factor is 1, or fails with a negative exponent. */
+function guardDividend({ left }: ArithmeticBinary, edits: Edits): Closing {
+  const dividend = edits.textOf(left);
+  const canRepeat = !/[<>=]|\$\(|\+\+|--/.test(dividend);
+  if (canRepeat) edits.insert(left.end, ` * 2**(0 - ( ( ${dividend.replaceAll("(", " (")} ) / (2**53 - 1) != 0) )`);
+  return undefined;
 }
 
 /** Shifts are 32 bits wide, so they become a product, or a quotient that rounds down. */

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Bash, type Command, type CommandName, type ExecResult, type StatementNode } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
+import { ROUNDED } from "./gaps.ts";
 import { needsOwnGuards } from "./lockdown.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
 import { prepareFile, statementsOf } from "./program.ts";
@@ -60,6 +61,7 @@ export async function runShell(
 
   // just-bash goes on after some errors of its own, which a faithful run never has.
   run.fault ??= SHELL_FAULT.exec(stderr)?.[0];
+  if (stderr.includes("exponent less than 0")) run.refuse(ROUNDED);
   const limit = exitCode === LIMIT_EXCEEDED ? LIMIT_MESSAGE.exec(stderr.slice(-400))?.[1] : undefined;
   if (limit) run.refuse(`${posix.basename(path)} exceeds a limit of the sandbox: ${limit.trim()}`);
   return { stdout, stderr, exitCode };

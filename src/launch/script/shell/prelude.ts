@@ -1,4 +1,5 @@
 import { remember } from "../../../model/collections.ts";
+import { UNKNOWN } from "./probes.ts";
 import { signalText } from "./signals.ts";
 
 function words(text: string): string[] {
@@ -26,7 +27,7 @@ export const EMULATED = [
 const MAX_SLEEPS = 24;
 
 const PRELUDE = `
-__pid=4242 __sleeps=0
+__pid=${UNKNOWN} __sleeps=0
 trap() { :; }
 kill() { :; }
 flock() { :; }

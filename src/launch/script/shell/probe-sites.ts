@@ -50,6 +50,7 @@ export class ProbeSites {
   private readonly flow: Flow;
   private readonly comparisons: SyntaxNode[];
   private readonly splitters: SyntaxNode[];
+  private readonly indexes: SyntaxNode[];
   /** The variables that may hold an answer, or something computed from one. */
   private readonly doubtful: Set<string>;
 
@@ -61,6 +62,7 @@ export class ProbeSites {
       (node) => ["TestBinary", "Case"].includes(node.type) || ["[", "test", "grep"].includes(commandName(node) ?? ""),
     );
     this.splitters = nodes.filter(splitsText);
+    this.indexes = nodes.flatMap((node) => (node.type === "ParameterExpansion" ? (node.index ?? []) : []));
     this.doubtful = this.flow.reachedFrom(
       nodes.filter((node) => (isCapture(node) && mayAskHost(node)) || isHostVariable(node)),
     );
@@ -76,13 +78,14 @@ export class ProbeSites {
       return "; then :; fi";
     }
     const site = this.siteOf(node);
-    const ask = values && `case ${values} in *${UNKNOWN}*) ${signalText("ask")};; esac; `;
-    const opening = `${signalText("enter", site)}; ${ask}`;
+    const opening = `${signalText("enter", site)}; `;
     const readsStatus = this.edits.textOf(node).includes("$?");
     const start = readsStatus ? `__before=$?; ${opening}(exit $__before) && :; ` : opening;
-    const verdict = `/bin/__tested ${quoteLiteral(site)}`;
+    // After the command, which may itself fetch the values that it compares.
+    const ask = values && `case ${values} in *${UNKNOWN}*) ${signalText("ask")};; esac; `;
+    const verdict = `${ask}/bin/__tested ${quoteLiteral(site)}`;
     this.edits.insert(node.pos, `{ ${start}${kind === "status" ? "" : "if "}`);
-    if (kind === "status") return `; ${verdict} if $? && :; }`;
+    if (kind === "status") return `; __status=$?; ${verdict} if $__status && :; }`;
     return `; then __status=0; else __status=$?; fi; ${verdict} ${kind} $__status && :; }`;
   }
 
@@ -159,7 +162,10 @@ export class ProbeSites {
     const answers = unique(literals.filter(Boolean)).slice(0, MAX_LITERALS);
     // A line that is read is often a key, and then its value.
     const lines = isStream ? answers.map((answer) => `${answer} ${UNKNOWN_TEXT}`) : [];
-    return [...answers, ...lines, ...(isStream || this.splitters.some(mentions) ? [UNKNOWN_TEXT] : [])];
+    const text = isStream || this.splitters.some(mentions) ? [UNKNOWN_TEXT] : [];
+    // The marker and an empty answer can pick the same element.
+    const position = this.indexes.some(mentions) ? ["1"] : [];
+    return [...answers, ...lines, ...text, ...position];
   }
 }
 
@@ -167,7 +173,7 @@ function isCapture({ type }: SyntaxNode): boolean {
   return type === "CommandExpansion" || type === "ProcessSubstitution";
 }
 
-function comparesValues(node: SyntaxNode): boolean {
+export function comparesValues(node: SyntaxNode): boolean {
   if (node.type === "TestBinary" || node.type === "ArithmeticCommand") return true;
   return (
     node.type === "Command" &&

@@ -3,7 +3,9 @@ export const UNKNOWN = "730190427";
 
 /** An answer of several lines, words and fields, for a script that takes one apart. */
 export const UNKNOWN_TEXT =
-  `${`${[".", ".", ",", ":", "=", "/", "-", "_", " "].map((mark) => UNKNOWN + mark).join("")}`.repeat(3)}\n`.repeat(3);
+  `${`${[".", ".", ",", ":", "=", "/", "-", "_", "xX", " "].map((mark) => UNKNOWN + mark).join("")}`.repeat(3)}\n`.repeat(
+    3,
+  );
 
 export const COMPUTED = "a value from the host";
 export const WEIGHTS_CHECK = "a check of the checkpoint's files";

@@ -1,10 +1,10 @@
-import { forEachChild, type Statement, type SyntaxNode } from "unbash";
+import { forEachChild, type Statement, type SyntaxNode, type While } from "unbash";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
-import { commandName, Edits, functionNames, nodesOf } from "./edits.ts";
+import { commandName, Edits, functionNames, nodesOf, someNode } from "./edits.ts";
 import { bridgeGap, mayExport, unsoundConstruct, unsoundVariables } from "./gaps.ts";
 import { hoist, isSubstitution } from "./hoist.ts";
 import { parseShell } from "./outline.ts";
-import { ProbeSites, type StatusUse } from "./probe-sites.ts";
+import { comparesValues, ProbeSites, type StatusUse } from "./probe-sites.ts";
 import { takeShortcut } from "./shortcuts.ts";
 import { readsStatus } from "./status.ts";
 
@@ -115,16 +115,23 @@ function readByNext(node: SyntaxNode, usesStatus: (statement?: Statement) => boo
     .map(({ command }) => (command.type === "AndOr" ? (command.commands.at(-1) ?? command) : command));
 }
 
+/** Whether a loop runs up to a bound. Any other that asks the host only waits for it. */
+function counts(loop: While): boolean {
+  return someNode(loop.clause, comparesValues) && !someNode(loop, (each) => commandName(each) === "sleep");
+}
+
 /** Notes which of the commands below a node have their status tested, and how. */
 function findTests(node: SyntaxNode, tested: Map<SyntaxNode, Test>): void {
   if (node.type === "If" || node.type === "Elif" || node.type === "While") {
     const last = node.clause.commands.at(-1)?.command;
-    const kind = node.type === "While" ? node.kind : "if";
+    const kind = node.type === "While" && !counts(node) ? node.kind : "if";
     if (last) tested.set(last.type === "AndOr" && kind === "if" ? (last.commands.at(-1) ?? last) : last, kind);
   } else if (node.type === "Function" && node.body.type === "BraceGroup") {
     // An assignment that ends a function passes on the status of its substitution.
     const last = node.body.body.commands.at(-1)?.command;
     if (last?.type === "Command" && !last.name) tested.set(last, "returned");
+    else if (last && !["If", "AndOr", "Case", "For", "While"].includes(last.type) && someNode(last, comparesValues))
+      tested.set(last, "status");
   } else if (node.type === "AndOr") {
     for (const [index, operator] of node.operators.entries()) {
       const [command, next] = node.commands.slice(index);

@@ -5,10 +5,10 @@ import { messageOf } from "../../../model/errors.ts";
 import { clientSettings } from "../../replay/settings.ts";
 import { callOf, describe, printing, runOnHost } from "./host.ts";
 import { EMULATED, SELF_CONTAINED } from "./prelude.ts";
-import { UNKNOWN } from "./probes.ts";
+import { COMPUTED, UNKNOWN } from "./probes.ts";
 import { statementsOf } from "./program.ts";
 import type { Shell } from "./run.ts";
-import { isUnreliable, printsWrongly } from "./tools.ts";
+import { isUnreliable } from "./tools.ts";
 
 type Handler = (args: string[], context: ResolvedCommandContext) => ExecResult | Promise<ExecResult>;
 
@@ -49,6 +49,7 @@ function probeHandlers({ run }: Shell): Record<string, Handler> {
   const { probes } = run;
   const answer = (site: string, literals: string[]): ExecResult =>
     printing(probes.answer(site, "output", [UNKNOWN, ...unique(["", ...literals])]));
+  const askAsBefore = (): void => probes.ask(run.trace.asked.at(-1)?.question ?? COMPUTED);
   const passOn = (status: string, output: string): ExecResult => printing(output, Number(status));
   return {
     __tested([site = "", kind, status = "0"]) {
@@ -58,13 +59,16 @@ function probeHandlers({ run }: Shell): Record<string, Handler> {
       const ending = kind === "while" ? "1" : "0";
       return passOn(probes.answer(site, "status", kind === "if" ? [status, status === "0" ? "1" : "0"] : [ending]), "");
     },
-    __captured: ([site = "", status = "0", output = "", ...literals]) =>
-      probes.isOpen(site) ? answer(site, literals) : passOn(status, output),
+    __captured([site = "", status = "0", output = "", ...literals]) {
+      // In `$(probe || echo 0)` the test has taken the question, but the output is still the host's.
+      if (output === UNKNOWN && literals.length > 0 && !probes.isOpen(site)) askAsBefore();
+      return probes.isOpen(site) ? answer(site, literals) : passOn(status, output);
+    },
     /** Where the status is tested too, the site around this one has its own question. */
     __capturedAndTested([site = "", status = "0", output = "", ...literals]) {
       if (!probes.isOpen(site)) return passOn(status, output);
       const result = answer(site, literals);
-      probes.ask(run.trace.asked.at(-1)?.question ?? "");
+      askAsBefore();
       return result;
     },
     /** The output ends in a dot, which kept its line breaks. */
@@ -114,18 +118,23 @@ function fileHandlers({ run, load }: Shell): Record<string, Handler> {
 
 function controlHandlers(shell: Shell): Record<string, Handler> {
   const onHost: Handler = (argv, context) => runOnHost(shell, callOf(argv, context), context);
+  const exactly: Handler = async (argv, context) => {
+    if (isUnreliable(argv, "", "")) shell.run.refuse(cannotEvaluate(argv));
+    return (await context.origCommand?.(argv.slice(1))) ?? printing("", 127);
+  };
   return {
     __run: onHost,
     __client(_, context) {
       shell.run.trace.client = clientSettings(context.env);
       return printing("");
     },
-    async printf(args, context) {
-      if (printsWrongly(args)) shell.run.refuse(cannotEvaluate(["printf", ...args]));
+    basename: (args, context) => exactly(["basename", ...args], context),
+    dirname: (args, context) => exactly(["dirname", ...args], context),
+    printf(args, context) {
       // A format could cut the marker short, or turn it into another number.
       const cuts = /%[-\d]*(\.\d+s|[xXoc])/.test(args.join(" ")) && args.some((arg) => arg.includes(UNKNOWN));
       if (cuts) shell.run.refuse("it formats a value from the host");
-      return (await context.origCommand?.(args)) ?? printing("", 127);
+      return exactly(["printf", ...args], context);
     },
     __refuse([reason = ""]) {
       shell.run.refuse(reason);
@@ -151,7 +160,7 @@ async function emulate({ run }: Shell, argv: string[], context: ResolvedCommandC
   if (result.exitCode === 0 || !result.stderr) {
     const input = decodeBytesToUtf8(context.stdin) + Buffer.concat(run.files.reads).toString();
     const isKnown = FILE_TOOLS.has(name) || edits || !`${input} ${args.join(" ")}`.includes(UNKNOWN);
-    const isReliable = !isUnreliable(argv, input);
+    const isReliable = !isUnreliable(argv, input, result.stdout);
     if (edits && !isReliable) run.refuse(cannotEvaluate(argv));
     if (isKnown && isReliable) return result;
     run.probes.askAgain(describe({ argv, stdin: "" }));

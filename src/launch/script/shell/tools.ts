@@ -1,22 +1,37 @@
 /** For each of just-bash's commands that has known faults, whether a use of it runs into one. */
-const FAULTS: Record<string, (args: string[], lines: string[]) => boolean> = {
-  awk: (args) => /^(-v)?OFS=|^-F\n?[.|*+?^$]$|%[-\d.]*[eg]/m.test(args.join("\n")),
-  basename: (args) => args.includes("/"),
+const FAULTS: Record<string, (args: string[], lines: string[], output: string) => boolean> = {
+  awk: (args, lines, output) =>
+    /^(-v)?OFS=|^-F\n?[.|*+?^$]$|%[-\d.]*[eg]/m.test(args.join("\n")) || printsLargeNumber(args, lines, output),
+  basename: splitsPathWrongly,
+  dirname: splitsPathWrongly,
   cut: cutsWrongly,
   expr: (args) => args.some((arg) => /^(:|match|substr|index)$/.test(arg)),
   grep: (args) =>
+    (args.includes("-c") && args.some((arg) => arg.startsWith("-m"))) ||
     (!args.some((arg) => /^-\w*P/.test(arg)) && /\\[+?<>dt]/.test(args.join(" "))) ||
     (args.some((arg) => /^-\w*o/.test(arg)) && args.join("").includes("|")),
   sed: (args) => /\\[ULulEd<>]|\d[gI]$/m.test(args.join("\n")) || hasAlternatives(args),
   sort: sortsWrongly,
   uniq: (args) => args.some((arg) => /^-(\w*|-)c/.test(arg)),
+  printf: printsWrongly,
   wc: (args) => !/^-[lwc]$/.test(args.filter((arg) => arg.startsWith("-")).join()),
   tr: (args) => args.some((arg) => /\\\d|\[.\*/.test(arg)),
 };
 
 /** Whether just-bash's command may give another result than the real one, for this input. */
-export function isUnreliable([name = "", ...args]: string[], input: string): boolean {
-  return FAULTS[name]?.(args, input.replace(/\n$/, "").split("\n")) ?? false;
+export function isUnreliable([name = "", ...args]: string[], input: string, output: string): boolean {
+  return FAULTS[name]?.(args, input.replace(/\n$/, "").split("\n"), output) ?? false;
+}
+
+/** Except with `%f`, mawk and gawk print a number from 2^31 on differently. */
+function printsLargeNumber(args: string[], lines: string[], output: string): boolean {
+  const isComputed = (digits: string): boolean => !lines.some((line) => line.includes(digits));
+  const isLarge = output.match(/\d{10,}/g)?.some((digits) => Number(digits) >= 2 ** 31 && isComputed(digits));
+  return /\de[-+]\d/.test(output) || (isLarge === true && !/%[\d.]*f/.test(args.join()));
+}
+
+function splitsPathWrongly(args: string[]): boolean {
+  return args.some((arg) => /^(\/+|-\w)$/.test(arg));
 }
 
 /** It drops a line without the delimiter, and keeps the order of a list. */
@@ -44,7 +59,7 @@ function sortsWrongly(args: string[], lines: string[]): boolean {
 }
 
 /** Bash rounds a long double, so a decimal that ends in 5 may go either way unless it is exact in binary. */
-export function printsWrongly(args: string[]): boolean {
+function printsWrongly(args: string[]): boolean {
   const [format = "", ...values] = args[0] === "-v" ? args.slice(2) : args;
   if (/^-v./.test(format) || /%[-+\d.]*[eguEG]|%'/.test(format)) return true;
   const precisions = [...format.matchAll(/%[-+\d]*\.(\d+)f/g)].map(([, digits]) => Number(digits));
