@@ -121,6 +121,7 @@ describe("the sandboxed shell", () => {
     ["n=$(basename -s .sh a.sh b.sh)", /it runs `basename -s/],
     ["n=$(seq 3 | grep -c -m1 .)", /--n depends on `grep/],
     ["n=$(awk 'BEGIN { print 1199 * 1024 ^ 3 }')", /--n depends on `awk/],
+    [`n=$(echo 10 | awk '{ print ($1 < "9") }')`, /--n depends on `awk/],
     ["n=1; if (( $(nproc) == 96 )); then n=2; fi", /--n depends on a value from the host/],
     ["f() { (( $(nproc) == 96 )); }; n=1; f && n=2", /--n depends on a value from the host/],
     ["v=$(nproc); n=0; while (( n < v && n < 200 )); do n=$((n + 64)); done", /--n depends on `nproc`/],

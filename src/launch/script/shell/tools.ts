@@ -1,7 +1,8 @@
 /** For each of just-bash's commands that has known faults, whether a use of it runs into one. */
 const FAULTS: Record<string, (args: string[], lines: string[], output: string) => boolean> = {
   awk: (args, lines, output) =>
-    /^(-v)?OFS=|^-F\n?[.|*+?^$]$|%[-\d.]*[eg]/m.test(args.join("\n")) || printsLargeNumber(args, lines, output),
+    /^(-v)?OFS=|^-F\n?[.|*+?^$]$|%[-\d.]*[eg]|[<>]=? *"\d/m.test(args.join("\n")) ||
+    printsLargeNumber(args, lines, output),
   basename: splitsPathWrongly,
   dirname: splitsPathWrongly,
   cut: cutsWrongly,
