@@ -102,6 +102,7 @@ const withInstall = (first, last) => withLaunch({ install: [first, "y".repeat(20
 
 it.each([
   ["a step that is no longer run", withStep({}), withStep({ recordOnly: true }), "(not to be run)"],
+  ["a step's reason", withStep({}), withStep({ reason: "another fix" }), "`a fix` | `another fix`"],
   ["a step's condition", withStep({}), withStep({ condition: "uname" }), "(depends on uname)"],
   ["the end of a long install", withInstall("a", "b"), withInstall("c", "curl x"), "`curl x`"],
   ["each flag of the replay client", withReplay(["--seed", "1"]), withReplay(["--seed", "2"]), "`--seed` | `1` | `2`"],

@@ -108,7 +108,14 @@ function compareDisclosures(before: Launch, after: Launch): Difference[] {
   const notes = pairByName(notesOf(before), notesOf(after))
     .filter(([code]) => code !== "synthetic-acceptance" || acceptance.length === 0)
     .flatMap(([code, a, b]) => compare({ kind: "disclosure", name: `${code} note` }, a, b));
-  return [...acceptance, ...notes];
+  return [...acceptance, ...notes, ...compareSetupReasons(before, after)];
+}
+
+/** Only for the same steps, since a new step has a new reason. */
+function compareSetupReasons(before: Launch, after: Launch): Difference[] {
+  if (setupOf(before) !== setupOf(after)) return [];
+  const reasonsOf = ({ setup }: Launch): string | undefined => linesOf(setup.map(({ reason }) => reason));
+  return compareFields("disclosure", { "reason for the setup": reasonsOf }, before, after);
 }
 
 /** Bounds the depth of a value that is opened, and so the recursion. */
