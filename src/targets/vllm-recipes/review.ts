@@ -11,7 +11,7 @@ import type { FilePlan } from "./file-plan.ts";
 import type { LanePresets } from "./presets/presets.ts";
 import { pointNames } from "./wording.ts";
 
-interface ReviewSection {
+interface RecipesSection {
   title: string;
   isPath?: boolean;
   /** Plain text. */
@@ -23,7 +23,7 @@ interface RecipesReview {
   summary: string;
   /** The lanes, by `source.key`, whose presets differ from the committed ones. */
   changedLanes: string[];
-  sections: ReviewSection[];
+  sections: RecipesSection[];
 }
 
 /** A preset that differs from the committed one. It has no fields on the side that lacks it. */
