@@ -73,13 +73,14 @@ async function git(args: string[], { folder, env, input }: GitCall, mayDecline =
     allowConfig: names.filter((name) => name.startsWith("GIT_CONFIG_KEY_")).map((name) => environment[name] ?? ""),
     input: () => input,
     timeout: { block: SILENCE_LIMIT_MS },
-    // By default, a failure that prints nothing counts as a success, and output may be cut short.
+    // By default, a failure that prints nothing counts as a success.
     errors(error, { exitCode, stdOut, stdErr }) {
       declined = mayDecline && exitCode === 1 && !/^(error|fatal)/m.test(stdErr.join(""));
       if (declined) return undefined;
       return error ?? (exitCode === 0 ? undefined : Buffer.concat([...stdOut, ...stdErr, Buffer.from("\n")]));
     },
-    completion: { onClose: true, onExit: 2000 },
+    // A timer after git's exit could cut its output short, and would keep this process alive until it ran out.
+    completion: { onClose: true, onExit: false },
   };
   try {
     const output = await simpleGit(options).env(environment).raw(args);
