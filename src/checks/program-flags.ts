@@ -3,12 +3,11 @@ import { unique } from "../model/collections.ts";
 import type { CommandSet } from "../model/command-set.ts";
 import type { Process } from "../model/launch.ts";
 import type { EngineSourceSettings, FlagSource, ProgramSettings } from "../model/pipeline/images.ts";
-import type { Result } from "../model/result.ts";
-import { success } from "../model/result.ts";
+import { type Result, success } from "../model/result.ts";
 import type { FlagReader } from "../sources/engine-source.ts";
 import { accepts } from "./engine-flags.ts";
 
-export interface ProgramVerdict {
+interface ProgramVerdict {
   program: string;
   revision: string;
   /** The launch installs this very revision, and the program refuses a flag that it does not know. */

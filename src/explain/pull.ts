@@ -1,5 +1,4 @@
-import type { Upstream } from "../lanes/pin.ts";
-import { requirePullHead } from "../lanes/pin.ts";
+import { requirePullHead, type Upstream } from "../lanes/pin.ts";
 import { compareThreeWay } from "../lanes/three-way.ts";
 import { originAt, renderWholeLane } from "../lanes/version.ts";
 import { commandSetsOfPoint } from "../model/command-set.ts";

@@ -15,7 +15,7 @@ import { jobAddition, scopeAddition, setsKey, type YamlTail } from "./init/for-t
 const WORKFLOW = ".github/workflows/agentx-sync.yml";
 const TOOL_ARCHIVE = ".github/agentx-mirror.tar.gz";
 
-export interface InitOptions {
+interface InitOptions {
   target?: Target;
   /** The user's fork of the target's docs, as owner/name. */
   fork?: string;

@@ -1,10 +1,8 @@
 import { factsAt } from "../lanes/facts.ts";
-import type { Upstream } from "../lanes/pin.ts";
-import { withPin } from "../lanes/pin.ts";
+import { type Upstream, withPin } from "../lanes/pin.ts";
 import { changedOnMainSince } from "../lanes/three-way.ts";
 import { pullUrl, runUrl } from "../model/links.ts";
-import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
-import { fits } from "../model/pipeline/lane-filter.ts";
+import { fits, type LaneFacts, type LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
 import { attempt, valueIfOk } from "../model/result.ts";
 import type { Connections, ScopeChoices } from "../model/sync.ts";
@@ -17,8 +15,7 @@ import { resolveConflicts } from "../sync/overlay/conflicts.ts";
 import { isDiscoverable } from "../sync/overlay/discover.ts";
 import { askGitHub, chooseOverlays, detailsOf, type OverlayRequest } from "../sync/overlay/pulls.ts";
 import { findUseRun } from "../sync/overlay/use-run.ts";
-import type { RenderedOverlay } from "../sync/overlay.ts";
-import { renderOverlays } from "../sync/overlay.ts";
+import { type RenderedOverlay, renderOverlays } from "../sync/overlay.ts";
 import { previousOf } from "../sync/previous.ts";
 import { filterOf, refuseEmptyScope } from "../sync/scope.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
@@ -105,7 +102,9 @@ export async function readStatus(
       const ended = pull && pull.state !== "open" ? pull.state : undefined;
       const gone = isGone && "reason" in use ? ({ state: "unreadable", reason: use.reason } as const) : undefined;
       return {
-        ...{ pr, url: pullUrl(repoUrl, pr), title: pull?.title ?? listed?.title ?? "" },
+        pr,
+        url: pullUrl(repoUrl, pr),
+        title: pull?.title ?? listed?.title ?? "",
         ...(ended ? { state: ended } : (gone ?? stateOf(overlay, current, last?.applied === true))),
         head: pinned || !head ? (listed?.head ?? head) : head,
         draft: listed?.draft ?? false,

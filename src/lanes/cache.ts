@@ -1,8 +1,6 @@
-import type { Cost } from "../model/budget.ts";
-import { Budget } from "../model/budget.ts";
+import { Budget, type Cost } from "../model/budget.ts";
 import { LaneError, TransientLaneError } from "../model/errors.ts";
-import type { Result } from "../model/result.ts";
-import { errorOf, failureOf, success } from "../model/result.ts";
+import { errorOf, failureOf, type Result, success } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";

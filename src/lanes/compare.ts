@@ -2,8 +2,7 @@ import { JOB_WORKFLOW, readWorkflow, SWEEP_WORKFLOW } from "../launch/script/wor
 import { ascending, canonicalJson, compareText, unique } from "../model/collections.ts";
 import { dockerImage } from "../model/image-name.ts";
 import type { Launch } from "../model/launch.ts";
-import type { Result } from "../model/result.ts";
-import { attempt } from "../model/result.ts";
+import { attempt, type Result } from "../model/result.ts";
 import { sameData } from "../model/same-data.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
 import { readCluster } from "../upstream/runners.ts";

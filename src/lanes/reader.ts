@@ -14,12 +14,10 @@ import { digestOf } from "../sources/digest.ts";
 import type { Repository } from "../sources/repository.ts";
 import type { Scenario } from "../upstream/lane-config.ts";
 import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
-import type { ComputationCache } from "./cache.ts";
-import { openComputationCache } from "./cache.ts";
+import { type ComputationCache, openComputationCache } from "./cache.ts";
 import { labelsOf, type PointLabels } from "./labels.ts";
 import { sanitize } from "./sanitize.ts";
-import type { IsUnaffected } from "./shared-edits.ts";
-import { sharedEditJudge } from "./shared-edits.ts";
+import { type IsUnaffected, sharedEditJudge } from "./shared-edits.ts";
 
 export type RenderedPoint = Omit<RawPoint, "launch"> & ReturnType<typeof sanitize> & { labels: PointLabels };
 

@@ -1,6 +1,5 @@
 import { LaneError, UsageError } from "../model/errors.ts";
-import type { LaneFacts, LaneFilter } from "../model/pipeline/lane-filter.ts";
-import { fits } from "../model/pipeline/lane-filter.ts";
+import { fits, type LaneFacts, type LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { attempt } from "../model/result.ts";
 import { layoutOf } from "../upstream/layout.ts";
 import { isSameLane } from "./compare.ts";

@@ -2,7 +2,7 @@ import { LaneError, SubmissionError } from "./errors.ts";
 
 /** Why a lane is not mirrored: it has no run, we cannot read it, or a service or a commit failed. */
 export const SKIP_KINDS = ["unmeasured", "unrenderable", "unavailable"] as const;
-export type SkipKind = (typeof SKIP_KINDS)[number];
+type SkipKind = (typeof SKIP_KINDS)[number];
 
 export interface Failure {
   ok: false;

@@ -5,7 +5,7 @@ import type { Change, LaneDiff, NewPoint, PointGroup } from "../model/report.ts"
 import { factorOf } from "./compress.ts";
 import { NAMED_KINDS, placeText, pointsText, shownValues } from "./wording.ts";
 
-export interface PointNote {
+interface PointNote {
   text: string;
   /** The new points that it is about. */
   point?: PointGroup;

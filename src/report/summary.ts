@@ -5,7 +5,7 @@ import { causeText, hasUnmeasured, pullOf } from "./lane-cause.ts";
 import { gistText } from "./lane-gist.ts";
 
 /** A line of the summary: "`subject` (`cause`): `gist`". */
-export interface SummaryLine {
+interface SummaryLine {
   subject: string;
   cause: string;
   gist: string;

@@ -9,8 +9,7 @@ import type { ImageVerdict, Lane, Output, Page } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
 import { sameData } from "../model/same-data.ts";
-import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
-import { SNAPSHOT_FORMAT } from "../model/snapshot.ts";
+import { type LaneRecord, SNAPSHOT_FORMAT, type Snapshot } from "../model/snapshot.ts";
 import { digestOf } from "../sources/digest.ts";
 import { toolVersion } from "../sources/installation.ts";
 import type { Decisions } from "./decide.ts";
@@ -57,7 +56,11 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   const inReport = <Item extends { lane: string }>(items: Item[]): Item[] =>
     items.filter(({ lane }) => !lane || scope.isReported(lane));
   const outcome = {
-    ...{ gitOnly, checks, remarks, newSettings: sanitizing.newSettings, departures: decided.departures },
+    gitOnly,
+    checks,
+    remarks,
+    newSettings: sanitizing.newSettings,
+    departures: decided.departures,
     regressionPercent: pipeline.report.regressionPercent,
     overlays: decided.overlayOutcomes,
     skipped: inReport(decided.skipped),

@@ -1,7 +1,6 @@
 import type { LaneVersion } from "../lanes/version.ts";
 import { compareText } from "../model/collections.ts";
-import type { Failure, Result } from "../model/result.ts";
-import { failure } from "../model/result.ts";
+import { type Failure, failure, type Result } from "../model/result.ts";
 import type { LaneRecord, Snapshot } from "../model/snapshot.ts";
 import { isAboutRowsAlone } from "./attribute/findings.ts";
 import { departuresOf } from "./departures.ts";
@@ -13,13 +12,13 @@ import { isOnPage } from "./previous.ts";
 import type { SyncScope } from "./scope.ts";
 
 /** What becomes of a lane. An absent one has no version that this sync has a use for. */
-export type Fate =
+type Fate =
   | { fate: "shown" | "overlaid" | "held" | "frozen" | "donor"; lane: RecordedLane }
   | { fate: "skipped"; failure: Failure }
   | { fate: "absent" };
 
 /** What a lane's fate depends on besides its own versions. */
-export interface Circumstances {
+interface Circumstances {
   /** The overlay that takes the lane, with its version. */
   taken?: { pr: number; version: Result<LaneVersion> };
   isRetired?: boolean;
@@ -121,7 +120,12 @@ export function decide(gathered: Gathered): Decisions {
   const isPartial = gathered.lanes.some(({ key }) => scope.isReported(key) && !scope.has(key));
   const ofUnreadRows = isPartial ? previous.snapshot?.findings?.filter(isAboutRowsAlone) : [];
   const decided = {
-    ...{ pin, gitOnly, remarks, scope, dropped, parent: previous.snapshot?.sequence ?? null },
+    pin,
+    gitOnly,
+    remarks,
+    scope,
+    dropped,
+    parent: previous.snapshot?.sequence ?? null,
     overlays: overlays.filter(({ outcome }) => !outcome.ended).map(memoryOf),
     overlayOutcomes: overlays.map(({ outcome }) => outcome),
     lanes: parts

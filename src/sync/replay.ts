@@ -1,5 +1,4 @@
-import type { Upstream } from "../lanes/pin.ts";
-import { withPin } from "../lanes/pin.ts";
+import { type Upstream, withPin } from "../lanes/pin.ts";
 import { renderVersion } from "../lanes/version.ts";
 import { UnreachableError } from "../model/errors.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
@@ -14,8 +13,7 @@ import { build } from "./build.ts";
 import type { Decisions } from "./decide.ts";
 import type { RecordedLane } from "./gather.ts";
 import { emptyOutcome } from "./overlay/claims.ts";
-import type { Previous } from "./previous.ts";
-import { readPrevious } from "./previous.ts";
+import { type Previous, readPrevious } from "./previous.ts";
 import { WHOLE_SCOPE } from "./scope.ts";
 import type { SyncContext } from "./sync.ts";
 import { emit } from "./write.ts";
@@ -58,7 +56,13 @@ function decisionsOf(from: Snapshot, lanes: RecordedLane[], { snapshot: last }: 
   const stored = last?.sequence === from.sequence && last.pin === from.pin ? { ...last, ...from } : from;
   const { pin, gitOnly, overlays, missingDonors, skipped, unmeasuredPoints = [], findings = [] } = stored;
   return {
-    ...{ pin, gitOnly, overlays, missingDonors, lanes, unmeasuredPoints, findings },
+    pin,
+    gitOnly,
+    overlays,
+    missingDonors,
+    lanes,
+    unmeasuredPoints,
+    findings,
     skipped: skipped ?? [],
     overlayOutcomes: stored.overlayOutcomes ?? overlays.map(outcomeOf),
     parent: last?.sequence ?? null,

@@ -6,13 +6,11 @@ import type { Workspace } from "../model/workspace.ts";
 import type { Services } from "../sources/services.ts";
 import { readOutputAt } from "../workspace/base.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
-import type { Synced } from "./build.ts";
-import { build } from "./build.ts";
+import { build, type Synced } from "./build.ts";
 import { decide } from "./decide.ts";
 import { gather, gatherImages } from "./gather.ts";
 import { refuseMassDrop } from "./guards.ts";
-import type { Previous } from "./previous.ts";
-import { readPrevious } from "./previous.ts";
+import { type Previous, readPrevious } from "./previous.ts";
 import { emit } from "./write.ts";
 
 /** What a sync works with besides its workspace. */

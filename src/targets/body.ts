@@ -27,7 +27,7 @@ import {
 import { newSettingsSection } from "./new-settings.ts";
 import type { ExportPlan } from "./target.ts";
 
-export interface BodyInput {
+interface BodyInput {
   target: string;
   /** The lanes that are exported. */
   output: Output;

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import type { ScopeFlags } from "../options.ts";
-import { scopeChoices, withScopeOptions, workspaceOf } from "../options.ts";
+import { type ScopeFlags, scopeChoices, withScopeOptions, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
 export function registerStatus(program: Command): void {

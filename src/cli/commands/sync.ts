@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ScopeChoices, SyncOptions } from "../../model/sync.ts";
-import type { ScopeFlags } from "../options.ts";
-import { commaList, scopeChoices, webAddress, withScopeOptions, workspaceOf } from "../options.ts";
+import { commaList, type ScopeFlags, scopeChoices, webAddress, withScopeOptions, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
 interface SyncFlags extends Omit<SyncOptions, "overlays" | "dropOverlays" | keyof ScopeChoices>, ScopeFlags {

@@ -5,7 +5,7 @@ import type { NewPoint, PointGroup } from "../../model/report.ts";
 import { compareLaunches } from "./launches.ts";
 
 /** One concurrency of a point. Points split and merge between syncs, so these are what is matched. */
-export interface PointAtConc {
+interface PointAtConc {
   point: Point;
   conc: number;
 }

@@ -3,7 +3,7 @@ import { batched } from "../batch.ts";
 import type { Store } from "./store.ts";
 
 /** Answers questions about ancestry in memory. A sync asks hundreds, and each would otherwise start git. */
-export interface CommitGraph {
+interface CommitGraph {
   /** The commit and its ancestors. The repository must have it. */
   ancestorsOf(commit: string): Promise<Set<string>>;
   /** The common ancestors that no other common ancestor descends from. */

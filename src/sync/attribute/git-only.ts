@@ -1,7 +1,6 @@
 import type { Upstream } from "../../lanes/pin.ts";
 import { originAt, pinWholeLane } from "../../lanes/version.ts";
-import type { Result } from "../../model/result.ts";
-import { attempt, success } from "../../model/result.ts";
+import { attempt, type Result, success } from "../../model/result.ts";
 import { sameData } from "../../model/same-data.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { Attribution } from "../attribute.ts";

@@ -1,7 +1,6 @@
 import { compareText, groupBy } from "../../model/collections.ts";
 import type { Origin } from "../../model/page.ts";
-import type { Result } from "../../model/result.ts";
-import { failure, success } from "../../model/result.ts";
+import { failure, type Result, success } from "../../model/result.ts";
 import type { LaneRecord } from "../../model/snapshot.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";

@@ -1,7 +1,6 @@
 import { lookUp, unique } from "../../model/collections.ts";
 import { UnreachableError } from "../../model/errors.ts";
-import type { Result } from "../../model/result.ts";
-import { attempt, valueIfOk } from "../../model/result.ts";
+import { attempt, type Result, valueIfOk } from "../../model/result.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { AttributeInputs } from "../attribute.ts";
 import type { ModelRows } from "./family.ts";

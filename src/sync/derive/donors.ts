@@ -11,7 +11,7 @@ import { failure, type Result, success } from "../../model/result.ts";
 import { type Image, spelledFor, whyImageLacksFlags, whyImageLacksTier } from "./image-support.ts";
 
 /** What decides whether one launch's KV tier suits another. */
-export interface Shape {
+interface Shape {
   role: string;
   dpAttention: boolean;
   /** Those of one caching worker. */

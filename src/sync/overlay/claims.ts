@@ -5,12 +5,10 @@ import { originAt, renderWholeLane } from "../../lanes/version.ts";
 import { ascending, canonicalJson, unique, uniqueBy } from "../../model/collections.ts";
 import type { OverlayOutcome } from "../../model/outcome.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
-import type { LaneFacts, LaneFilter } from "../../model/pipeline/lane-filter.ts";
-import { fits } from "../../model/pipeline/lane-filter.ts";
+import { fits, type LaneFacts, type LaneFilter } from "../../model/pipeline/lane-filter.ts";
 import { withProgress } from "../../model/progress.ts";
 import { namedOverlay, upstreamPull } from "../../model/pull-number.ts";
-import type { Failure, Result } from "../../model/result.ts";
-import { attempt } from "../../model/result.ts";
+import { attempt, type Failure, type Result } from "../../model/result.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import type { ScopeChoices, SyncChoices } from "../../model/sync.ts";
 import { describeLaneChanges } from "../../report/diff.ts";
@@ -19,8 +17,7 @@ import type { GitHub } from "../../sources/github.ts";
 import { filterOf } from "../scope.ts";
 import { discoverOverlays } from "./discover.ts";
 import { type Merge, mergedLanes, mergeInPin } from "./merged.ts";
-import type { OverlayRequest, PullAtHead } from "./pulls.ts";
-import { chooseOverlays, readPulls } from "./pulls.ts";
+import { chooseOverlays, type OverlayRequest, type PullAtHead, readPulls } from "./pulls.ts";
 
 /** What a pull request asks for, before other overlays and the dashboard are considered. */
 export interface Claim {
@@ -99,7 +96,9 @@ async function claimOf(
   const marks = { ...(request.discovered && { discovered: true }), ...(request.commit && { pinned: true }) };
   // The lanes of an overlay that cannot be read stay as the last sync left them.
   const unread = (outcome: OverlayOutcome, failure: Failure): Claim => ({
-    ...{ request, failure, facts: [] },
+    request,
+    failure,
+    facts: [],
     outcome: { ...outcome, ...marks, unread: true, refusal: failure.reason },
   });
   if (!pull.ok) return unread(emptyOutcome(pr, request.commit ?? remembered?.head ?? "", "unknown"), pull);

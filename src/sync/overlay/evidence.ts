@@ -1,6 +1,5 @@
 import type { Origin } from "../../model/page.ts";
-import type { Result } from "../../model/result.ts";
-import { success } from "../../model/result.ts";
+import { type Result, success } from "../../model/result.ts";
 import type { LaneRecord } from "../../model/snapshot.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { PullRequest } from "../../sources/github/pulls.ts";

@@ -4,8 +4,7 @@
 
 import { ENGINES } from "../../launch/engines/index.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
-import type { Failure, Result } from "../../model/result.ts";
-import { failure, success } from "../../model/result.ts";
+import { type Failure, failure, type Result, success } from "../../model/result.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { WorkflowJob } from "../../sources/github.ts";
 

@@ -1,10 +1,8 @@
 import { compareText } from "../../model/collections.ts";
-import type { Result } from "../../model/result.ts";
-import { success } from "../../model/result.ts";
+import { type Result, success } from "../../model/result.ts";
 import type { Comment } from "../../sources/github/pulls.ts";
 import { forkSourceOf, SWEEP_WORKFLOW } from "../../sources/github/runs.ts";
-import type { GitHub, PullRequest, WorkflowRun } from "../../sources/github.ts";
-import { forkCommit } from "../../sources/github.ts";
+import { forkCommit, type GitHub, type PullRequest, type WorkflowRun } from "../../sources/github.ts";
 import { type BenchmarkJob, benchmarkJobOf, tellNothing, unverified } from "./use-jobs.ts";
 
 const COMMAND = /^(?:\/use[ \t]+(\d+)|\/reuse-sweep-run(?:[ \t]+(\d+))?)$/;

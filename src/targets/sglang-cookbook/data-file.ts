@@ -103,7 +103,7 @@ function membersOf(value: unknown, indent: string): string[] {
 }
 
 /** JSON as the cookbook lays it out: indented by one space, with each list of scalars on one line. */
-export function jsonText(value: unknown, indent = ""): string {
+function jsonText(value: unknown, indent = ""): string {
   if (isScalar(value)) return scalarText(value);
   const inner = `${indent} `;
   const members = membersOf(value, inner);

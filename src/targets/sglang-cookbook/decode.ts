@@ -2,8 +2,16 @@ import * as z from "zod";
 import type { LaunchFile } from "../../model/launch.ts";
 import { applyDiff, sortedEnv } from "./block-diff.ts";
 import type { Cell, CellLaunch, CellPoint, Cookbook } from "./cookbook.ts";
-import type { CookbookBlock, Patch, Stored, StoredBlock, StoredCell, StoredPoint } from "./format.ts";
-import { blockSchema, FormatError } from "./format.ts";
+import {
+  blockSchema,
+  type CookbookBlock,
+  FormatError,
+  type Patch,
+  type Stored,
+  type StoredBlock,
+  type StoredCell,
+  type StoredPoint,
+} from "./format.ts";
 import { withIds } from "./provenance.ts";
 
 /** The blocks of a cell's first point. */

@@ -6,7 +6,7 @@ import { type PublishedFile, readPublished } from "./read.ts";
 
 const COMMIT = /^[0-9a-f]{7,40}$/;
 
-export interface PublishedSync {
+interface PublishedSync {
   ref: string;
   /** Each as `N@SHA`, or as `N` where the file names no commit. */
   overlays: string[];

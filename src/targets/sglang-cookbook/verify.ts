@@ -22,7 +22,7 @@ interface Deviation {
 }
 
 /** One thing that the component's router translation does, and to how many command sets. */
-export interface RouterRewrite {
+interface RouterRewrite {
   change: string;
   submitted: number;
   derived: number;

@@ -4,7 +4,7 @@ import type { HeldPreset } from "../file/write-presets.ts";
 import { distinguished } from "../wording.ts";
 import { claim, type LanePresets } from "./presets.ts";
 
-export interface KeyedPreset {
+interface KeyedPreset {
   preset: Preset;
   differences: string[];
   /** It takes the place of someone else's. */

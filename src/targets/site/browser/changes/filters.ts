@@ -22,7 +22,7 @@ const KIND_LABELS: Record<RowKind, string> = {
 export type Filter = Partial<Record<"page" | "lane" | "kind", string>>;
 type FilterOption = [value: string, label: string];
 
-export interface LaneWithRows {
+interface LaneWithRows {
   lane: LaneDiff;
   rows: ChangeRow[];
 }
