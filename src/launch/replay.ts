@@ -58,16 +58,9 @@ async function replayOf(tree: Tree, given: Record<string, string>, kind: RawPoin
   const read = async (path: string): Promise<string> => (has(path) ? tree.read(root + path) : "");
   const runtime = clientSettings(Object.entries(await readRuntimeSettings(tree)));
   const variables = new Map(Object.entries({ ...runtime, ...given, CONC: "1", PORT: "0" }));
-
-  async function fromShell(): Promise<string[]> {
-    const library = await read(FILES.library);
-    // A script's variables were captured after it had loaded the library.
-    if (kind === "recipe" && library.includes("unset MAX_MODEL_LEN")) variables.delete("MAX_MODEL_LEN");
-    return bashClientWords(library, kind === "recipe" ? await read(FILES.wrapper) : "", variables);
-  }
   const line = has(FILES.replay)
     ? pythonClientWords(await read(FILES.replay), await read(FILES.traces), variables)
-    : await fromShell();
+    : bashClientWords(await read(FILES.library), kind === "recipe" ? await read(FILES.wrapper) : undefined, variables);
   const { words, args } = splitCommandLine(line);
   if (words[0] !== "aiperf") unreadable("it is not AIPerf");
   const env = Object.entries(clientSettings(variables)).filter(([name]) => READ_BY_CLIENT.test(name));

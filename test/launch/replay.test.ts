@@ -96,6 +96,23 @@ describe("a client that shell functions build", () => {
   });
 
   it.each([
+    ["nested fallbacks", ["$DURATION", `\${AIPERF_SHORT:-\${DURATION:-}}`]],
+    ["a constant", [`"\${AIPERF_GAP:-30}"`, "30"]],
+    ["a condition on two lines", ["\\\n        &&", "&&\n"]],
+    [
+      "a check of an input",
+      ["  # The row", `  if ! [[ $DURATION =~ ^[0-9]+$ ]]; then\n echo no >&2\n return 1\n fi\n#`],
+    ],
+  ])("reads %s", async (_, [from, to]) => {
+    expect(LIBRARY).toContain(from);
+    expect(await flagsOf({ "benchmarks/benchmark_lib.sh": LIBRARY.replace(from, () => to) })).toBe(
+      "--scenario birds --seconds 3600 --gap 30 --public-dataset long",
+    );
+  });
+
+  it.each([
+    ["an assignment after a test", LIBRARY.replace("# The row", '[ -n "$CONC" ] && DURATION=5 #'), {}],
+    ["an expansion that cuts", LIBRARY.replace("$DURATION", `\${DURATION%0}`), {}],
     ["a loop", LIBRARY, { AIPERF_SCRAPE: "a" }],
     ["a command's output", LIBRARY.replace("$DURATION", "$(date)"), {}],
     ["an unknown variable", LIBRARY.replace("$DURATION", "$OTHER"), {}],
@@ -120,7 +137,10 @@ describe("a client that Python builds", () => {
     expect(await flagsOf(files(MODULE), client, lane)).toBe(`--scenario birds --seconds 3600 ${flags}`);
   });
 
-  it("gives none for a statement that it does not know", async () => {
-    expect(await replayOf(files(MODULE.replace("if cfg.templated:", "if not cfg.templated:")))).toBeUndefined();
+  it.each([
+    ["if cfg.templated:", "if not cfg.templated:"],
+    ['"AIPERF_PATIENCE", env)', '"AIPERF_PATIENCE", env) or "5"'],
+  ])("gives none where %s becomes %s", async (from, to) => {
+    expect(await replayOf(files(MODULE.replace(from, to)))).toBeUndefined();
   });
 });

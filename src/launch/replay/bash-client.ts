@@ -15,18 +15,29 @@ interface OpenBranch {
 
 const MAX_CHARACTERS = 16_384;
 const ASSIGNMENT = /^(?:(local|export) )?([A-Za-z_]\w*)(\+?)=(.*)$/;
+/** A fallback may hold one more reference in braces. Any other `${` matches without a name. */
+const REFERENCE = /\$\{(\w+)(?::-((?:[^{}]|\{[^{}]*\})*))?\}|\$(\w+)|\$\{/g;
+const CONSTANT = /^(?:export )?(?:AIPERF|AGENTIC)_\w+=[\w.]+$/gm;
 const DEFAULT = /^(?:export )?(?:AIPERF|AGENTIC)_\w+="\$\{\w+:-[\w.$]*\}"$/gm;
+/** A check of an input. It adds nothing to the command, so its condition need not be understood. */
+const VALIDATION = /^ *if [^\n]*; then\n(?: *echo [^\n]*\n)+ *(?:return|exit) [1-9]\n *fi$/gm;
 const ADDITION = /^ *if [^\n]*; then\n(?: *(?:#|REPLAY_CMD\+=)[^\n]*\n)+ *fi$/gm;
 
-/** The words of the command. `wrapper` is the script that calls the library. Exports are added to `variables`. */
-export function bashClientWords(library: string, wrapper: string, variables: Variables): string[] {
+/**
+ * The words of the command. Exports are added to `variables`. A recipe has a `wrapper`, the script that loads the library
+ * for it. A script has none, and its variables were captured after it had loaded the library.
+ */
+export function bashClientWords(library: string, wrapper: string | undefined, variables: Variables): string[] {
+  const isLoaded = wrapper === undefined;
+  if (!isLoaded && library.includes("unset MAX_MODEL_LEN")) variables.delete("MAX_MODEL_LEN");
+  const settings = [...((!isLoaded && library.match(CONSTANT)) || []), ...(library.match(DEFAULT) ?? [])];
   const additions = variables.get("REPLAY_CMD")?.replace(/^\S*/, "") ?? "";
   variables.set("1", "results").set("AIPERF_CLI", "aiperf");
   const functions = ["resolve_trace_source", "build_replay_cmd"].map(
     (name) =>
       new RegExp(`^${name}\\(\\) \\{\\n([^]*?)^\\}`, "m").exec(library)?.[1] ?? unreadable(`${name} is missing`),
   );
-  follow([...(library.match(DEFAULT) ?? []), ...functions, ...(wrapper.match(ADDITION) ?? [])].join("\n"), variables);
+  follow([...settings, ...functions, ...(wrapper?.match(ADDITION) ?? [])].join("\n"), variables);
   return `${variables.get("REPLAY_CMD")}${additions}`.split(" ").filter(Boolean);
 }
 
@@ -59,7 +70,8 @@ function follow(source: string, variables: Variables): void {
 
 function statementsOf(source: string): string[] {
   return source
-    .replace(/\\\n/g, " ")
+    .replace(/\\\n|(?<=&&|\|\|)\n/g, " ")
+    .replace(VALIDATION, "")
     .split("\n")
     .map((line) => line.trim().replace(/\s+/g, " "))
     .filter((line) => !line.startsWith("#"))
@@ -74,7 +86,8 @@ function perform(line: string, variables: Variables): void {
     const isCommand = name === "REPLAY_CMD";
     const text = `${appends ? (variables.get(name) ?? "") : ""}${expand(value, variables, isCommand)}`;
     variables.set(name, text.length > MAX_CHARACTERS ? unreadable(`${name} is too long`) : text);
-  } else if (/^(exit|return|for|while|eval|source)\b|REPLAY_CMD/.test(line)) unreadable(line);
+  } else if (/^(exit|return|for|while|eval|source|unset|read)\b|(&&|\|\|) (\w+ )?\w+\+?=|REPLAY_CMD/.test(line))
+    unreadable(line);
 }
 
 function holds(condition: string, variables: Variables): boolean {
@@ -90,17 +103,15 @@ function holds(condition: string, variables: Variables): boolean {
 }
 
 function expand(word: string, variables: Variables, isRequired = false): string {
-  if (/\$\(|`|\$\{\w+(?![\w}]|:-)/.test(word)) unreadable(word);
+  if (/\$\(|`/.test(word)) unreadable(word);
   return word
     .replace(/["']/g, "")
-    .replace(
-      /\$\{(\w+)(?::-([^}]*))?\}|\$(\w+)/g,
-      (_, braced: string | undefined, fallback: string | undefined, bare: string) => {
-        const value = variables.get(braced ?? bare);
-        if (fallback !== undefined) return value || expand(fallback, variables, isRequired);
-        return value ?? (isRequired ? unreadable(`${braced ?? bare} is not set`) : "");
-      },
-    );
+    .replace(REFERENCE, (_, braced: string | undefined, fallback: string | undefined, bare: string | undefined) => {
+      const name = braced ?? bare ?? unreadable(word);
+      const value = variables.get(name);
+      if (fallback !== undefined) return value || expand(fallback, variables, isRequired);
+      return value ?? (isRequired ? unreadable(`${name} is not set`) : "");
+    });
 }
 
 export function unreadable(what: string): never {

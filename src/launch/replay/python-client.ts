@@ -60,6 +60,7 @@ function fieldReader(replay: string, traces: string, variables: Map<string, stri
   function stated(name: string): string {
     const expression =
       new RegExp(`^ {12}${name}=([\\s\\S]*?),$(?=\\n {8}\\)|\\n {12}[#\\w])`, "m").exec(replay)?.[1] ?? "";
+    if (/ (or|and|if|not|!=) /.test(expression.replace(/\s+/g, " "))) unreadable(name);
     const [, variable = "", expected] = /"([A-Z][A-Z0-9_]+)"(?:\) == "(\w+)")?/.exec(expression) ?? unreadable(name);
     return expected === undefined || value(variable) === expected ? value(variable) : "";
   }
