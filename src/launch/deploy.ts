@@ -19,6 +19,7 @@ export interface DeployOptions extends ScriptOptions {
 
 const IPV4 = /^((25[0-5]|2[0-4]\d|1?\d?\d)(\.(?!$)|$)){4}$/;
 const HOST_NAME = /^(?![\d.]+$)[A-Za-z0-9][\w.-]*$/;
+const ONLY_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0)$/;
 
 /** A command set as a script in one of the formats, or the reason that it cannot have that format or those hosts. */
 export function deployScript(set: CommandSet, options: DeployOptions): Result<string> {
@@ -41,6 +42,9 @@ function hostsFault(hosts: readonly string[], needed: number): string | undefine
   if (hosts.length !== needed) {
     return `This launch needs ${counted(needed, "host")}, one for each node of its plan, and was given ${hosts.length}.`;
   }
+  const local = hosts.find((host) => needed > 1 && ONLY_LOCAL.test(host));
+  if (local)
+    return `The other nodes cannot reach ${local}. Give that node's address on the network that connects them.`;
   const repeated = hosts.find((host, index) => hosts.indexOf(host) !== index);
   return repeated && `${repeated} is given twice. Each node needs a machine of its own.`;
 }

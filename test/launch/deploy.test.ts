@@ -69,6 +69,7 @@ it.each([
   [[spread], { hosts: ["192.0.2.1", "192.0.2.1"] }, "given twice"],
   [[spread], { hosts: ["192.0.2.1", "192.0.2.256"] }, "not an IPv4 address"],
   [[spread], { hosts: ["192.0.2.1", "$(id)"] }, "not an IPv4 address"],
+  [[spread], { hosts: ["localhost", "192.0.2.2"] }, "cannot reach localhost"],
   [[spread], { hosts, format: "slurm" }, "from its allocation"],
   [[mpiWorker], { format: "docker" }, "Use the slurm format"],
 ])("refuses %#: %j", (processes, options, reason) => {
@@ -80,16 +81,30 @@ it.each([
   ["amd", "--device /dev/kfd --device /dev/dri"],
 ])("runs a process in its own container on %s", (vendor, devices) => {
   const worker = { ...spread, image: "acme/engine:2", args: [...spread.args, ["a.json"]] };
-  const launch = { install: ["echo installed"], files: [{ name: "a.json", content: "EOF\n$NODE_IP\n" }] };
+  const launch = {
+    install: ["printenv PIP_BREAK_SYSTEM_PACKAGES"],
+    files: [{ name: "a.json", content: "EOF\n$NODE_IP\n" }],
+  };
   const script = scriptOf(setOf([worker], { launch, lane: { vendor } }), { format: "docker" });
   const docker = `echo "\${@:1:$#-1}" >options; bash -c "\${@: -1}"`;
   expect(run(script, "1", {}, { docker }).stderr).toContain("Set HOSTS to the 2 nodes");
   const { files } = run(script, "1", { HOSTS: hosts.join(), IB_DEVICES: "mlx" }, { docker });
   expect(files.options).toMatch(
-    new RegExp(`--network host --ipc host .*huggingface.* ${devices} .*-e NODE_RANK .*acme/engine:2`),
+    new RegExp(
+      `--network host --ipc host .*huggingface.*:/launch -w /launch ${devices} .*-e NODE_RANK .*acme/engine:2`,
+    ),
   );
-  expect(files["logs/worker-rank-1.log"]).toBe("installed\n192.0.2.1|1|192.0.2.2|mlx|a.json|");
+  expect(files["logs/worker-rank-1.log"]).toBe("1\n192.0.2.1|1|192.0.2.2|mlx|a.json|");
   expect(files["a.json"]).toBe("EOF\n192.0.2.2\n");
+});
+
+it("runs the reader's own setup in a container, and none of upstream's", () => {
+  const setup = [{ command: "echo upstream", reason: "It ran." }];
+  const script = scriptOf(setOf([aWorker({ cmd: "echo started", args: [] })], { launch: { setup } }), {
+    format: "docker",
+  });
+  const docker = `echo "echo own" >launch-setup.sh; bash -c "\${@: -1}"`;
+  expect(run(script, "0", {}, { docker }).files["logs/worker.log"]).toBe("own\nstarted\n");
 });
 
 it("starts an MPI worker once, on all its nodes of the allocation", () => {
@@ -107,6 +122,24 @@ it("starts an MPI worker once, on all its nodes of the allocation", () => {
   expect(files["logs/7/worker-rank-0.log"]).toMatch(
     /--nodelist=a,b .*--ntasks=8 --ntasks-per-node=4 --container-image=nvcr.io#acme\/engine:1/,
   );
+});
+
+it("keeps Slurm's variables from a process that is no MPI job", () => {
+  const script = scriptOf(setOf([aWorker({ cmd: "printenv SLURM_JOB_ID PROCESS", args: [] })]), { format: "slurm" });
+  const programs = { scontrol: "echo a", getent: "echo 192.0.2.1", curl: "false", srun: `bash -c "\${@: -1}"` };
+  expect(run(script, "", { SLURM_JOB_ID: "7" }, programs).files).toEqual({ "logs/7/worker.log": "worker\n" });
+});
+
+it("waits for a recipe's own service on the node of the process that follows it", () => {
+  const service = aProcess({ kind: "service", cmd: "pin 1 store --rpc_port=26051", args: [], count: 2 });
+  const set = setOf([service, spread]);
+  expect(scriptOf(set, { hosts })).toContain(
+    "await service-1 listens 26051 127.0.0.1 192.0.2.2\n  start worker-rank-1",
+  );
+  expect(scriptOf(set, { format: "slurm" }).match(/await service.*127.0.0.1/g)).toEqual([
+    "await service-0 listens 26051 127.0.0.1",
+    `await service-1 listens_on \${NODES[1]} 26051 127.0.0.1`,
+  ]);
 });
 
 it("ends with a request, the replay and the figure to expect", () => {

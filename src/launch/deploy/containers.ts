@@ -3,12 +3,15 @@ import { unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
 import { startupLines } from "../shell/command-text.ts";
+import { comment } from "../shell/comments.ts";
 import { delimiterFor } from "../shell/file-text.ts";
 import { functionName } from "../shell/functions.ts";
 import type { LaunchStep } from "../shell/steps.ts";
-import { installLines } from "./install.ts";
+import { installLines, isStandalone } from "./install.ts";
 
 export const HF_CACHE = `HF_HOME=\${HF_HOME:-$HOME/.cache/huggingface}`;
+
+const OWN_SETUP = "launch-setup.sh";
 
 /** The step for one of its ports: the plan starts a copy for each. */
 export function onePort(step: LaunchStep): LaunchStep {
@@ -16,7 +19,18 @@ export function onePort(step: LaunchStep): LaunchStep {
 }
 
 export function containerScript(set: CommandSet, step: LaunchStep): string[] {
-  return ["set -e", ...installLines(set, [step]), "set +e", ...startupLines(onePort(step))];
+  return ["set -e", ...provisionLines(set, step), "set +e", ...startupLines(onePort(step))];
+}
+
+/** What a fresh container needs. Upstream's setup is never run, so the reader has a file for what they take from it. */
+export function provisionLines(set: CommandSet, step: LaunchStep): string[] {
+  const hasSetup = set.setup.length > 0 && !isStandalone(step.process);
+  return [...(hasSetup ? [`if [ -f ${OWN_SETUP} ]; then bash ${OWN_SETUP}; fi`] : []), ...installLines(set, [step])];
+}
+
+export function ownSetupLines({ setup }: CommandSet): string[] {
+  if (setup.length === 0) return [];
+  return comment(`Put the setup that you need into ${OWN_SETUP}, beside this script. Each container runs it first.`);
 }
 
 /** A step that hands its script to the shell function `container`, after these words. */

@@ -6,7 +6,10 @@ import { isStandalone } from "./install.ts";
 const NVIDIA_DEVICES = "--gpus all";
 const AMD_DEVICES = "--device /dev/kfd --device /dev/dri --group-add video --security-opt seccomp=unconfined";
 
-/** The shell functions that run each step in a container of its own. */
+/**
+ * The shell functions that run each step in a container of its own. The working folder gets another path there, since
+ * under its own it could hide one of the image, such as /root.
+ */
 export function dockerFunctions(set: CommandSet, steps: LaunchStep[]): string[][] {
   const runner = `${HF_CACHE}
 DEVICES=(${set.vendor === "amd" ? AMD_DEVICES : NVIDIA_DEVICES} --cap-add IPC_LOCK --cap-add SYS_NICE --cap-add SYS_PTRACE)
@@ -19,7 +22,7 @@ done
 container() {
   exec docker run --rm --init --name "agentx-$PROCESS" --network host --ipc host \\
     --ulimit memlock=-1 --ulimit stack=67108864 --ulimit nofile=1048576 \\
-    -v "$HF_HOME:$HF_HOME" -e HF_HOME="$HF_HOME" -e HF_TOKEN -v "$PWD:$PWD" -w "$PWD" \\
+    -v "$HF_HOME:$HF_HOME" -e HF_HOME="$HF_HOME" -e HF_TOKEN -v "$PWD:/launch" -w /launch \\
     "\${@:2}" \${DOCKER_OPTIONS:-} --entrypoint bash "$1" -c "$(cat)"
 }`;
   const functions = steps.map((step) => {

@@ -4,6 +4,9 @@ import type { LaunchStep } from "../shell/steps.ts";
 
 const ARCH = "$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')";
 
+/** Upstream allows it too. Otherwise pip refuses to install in an image whose Python is the distribution's own. */
+const ALLOW_SYSTEM_PIP = "export PIP_BREAK_SYSTEM_PACKAGES=1";
+
 /** How to get the programs that no engine's image is sure to have, by the kind of their process. */
 const PROGRAMS = new Map([
   ["etcd", release("etcd", "etcd-io/etcd", "v3.5.21")],
@@ -31,6 +34,7 @@ export function installLines({ install }: Launch, steps: LaunchStep[]): string[]
   return [
     ...programs,
     ...comment(`For the ${users.length > 1 ? "containers" : "container"} of ${users.join(", ")}:`),
+    ALLOW_SYSTEM_PIP,
     ...lines,
   ];
 }

@@ -13,7 +13,7 @@ import {
   scriptText,
 } from "../shell/script.ts";
 import type { LaunchStep } from "../shell/steps.ts";
-import { onePort } from "./containers.ts";
+import { onePort, ownSetupLines } from "./containers.ts";
 import { dockerFunctions } from "./docker.ts";
 import { installLines, isStandalone } from "./install.ts";
 import { planLines } from "./plan-text.ts";
@@ -30,7 +30,8 @@ export function nodeScript(set: CommandSet, options: NodeScriptOptions): string 
   const wiring = wiringOf(set);
   const { nodes, steps, members, entry } = wiring;
   const hosts = options.hosts ?? (nodes.length === 1 ? ["127.0.0.1"] : undefined);
-  const rollout: Rollout = { ...wiring, set, address: (node) => hosts?.[node] ?? `\${ADDRESSES[${node}]}` };
+  const address = (node: number): string => hosts?.[node] ?? `\${ADDRESSES[${node}]}`;
+  const rollout: Rollout = { ...wiring, set, address, listensOn: () => "listens" };
   const readHosts = hosts ? [] : hostLines(nodes.length);
   const functions = options.inDocker
     ? dockerFunctions(set, steps)
@@ -39,7 +40,7 @@ export function nodeScript(set: CommandSet, options: NodeScriptOptions): string 
     usage: [
       planLines(wiring, hosts),
       usageLines(nodes.length, !hosts, options.inDocker),
-      options.inDocker ? [] : otherImageLines(steps),
+      options.inDocker ? ownSetupLines(set) : otherImageLines(steps),
       placeholderLines(unknownFacts(members, wiring)),
     ],
     body: [
@@ -53,7 +54,7 @@ export function nodeScript(set: CommandSet, options: NodeScriptOptions): string 
       branches: nodes.map(({ index }) => [String(index), functionName(`node-${index}`)]),
       hint: `Name this machine's node: ${nodes.length === 1 ? "0" : `0 to ${nodes.length - 1}`}.`,
       fallback: nodes.length === 1 ? "0" : "",
-      urlLines: [...readHosts, defaultUrl(nodes.length === 1 ? "127.0.0.1" : rollout.address(entry.node), entry.port)],
+      urlLines: [...readHosts, defaultUrl(nodes.length === 1 ? "127.0.0.1" : address(entry.node), entry.port)],
     }),
   });
 }

@@ -8,13 +8,23 @@ import { fileText } from "../shell/file-text.ts";
 import { mainFunction } from "../shell/functions.ts";
 import { menuEnding, placeholderLines, type ScriptOptions, scriptText } from "../shell/script.ts";
 import { isMpiJob, type LaunchStep } from "../shell/steps.ts";
-import { containerFunction, containerScript, HF_CACHE, imageWord, mountsOf } from "./containers.ts";
-import { installLines } from "./install.ts";
+import {
+  containerFunction,
+  containerScript,
+  HF_CACHE,
+  imageWord,
+  mountsOf,
+  ownSetupLines,
+  provisionLines,
+} from "./containers.ts";
 import { planLines } from "./plan-text.ts";
 import { factLines, type Rollout, SUPERVISOR, startLines, unknownFacts } from "./supervisor.ts";
 import { type Member, wiringOf } from "./wiring.ts";
 
 const SRUN_OPTIONS = /^srun((?: --[\w=-]+)+) /;
+
+/** With Slurm's variables, the mpirun of a worker would spread its ranks over the whole allocation. */
+const FORGET_SLURM = `unset "\${!SLURM_@}"`;
 
 const USAGE =
   "Save this as launch.sh in a folder that all nodes share, and run `sbatch launch.sh` there, with your cluster's " +
@@ -24,7 +34,13 @@ const USAGE =
 export function slurmScript(set: CommandSet, options: ScriptOptions): string {
   const wiring = wiringOf(set);
   const { nodes, steps, members } = wiring;
-  const rollout: Rollout = { ...wiring, set, address: (node) => `\${ADDRESSES[${node}]}` };
+  const rollout: Rollout = {
+    ...wiring,
+    set,
+    address: (node) => `\${ADDRESSES[${node}]}`,
+    // Slurm runs the script itself on the first node.
+    listensOn: (node) => (node === 0 ? "listens" : `listens_on \${NODES[${node}]}`),
+  };
   const gpus = Math.max(...members.flatMap((member) => member.gpus), 0) + 1;
   return scriptText(set, options, {
     directives: [
@@ -34,7 +50,7 @@ export function slurmScript(set: CommandSet, options: ScriptOptions): string {
       "--exclusive",
       "--mem=0",
     ].map((option) => `#SBATCH ${option}`),
-    usage: [planLines(wiring), comment(USAGE), placeholderLines(unknownFacts(members, wiring))],
+    usage: [planLines(wiring), comment(USAGE), ownSetupLines(set), placeholderLines(unknownFacts(members, wiring))],
     body: [
       runnerLines(set),
       ...steps.map((step) => stepFunction(set, step)),
@@ -63,6 +79,12 @@ container() {
     bash -c "$(cat)"
 }
 
+# listens_on NODE PORT HOST... tries \`listens\` on another node, for half a minute.
+listens_on() {
+  srun --overlap --nodes=1 --ntasks=1 --nodelist="$1" \\
+    timeout 30 bash -c "$(declare -f listens); until listens \${*:2}; do sleep 1; done"
+}
+
 # address NODE prints the IP address of a node of the allocation: that of SOCKET_IFNAME, if it is set.
 address() {
   if [ -n "\${SOCKET_IFNAME:-}" ]; then
@@ -79,11 +101,8 @@ function stepFunction(set: CommandSet, step: LaunchStep): string[] {
   const mounts = mountsOf(step).map((mount) => `,${mount}`);
   const words = [imageWord(set, step, enrootImage), `"${mounts.join("")}"`];
   if (!isMpiJob(step.process)) {
-    return containerFunction(
-      step,
-      [...words, "--nodes=1 --ntasks=1 --mpi=none --cpu-bind=none"],
-      containerScript(set, step),
-    );
+    const script = [FORGET_SLURM, ...containerScript(set, step)];
+    return containerFunction(step, [...words, "--nodes=1 --ntasks=1 --mpi=none --cpu-bind=none"], script);
   }
   const { cmd, gpus = 1, nodes = 1 } = step.process;
   const options = `${SRUN_OPTIONS.exec(cmd)?.[1]?.trim()} --ntasks-per-node=${gpus / nodes}`;
@@ -97,7 +116,7 @@ function rankScript(set: CommandSet, step: LaunchStep): string[] {
     'mkdir -p "$SLURMD_NODENAME" && cp -P ./*.* "$SLURMD_NODENAME" 2>/dev/null; cd "$SLURMD_NODENAME" || exit',
     'if [ "$SLURM_LOCALID" = 0 ]; then',
     "set -e",
-    ...installLines(set, [step]),
+    ...provisionLines(set, step),
     ...files.map(fileText),
     "touch prepared",
     "set +e",

@@ -11,6 +11,8 @@ export interface Rollout extends Wiring {
   set: CommandSet;
   /** A shell word. */
   address(node: number): string;
+  /** The command that does what `listens` does, but on this node. */
+  listensOn(node: number): string;
 }
 
 /** Each process gets a process group, so that stopping it also stops what it started. Needs bash 4.3. */
@@ -108,9 +110,9 @@ export function startLines(
 }
 
 /** A server of the member's own node may listen on the loopback address alone. */
-function awaitLine({ id, node, port }: Listener, member: Member, { address }: Rollout): string {
-  const hosts = unique([...(node === member.node ? ["127.0.0.1"] : []), address(node)]);
-  return `await ${id} listens ${port} ${hosts.join(" ")}`;
+function awaitLine({ id, node, port }: Listener, member: Member, { address, listensOn }: Rollout): string {
+  if (node !== member.node) return `await ${id} listens ${port} ${address(node)}`;
+  return `await ${id} ${listensOn(node)} ${port} ${unique(["127.0.0.1", address(node)]).join(" ")}`;
 }
 
 function assignments(member: Member, rollout: Rollout): string[] {

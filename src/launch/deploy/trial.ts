@@ -47,6 +47,7 @@ function replayAbout({ replay, derived }: CommandSet, concs: number[]): string[]
   return comment(
     [
       "Repeat the measurement with upstream's replay client, on a server that has just started.",
+      "It needs git, and a python3 of 3.11 or later.",
       concs.length > 1 && `Set CONC for another of its concurrencies: ${concs.join(", ")}.`,
       derived && "The client's settings are those of the submitted launch.",
     ]

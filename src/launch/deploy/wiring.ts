@@ -41,6 +41,10 @@ const SERVICE_ADDRESSES = new Map([
   ["MOONCAKE_MASTER_IP", "mooncake-master"],
 ]);
 
+/** Servers that only their own node is sure to reach. */
+const LOCAL_KINDS = ["lmcache", "service"];
+
+const SERVICE_PORT_FLAGS = ["--port", "--rpc_port"];
 const HTTP_PORT_FLAGS = ["--http-port", "--port", "--server-port"];
 const SEAT_FIELDS = ["role", "worker", "rank"] as const;
 const WORKER_ADDRESS = /^(AGG|PREFILL|DECODE)_(?:(\d+)_)?(?:HEAD|NODE_(\d+))_IP$/;
@@ -62,7 +66,10 @@ function ofKind(members: Member[], ...kinds: string[]): Member[] {
 }
 
 function portOf({ starter, variables }: Member, ...flags: string[]): string | undefined {
-  const port = localPort(flagValue(starter.process.args, ...flags) ?? "", Number(variables.LOCAL_WORKER_RANK ?? 0));
+  const { cmd, args } = starter.process;
+  // A recipe's own service keeps some flags in its command.
+  const value = flagValue(args, ...flags) ?? new RegExp(` (?:${flags.join("|")})[= ](\\d+)`).exec(cmd)?.[1];
+  const port = localPort(value ?? "", Number(variables.LOCAL_WORKER_RANK ?? 0));
   return /^\d+$/.test(port) ? port : undefined;
 }
 
@@ -91,8 +98,8 @@ export function awaitedBy(member: Member, { members }: Wiring): Listener[] {
 }
 
 function awaitedPort(other: Member, member: Member): string | undefined {
-  if (SERVICE_PORTS.has(other.kind)) return portOf(other, "--port", "--rpc_port") ?? SERVICE_PORTS.get(other.kind);
-  if (other.kind === "lmcache") return other.node === member.node ? portOf(other, "--port") : undefined;
+  if (SERVICE_PORTS.has(other.kind)) return portOf(other, ...SERVICE_PORT_FLAGS) ?? SERVICE_PORTS.get(other.kind);
+  if (LOCAL_KINDS.includes(other.kind) && other.node === member.node) return portOf(other, ...SERVICE_PORT_FLAGS);
   if (other.kind !== "worker") return undefined;
   if (member.kind === "router") return other.rank === 0 ? portOf(other, ...HTTP_PORT_FLAGS) : undefined;
   const isOwnSidecar = member.kind === "sidecar" && SEAT_FIELDS.every((field) => member[field] === other[field]);
