@@ -14,9 +14,6 @@ const SANDBOX = ["--net", "--mount", "--uts", "--pid", "--fork", "--kill-child",
 /** The first process of a namespace must collect its orphans, which Node does not. */
 const INIT = ["bash", "--norc", "-c", '"$@"; exit $?', "init"];
 
-/** Their routers and workers speak protocols of their own, which the stand-in does not model. */
-const UNMODELLED = ["tokenspeed", "tilert"];
-
 const options = new Command("wiring")
   .requiredOption("--workspace <dir>", "a synced workspace")
   .option("--formats <list>", "the formats to try", "shell,docker,slurm")
@@ -44,11 +41,7 @@ function shapeOf({ processes }) {
 }
 
 function oneOfEachShape() {
-  const sets = show("--json")
-    .trim()
-    .split("\n")
-    .map(JSON.parse)
-    .filter(({ engine }) => !UNMODELLED.includes(engine));
+  const sets = show("--json").trim().split("\n").map(JSON.parse);
   const wanted = sets.filter(
     ({ lane, nodes, processes }) =>
       new RegExp(options.lanes).test(lane) && processes.length > 1 && nodes.length <= options.maxNodes,

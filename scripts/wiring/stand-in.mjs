@@ -10,12 +10,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 const ATTEMPTS = 300;
 const TEST_ADDRESS = /(?:10\.77\.0\.\d+|127\.0\.0\.1|localhost):\d+/g;
 const PORT_FLAGS =
-  "port http-port server-port grpc-port http_metadata_server_port metrics_port disaggregation-bootstrap-port";
+  "port http-port server-port grpc-port ctrl-port http_metadata_server_port metrics_port disaggregation-bootstrap-port";
 const OWN_ADDRESS_VARIABLES = ["MOONCAKE_LOCAL_HOSTNAME", "VLLM_NIXL_SIDE_CHANNEL_HOST", "ATOM_HOST_IP"];
 
 const { env } = process;
-const words = process.argv.slice(2);
-const line = words.join(" ");
+const words = process.argv.slice(2).flatMap((word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word);
+// TileRT's router writes the two ports of a worker after one address.
+const line = words.join(" ").replace(/([\d.]{7,}):(\d+):(\d+)/g, "$1:$2 $1:$3");
 if (/^python3? -(c|m pip) /.test(line)) process.exit(0);
 
 const flag = (name) => (words.includes(`--${name}`) ? words[words.lastIndexOf(`--${name}`) + 1] : undefined);
@@ -23,12 +24,18 @@ const address = networkInterfaces().eth0.find(({ family }) => family === "IPv4")
 const files = [...words, ...Object.values(env)]
   .filter((path) => /^[\w./-]{1,200}\.(json|ya?ml)$/.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile())
   .map((path) => readFileSync(path, "utf8"));
+const rpcAddress =
+  flag("data-parallel-address") && `${flag("data-parallel-address")}:${flag("data-parallel-rpc-port")}`;
 const settings = [line, ...Object.values(env), ...files].join("\n");
 const peers = [...new Set(settings.match(TEST_ADDRESS))];
-const rank = Number(flag("node-rank") ?? flag("data-parallel-start-rank") ?? flag("data-parallel-rank") ?? 0);
-const isRouter = /router|^atomesh|disaggregated /.test(line.split(" --")[0].concat(" "));
+const rankFlag = flag("node-rank") ?? flag("data-parallel-start-rank") ?? flag("data-parallel-rank");
+const rank = Number(rankFlag ?? env.TILERT_PD_NODE_RANK ?? 0);
+const isRouter = /router|^atomesh|^smg|disaggregated /.test(line.split(" --")[0].concat(" "));
 const isFrontend = line.includes("dynamo.frontend");
 const isSidecar = Boolean(flag("grpc-endpoint"));
+/** TokenSpeed's gateway listens at its workers' addresses, and they dial it. */
+const isGateway = words[0] === "smg";
+const dialled = [];
 const joined = new Set([0]);
 
 async function retry(what, attempt) {
@@ -59,6 +66,7 @@ async function etcd(action, request) {
 
 async function workersBehind() {
   if (isSidecar) return [flag("grpc-endpoint")];
+  if (isGateway) return dialled;
   if (!isFrontend) return line.concat(files).match(TEST_ADDRESS) ?? [];
   const { kvs = [] } = await etcd("range", { key: "workers/", range_end: "workers0" });
   return kvs.map(({ value }) => atob(value));
@@ -66,6 +74,7 @@ async function workersBehind() {
 
 async function answer(path) {
   if (path.startsWith("/join/")) return String(joined.add(Number(path.slice(6))).size);
+  if (path.startsWith("/dial/")) return String(dialled.push(path.slice(6)));
   if (!isRouter && !isFrontend && !isSidecar) return env.PROCESS;
   const replies = await Promise.all((await workersBehind()).map((worker) => post(worker, path)));
   if (replies.length === 0) throw new Error("There is no worker.");
@@ -90,21 +99,23 @@ async function listenEverywhere() {
     ...PORT_FLAGS.split(" ").map(flag),
     isRouter && /^port: (\d+)/m.exec(settings)?.[1],
     !isRouter && !isSidecar && /tcp:\/\/\*:(\d+)/.exec(line)?.[1],
-    line.startsWith("mooncake_master") && !flag("port") && (flag("rpc_port") ?? "50051"),
+    words.includes("mooncake_master") && !flag("port") && (flag("rpc_port") ?? "50051"),
   ];
   for (const port of new Set(ports.filter(Boolean))) await listen(port, host);
+  if (isGateway) for (const peer of line.match(TEST_ADDRESS)) await listen(...peer.split(":").reverse());
 }
 
 /** Rank 0 listens at its worker's meeting point, and the other ranks report there. */
 async function meetOtherRanks() {
   const point =
     flag("dist-init-addr") ??
+    env.TILERT_PD_RDZV ??
     (flag("master-addr") && `${flag("master-addr")}:29501`) ??
-    (flag("data-parallel-address") && `${flag("data-parallel-address")}:${flag("data-parallel-rpc-port")}`);
+    rpcAddress;
   if (!point) return;
   if (rank > 0) return retry(`rank 0 at ${point}`, () => post(point, `/join/${rank}`));
   await listen(...point.split(":").reverse());
-  await retry("the other ranks", async () => joined.size >= Number(flag("nnodes") ?? 1));
+  await retry("the other ranks", async () => joined.size >= Number(flag("nnodes") ?? env.TILERT_PD_NNODES ?? 1));
 }
 
 async function reach(peer) {
@@ -115,6 +126,7 @@ async function reach(peer) {
 if (Number(env.SLURM_PROCID ?? 0) > 0) await sleep(ATTEMPTS * 1000);
 else {
   if (/:\/\/:\d|(^|[\s=]):\d{4}/.test(settings)) throw new Error("An address is empty.");
+  if (words[0] === "mpirun" && env.SLURM_NODELIST) throw new Error("mpirun would use every node of the job.");
   const foreign = OWN_ADDRESS_VARIABLES.find((name) => /^10\./.test(env[name] ?? "") && env[name] !== address);
   if (foreign) throw new Error(`${foreign} is not this host's address.`);
   await listenEverywhere();
@@ -123,6 +135,9 @@ else {
   const own = await listen(0);
   if (/dynamo[.-]/.test(line.split(" --model")[0]) && !isFrontend && !words.includes("--headless")) {
     await retry("etcd", () => etcd("put", { key: `workers/${env.PROCESS}`, value: `${address}:${own}` }));
+  }
+  if (line.includes("tokenspeed.cli") && rank === 0) {
+    await retry("the gateway", () => post(rpcAddress, `/dial/${address}:${own}`));
   }
   writeFileSync(`/run/wiring/ready/${env.PROCESS}`, JSON.stringify({ pid: process.pid, address }));
 }
