@@ -41,7 +41,7 @@ export function bestPoint(measured: readonly MeasuredSet[], target: ServiceTarge
 /** Why none of the measurements meets the target, and what comes nearest. */
 export function whyOutOfReach(measured: readonly MeasuredSet[], { minInteractivity, maxGpus }: ServiceTarget): string {
   if (measured.length === 0) {
-    return "No matching point has a measurement. Only a sync without --git-only reads them from the dashboard.";
+    return "No matching point has a measurement. The dashboard has none of them yet, or the sync was --git-only.";
   }
   const small = measured.filter((each) => meetsTarget(each, { maxGpus }));
   const limit = maxGpus === undefined ? "" : ` on at most ${counted(maxGpus, "GPU")}`;

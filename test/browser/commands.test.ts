@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { aLane, aPoint } from "../support/builders.ts";
+import { aLane, aLaunch, aPoint } from "../support/builders.ts";
 import { runCli } from "../support/cli.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 import { copiedTab, pick, useBrowser } from "./browser.ts";
@@ -73,6 +73,12 @@ test("hosts fill in the scripts as they do in `show`, and a wrong list gives no 
     await page.getByRole("tab", { name }).click();
     expect(await copiedTab(page)).toBe((await runCli([...launch, ...options], { cwd })).stdout);
   }
+});
+
+test("a flag in a disclosure is shown as code", async () => {
+  const launch = aLaunch({ notes: [{ code: "no-tool-parser", text: "Add `--parser heron` to the workers." }] });
+  const page = await open(await siteWithLanes(aLane({ points: [aPoint({ launch })] })));
+  expect(await page.textContent(".disclosures code")).toBe("--parser heron");
 });
 
 test("Check sends one request, and Measure replays the chosen concurrency beside its figures", async () => {

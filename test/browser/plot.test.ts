@@ -65,6 +65,7 @@ test("taps on overlapping points take them in turn, and the readout names the la
   }
 });
 
+// Headless Chromium has no shortcuts of its own, so Back itself is tested apart.
 test("Alt+Left is left to the browser, on the plot and on the tabs", async () => {
   const page = await open(url);
   await page.evaluate(() => addEventListener("keydown", (event) => (window.taken = event.defaultPrevented)));
@@ -74,6 +75,16 @@ test("Alt+Left is left to the browser, on the plot and on the tabs", async () =>
     expect(await page.evaluate(() => window.taken)).toBe(false);
     expect(await page.locator(`${control}:focus`).count()).toBe(1);
   }
+});
+
+test("Back leaves the explorer in one step, however many points were chosen", async () => {
+  const page = await open("about:blank");
+  await page.goto(url);
+  for (const conc of [4, 128]) await page.mouse.click(...(await centreOf(page, conc)));
+  await page.goBack();
+  expect(page.url()).toBe("about:blank");
+  await page.goForward();
+  await expect.poll(() => selection(page)).toMatchObject({ conc: "128" });
 });
 
 test("a superseded point is marked, and a fault of the figures stands beside them", async () => {

@@ -151,7 +151,7 @@ it("ends with a request, the replay and the figure to expect", () => {
   }));
   const set = setOf([aWorker()], { concs: [4, 8], replay, measurements, launch: { syntheticAcceptance: 3 } });
   const script = scriptOf(set, { hosts: ["192.0.2.1"], conc: 8 });
-  expect(script).toMatch(/shows:\n# {3}- At concurrency 8: 800 tok\/s\/GPU, at 50.0 .*\n# The benchmark forced/);
+  expect(script).toMatch(/measured:\n# {3}- At concurrency 8: 800 tok\/s\/GPU, at 50.0 .*\n# The benchmark forced/);
   expect(run(script, "check", {}, { curl: 'echo "$@"' }).stdout).toMatch(
     /127.0.0.1:30000\/v1\/chat.*"model":"acme\/Heron-FP4"/,
   );

@@ -97,5 +97,5 @@ function expectedLines(set: CommandSet, concs: number[]): string[] {
   const caveat =
     `The benchmark forced an acceptance length of ${syntheticAcceptance}, and this launch does not. ` +
     "Your figures will differ as far as the real acceptance length does.";
-  return [...titled("The dashboard shows:", figures), ...(syntheticAcceptance === undefined ? [] : comment(caveat))];
+  return [...titled("InferenceX measured:", figures), ...(syntheticAcceptance === undefined ? [] : comment(caveat))];
 }

@@ -88,7 +88,7 @@ function disclosures(set: CommandSet, repoUrl: string): Child {
   const items = [
     donor && donorText(donor, repoUrl),
     needsAcceptance && `The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`,
-    ...notes.filter((note) => !isAboutFigures(note)).map(({ text }) => text),
+    ...notes.filter((note) => !isAboutFigures(note)).map(({ text }) => prose(text)),
     ...install.filter((line) => line.startsWith("#")).map((note) => withPinnedLink(set, note.slice(1))),
     ...setup.map(({ reason, script, command }) => [
       `Upstream's setup is not part of these commands. ${reason}`,
