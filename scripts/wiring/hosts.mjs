@@ -6,7 +6,7 @@ export const ROOT = "/run/wiring";
 export const BRIDGE_ADDRESS = "10.77.0.254";
 
 const SERVERS =
-  "python python3 vllm vllm-rs vllm-router trtllm-serve trtllm-llmapi-launch mpirun numactl atomesh smg lmcache mooncake_master mooncake_client";
+  "python python3 vllm vllm-rs vllm-router trtllm-serve trtllm-llmapi-launch mpirun numactl atomesh smg umbp_master lmcache mooncake_master mooncake_client";
 
 /** Pyxis is absent, so a step runs on its test host itself. So is PMIx. */
 const SRUN = `for word; do

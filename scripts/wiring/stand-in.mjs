@@ -98,7 +98,8 @@ async function listenEverywhere() {
   const ports = [
     ...PORT_FLAGS.split(" ").map(flag),
     isRouter && /^port: (\d+)/m.exec(settings)?.[1],
-    !isRouter && !isSidecar && /tcp:\/\/\*:(\d+)/.exec(line)?.[1],
+    !isRouter && !isSidecar && /"endpoint": ?"tcp:\/\/[^:]+:(\d+)/.exec(line)?.[1],
+    /^umbp_master [\d.]+:(\d+)/.exec(line)?.[1],
     words.includes("mooncake_master") && !flag("port") && (flag("rpc_port") ?? "50051"),
   ];
   for (const port of new Set(ports.filter(Boolean))) await listen(port, host);

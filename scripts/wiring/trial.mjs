@@ -64,7 +64,8 @@ async function submitJob() {
 
 async function prove() {
   createHosts(nodes.length);
-  writeFileSync(`${ROOT}/work/launch.sh`, script);
+  // The stand-ins are on PATH, so a program loses its folder in the image.
+  writeFileSync(`${ROOT}/work/launch.sh`, script.replace(/^( *)\/[\w./-]+\//gm, "$1"));
   const launch = format === "slurm" ? await submitJob() : startNodes();
   await until("every process listens and has reached its peers", () => {
     const ended = nodes.find(({ index }) => !launch.isRunning(index));
