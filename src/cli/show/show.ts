@@ -26,6 +26,9 @@ import {
 
 const SUGGESTIONS = 8;
 
+/** A line of JSON starts with the fields that identify its command set. */
+const FIRST_FIELDS = "page lane engine hardware checkpoint image deployment gpus concs kv router derived status";
+
 type ShowOptions = Filters & ServiceTarget & Pick<DeployOptions, "format" | "hosts"> & { json?: boolean };
 
 /** What `show` prints: JSON lines, one launch, the points of one lane, or every lane. */
@@ -75,28 +78,12 @@ async function unknownLane(workspace: Workspace, lane: string, keys: string[]): 
   return new UsageError(`There is no lane ${lane}.${hint}\`agentx-mirror show\` lists the lanes.`);
 }
 
-/** The fields that identify a command set come first. */
 function jsonLine(set: CommandSet & { bestConc?: number }): string {
-  const { page, lane, engine, hardware, checkpoint, image, deployment, gpus, concs, kv, router, derived, status } = set;
-  const identity = {
-    page,
-    lane,
-    engine,
-    hardware,
-    checkpoint,
-    image,
-    deployment,
-    gpus,
-    concs,
-    kv,
-    router,
-    derived,
-    status,
-  };
-  return `${JSON.stringify({ ...identity, ...set, nodes: nodePlan(set) })}\n`;
+  const order = Object.fromEntries(FIRST_FIELDS.split(" ").map((field) => [field, undefined]));
+  return `${JSON.stringify({ ...order, ...set, nodes: nodePlan(set) })}\n`;
 }
 
-/** One line a lane, by page. */
+/** One line for each lane, under the title of its page. */
 function overview({ pin }: Output, matches: MatchedPoint[], command: string): string[] {
   const lanes = [...groupBy(matches, ({ lane }) => lane).values()];
   const rows = alignColumns(lanes.map(laneRow));

@@ -73,7 +73,7 @@ begin() {
 
 keep_watching() { while watch_processes; do sleep 1; done; }`.split("\n");
 
-/** The containers of a node share it without a mount. */
+/** By default it is /dev/shm, which the containers of a node already share. */
 const RUN_DIR = `export RUN_DIR="\${RUN_DIR:-/dev/shm}"`;
 
 /** The placeholders that the plan cannot fill in, with their meanings. */

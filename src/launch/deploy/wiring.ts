@@ -73,7 +73,7 @@ function portOf({ starter, variables }: Member, ...flags: string[]): string | un
   return /^\d+$/.test(port) ? port : undefined;
 }
 
-/** The node that an address placeholder means to this member. Undefined for any other placeholder. */
+/** The node whose address fills this placeholder in the member's command. Undefined if it is no address. */
 export function nodeNamed(name: string, member: Member, { members, nodes }: Wiring): number | undefined {
   if (name === "NODE_IP") return member.node;
   if (name === "HEAD_IP") return nodes.find(({ head }) => head)?.index;

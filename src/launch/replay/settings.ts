@@ -1,6 +1,6 @@
 const CLIENT_SETTING = /^(AIPERF_|AGENTIC_|WEKA_|(DURATION|FRAMEWORK|MAX_MODEL_LEN|MODEL_PREFIX|REPLAY_CMD)$)/;
 
-/** Where the cluster keeps things, and what it scrapes. A run without the fast label is the only kind on the dashboard. */
+/** The cluster's own paths and addresses, and the switch for a shortened run, which the dashboard never shows. */
 const CLUSTER_SETTING = /_(DIR|PATH|URLS?|VENV|CLI|PYTHON|BIN|FAST)$/;
 
 /** The variables that shape the replay client's command. */
