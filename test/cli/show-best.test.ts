@@ -35,7 +35,9 @@ it.each([
     bestConc: conc,
     nodes: [{ index: 0 }],
   });
-  expect(await shown(target)).toMatch(new RegExp(`^#!.*\\n# ${lane}\\n[\\s\\S]*shows:\\n# +- At concurrency ${conc}:`));
+  expect(await shown(target)).toMatch(
+    new RegExp(`^#!.*\\n# ${lane}\\n[\\s\\S]*measured:\\n# +- At concurrency ${conc}:`),
+  );
 });
 
 it.each([
