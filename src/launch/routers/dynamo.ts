@@ -178,7 +178,7 @@ function buildLines(repository: string, revision: string): string[] {
     `apt-get update && apt-get install -y ${tools} # to build Dynamo`,
     `command -v cargo >/dev/null || { curl -fsSL https://sh.rustup.rs | sh -s -- -y && . "$HOME/.cargo/env"; } # to build Dynamo`,
     `rm -rf ${CHECKOUT} && git clone -- ${quoteLiteral(repository)} ${CHECKOUT}`,
-    `git -C ${CHECKOUT} switch --detach -- ${ref} || { git -C ${CHECKOUT} fetch origin -- ${ref} && git -C ${CHECKOUT} switch --detach FETCH_HEAD; }`,
+    `git -C ${CHECKOUT} switch --detach -- ${ref} || (git -C ${CHECKOUT} fetch origin -- ${ref} && git -C ${CHECKOUT} switch --detach FETCH_HEAD)`,
     `(cd ${CHECKOUT}/lib/bindings/python && pip install 'maturin[patchelf]' && maturin build --release -o ${CHECKOUT}/wheels)`,
     `pip install ${CHECKOUT}/wheels/ai_dynamo_runtime*.whl -e ${CHECKOUT}`,
   ];

@@ -25,6 +25,9 @@ const TIER_LABELS: Record<string, string> = { none: "no KV offload", hicache: "H
 const NO_SETTINGS: ProcessSettings = { args: [], env: {} };
 /** A word of an install line that is neither an option nor an address. */
 const PACKAGE = /^'?[A-Za-z][^:/]*$/;
+/** One argument of an install line. An option of pip that takes a value counts as one with that value. */
+const INSTALL_ARGUMENT =
+  /(?:(?:-[cefir]|--(?:constraint|editable|find-links|(?:extra-)?index-url|requirement|(?:no|only)-binary)) )?\S+/g;
 const CACHE_PROGRAM = /\b(mooncake_(master|client|store)|lmcache|umbp)/;
 
 /** A recipe may start a cache server as a generic service. */
@@ -66,7 +69,7 @@ function installWithoutTier({ install, kv }: Launch, processes: Process[], suppo
   if (workersOf({ processes }).some((worker) => namesTier(support.transferOf(worker), kv))) return install;
   return install.flatMap((line) => {
     if (!namesTier(line, kv)) return [line];
-    const words = line.split(" ").filter((word) => !namesTier(word, kv));
+    const words = (line.match(INSTALL_ARGUMENT) ?? []).filter((word) => !namesTier(word, kv));
     const start = words.findIndex((word) => /^(un)?install$/.test(word)) + 1;
     return start > 0 && words.slice(start).some((word) => PACKAGE.test(word)) ? [words.join(" ")] : [];
   });

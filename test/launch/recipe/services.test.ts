@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { yamlText } from "../../../src/launch/recipe/file-text.ts";
 import { parsePythonYaml } from "../../../src/upstream/python/yaml.ts";
@@ -41,6 +42,13 @@ test("a source build of Dynamo is commands, in which the revision stays text", a
   const { install } = await launchWith({ dynamo: { source: { rev: "abc\nreboot" } } });
   expect(install).toContainEqual(expect.stringContaining("switch --detach -- $'abc\\nreboot'"));
   expect(install.filter((line) => !/dynamo/i.test(line))).toEqual([]);
+});
+
+test("a revision of Dynamo that cannot be fetched stops the script, so that no other is built", async () => {
+  const { install } = await launchWith({ dynamo: { source: { rev: "abc" } } });
+  const checkout = install.find((line) => line.includes("switch"));
+  const { status, stdout } = spawnSync("bash", ["-ec", `git() { return 7; }\n${checkout}\necho building`]);
+  expect([status, String(stdout)]).toEqual([7, ""]);
 });
 
 test("Mooncake stores fold by port, and everyone finds the master", async () => {

@@ -234,6 +234,8 @@ describe("the former tier's packages", () => {
   it.each([
     [NIXL, [own], []],
     [NIXL, [mixed], ["pip install fastapi"]],
+    [NIXL, [`${mixed} --find-links https://example.com/Mooncake -q`], ["pip install fastapi -q"]],
+    [NIXL, [`${own} -i https://example.com/simple`], []],
     [MOONCAKE, [own], [own]],
   ])("with transfer by %j, %j become %j", (connector, install, kept) => {
     const submitted = disaggregated(multi(connector, STORE), { kv: "mooncake", install });
