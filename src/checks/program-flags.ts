@@ -1,6 +1,7 @@
 // The flags of routers and frontends. An image does not say which version of them it holds.
 import { unique } from "../model/collections.ts";
 import type { CommandSet } from "../model/command-set.ts";
+import { isCommitId } from "../model/commit-id.ts";
 import type { Process } from "../model/launch.ts";
 import type { EngineSourceSettings, FlagSource, ProgramSettings } from "../model/pipeline/images.ts";
 import { type Result, success } from "../model/result.ts";
@@ -27,7 +28,7 @@ function installedRevision({ package: name, repository }: ProgramSettings, insta
   const release = words.map((word) => word.split("==")).find(([each]) => name && each === name)?.[1];
   if (release) return /^\d+\.\d+\.\d+$/.test(release) ? `v${release}` : undefined;
   const isBuilt = repository && words.some((word) => word.replace(/\.git$/, "").endsWith(`/${repository}`));
-  return isBuilt ? words.find((word) => /^[0-9a-f]{40}$/.test(word)) : undefined;
+  return isBuilt ? words.find(isCommitId) : undefined;
 }
 
 /** One verdict for each of these processes that runs a program whose source is listed. */

@@ -1,3 +1,4 @@
+import { namesOf } from "../launch/variants/settings.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { Finding } from "../model/outcome.ts";
@@ -46,7 +47,7 @@ function suspectSettings(lanes: Lane[]): Verdict[] {
   const uses = lanes.flatMap(({ key, points }) =>
     points.flatMap(({ launch }) =>
       launch.processes
-        .flatMap(({ args, env }) => [...args.map(([flag]) => flag), ...Object.keys(env)])
+        .flatMap(namesOf)
         .filter((name) => SUSPECT.test(name))
         .map((name) => ({ lane: key, name, hasNote: launch.notes.some(({ text }) => text.includes(name)) })),
     ),

@@ -1,8 +1,8 @@
 import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
 import { flagNumber, workersOf } from "../model/args.ts";
-import { ascending, groupBy, unique } from "../model/collections.ts";
-import { allLanes } from "../model/lanes.ts";
+import { groupBy } from "../model/collections.ts";
+import { allLanes, concsOf } from "../model/lanes.ts";
 import type { RawLaunch } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Declared } from "../model/page.ts";
@@ -41,7 +41,7 @@ function topologyFindings(lane: string, points: DeclaredPoint[], engine: Engine)
   return [...groupBy(found, ({ text }) => text)].map(([text, same]) => ({
     code: TOPOLOGY_MISMATCH.code,
     lane,
-    message: `At concurrency ${ascending(unique(same.flatMap(({ concs }) => concs))).join(", ")}, the master config ${text}.`,
+    message: `At concurrency ${concsOf(same).join(", ")}, the master config ${text}.`,
     fix: TOPOLOGY_MISMATCH.fix,
   }));
 }

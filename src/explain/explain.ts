@@ -8,6 +8,7 @@ import { LaneError } from "../model/errors.ts";
 import type { Launch, Process, Removal } from "../model/launch.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { inScope } from "../model/pipeline/scope.ts";
+import { sourceKindOf } from "../model/upstream.ts";
 import { recipeLocator } from "./recipe-origin.ts";
 import { scriptLines } from "./script-origin.ts";
 
@@ -63,7 +64,7 @@ export async function explainSet(
 ): Promise<ExplainedSet> {
   const { commit, recipe } = set.provenance;
   const config = (await upstream.reader.masterAt(commit)).lane(set.lane);
-  const kind = /\.ya?ml$/.test(recipe) ? "recipe" : "script";
+  const kind = sourceKindOf(recipe);
   const scope = scopeFactsOf(config, set.engine, kind);
   const rulebook = rulebookFor(pipeline.settings, scope);
   const facts = pipeline.clusters.facts.filter((fact) => inScope(fact.when, scope));

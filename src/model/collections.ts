@@ -28,8 +28,15 @@ export function ascending(numbers: Iterable<number>): number[] {
   return [...numbers].sort((a, b) => a - b);
 }
 
+/** A Map or a WeakMap. */
+interface Memo<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** The map's value for the key, computed on first use. */
-export function remember<K, V>(map: Map<K, V>, key: K, compute: () => V): V {
+export function remember<K, V>(map: Memo<K, V>, key: K, compute: () => V): V {
   if (!map.has(key)) map.set(key, compute());
   return map.get(key) as V;
 }
@@ -46,4 +53,18 @@ export function canonicalJson(value: unknown): string {
 /** A table's own entry, so that a name such as `constructor` finds nothing. */
 export function lookUp<T>(table: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/** The items that pass, or all of them if none does. */
+export function narrow<T>(items: T[], passes: (item: T) => boolean): T[] {
+  const passing = items.filter((item) => passes(item));
+  return passing.length > 0 ? passing : items;
+}
+
+/** Lowest cost first. An item's later costs only break ties, and false is lower than true. */
+export function sortedByCosts<T>(items: T[], costsOf: (item: T) => (number | boolean)[]): T[] {
+  return items
+    .map((item) => ({ item, costs: costsOf(item).map(Number) }))
+    .sort((a, b) => a.costs.map((cost, index) => cost - (b.costs[index] ?? 0)).find(Boolean) ?? 0)
+    .map(({ item }) => item);
 }

@@ -20,9 +20,19 @@ export const STATUS_LABELS: Record<CommandSet["status"], string> = {
   derived: "Derived — not run",
 };
 
+/** A run measured it, on main or in a pull request. */
+export function isMeasured({ status }: Pick<CommandSet, "status">): boolean {
+  return status === "verified" || status === "verified-pr";
+}
+
+/** Names one of a point's command sets as `router/kv`. What is unavailable may have only one of the two. */
+export function variantId({ router, kv }: { router?: string; kv?: string }): string {
+  return [router, kv].filter(Boolean).join("/");
+}
+
 /** A detail names the tier that twins were "measured with", which only a launch that ran may claim. */
 export function shownDetail({ detail, status }: Pick<CommandSet, "detail" | "status">): string {
-  return status === "verified" || status === "verified-pr" ? detail : detail.replace("measured with", "submitted with");
+  return isMeasured({ status }) ? detail : detail.replace("measured with", "submitted with");
 }
 
 /** The submitted command set of a point, then its derived ones. Only the first carries measurements. */

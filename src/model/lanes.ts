@@ -1,3 +1,4 @@
+import { ascending, unique } from "./collections.ts";
 import type { Note } from "./launch.ts";
 import type { Lane, Output, Point } from "./page.ts";
 
@@ -11,6 +12,31 @@ export function lanesByKey(output: Output | undefined): Map<string, Lane> {
 
 export function heldLanes(output: Pick<Output, "pages">): { lane: string; reason: string }[] {
   return allLanes(output).flatMap(({ key, held }) => (held ? { lane: key, reason: held } : []));
+}
+
+export function frozenPages({ pages }: Pick<Output, "pages">): { page: string; reason: string }[] {
+  return pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : []));
+}
+
+export function hardwareLabel(labels: Output["hardware"], id: string): string {
+  return labels.find((each) => each.id === id)?.label ?? id.toUpperCase();
+}
+
+/** Those of the labelled hardware that these lanes run on, in display order, and then any other of theirs. */
+export function hardwareOf(lanes: Lane[], labels: Output["hardware"]): Output["hardware"] {
+  const used = lanes.map(({ hardware }) => hardware);
+  const ids = unique([...labels.map(({ id }) => id), ...used]).filter((id) => used.includes(id));
+  return ids.map((id) => ({ id, label: hardwareLabel(labels, id) }));
+}
+
+/** Each concurrency once, in ascending order. */
+export function concsOf(points: readonly Pick<Point, "concs">[]): number[] {
+  return ascending(unique(points.flatMap(({ concs }) => concs)));
+}
+
+/** Each concurrency of each point counts. */
+export function pointCount(points: readonly Pick<Point, "concs">[]): number {
+  return points.reduce((sum, { concs }) => sum + concs.length, 0);
 }
 
 export function lowestConc({ concs }: Pick<Point, "concs">): number {

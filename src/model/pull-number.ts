@@ -1,3 +1,4 @@
+import { isCommitPrefix } from "./commit-id.ts";
 import { UsageError } from "./errors.ts";
 
 const PULL = /^(?:#|https?:\/\/\S+?\/([^/\s]+\/[^/\s]+)\/pull\/)?([1-9]\d{0,8})(?:[/?#]\S*)?$/;
@@ -32,7 +33,7 @@ export interface NamedOverlay {
 /** Reads `4673` or `4673@SHA`. */
 export function namedOverlay(typed: string | number, repository: string): NamedOverlay {
   const [, pull = "", commit] = /^(.*?)(?:@([^@/]*))?$/s.exec(String(typed).trim()) ?? [];
-  if (commit !== undefined && !/^[0-9a-f]{7,40}$/i.test(commit)) {
+  if (commit !== undefined && !isCommitPrefix(commit.toLowerCase())) {
     throw new UsageError(`--overlay ${typed}: after the @, give 7 to 40 hex digits of a commit.`);
   }
   return { pr: upstreamPull(pull, repository), commit: commit?.toLowerCase() };

@@ -80,3 +80,8 @@ export interface LaneInputs {
   /** Libraries, launchers, runner tables and golden curves. */
   shared: string[];
 }
+
+/** From the path in a point's provenance, which does not store the kind. */
+export function sourceKindOf(path: string): RawPoint["source"]["kind"] {
+  return /\.ya?ml$/.test(path) ? "recipe" : "script";
+}

@@ -1,4 +1,5 @@
 import { unique, uniqueBy } from "../model/collections.ts";
+import { frozenPages } from "../model/lanes.ts";
 import type { CheckResult, Finding, SyncOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import { REPORT_FORMAT, type Report, type ReportedFinding } from "../model/report.ts";
@@ -25,7 +26,7 @@ export function buildReport({ base, output, outcome }: ReportInput): Report {
     skipped: outcome.skipped,
     skipCauses: skipCausesOf(outcome.skipped),
     held: outcome.held,
-    frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
+    frozen: frozenPages(output),
     unmeasuredPoints: outcome.unmeasuredPoints,
     departures: outcome.departures,
     newSettings: outcome.newSettings,

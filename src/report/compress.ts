@@ -1,4 +1,5 @@
 import { ascending, groupBy, unique } from "../model/collections.ts";
+import { pointCount } from "../model/lanes.ts";
 import type { Change, LaneDiff, PointGroup } from "../model/report.ts";
 
 /** One change at one concurrency. `was` is the concurrency that its old value belongs to. */
@@ -65,7 +66,7 @@ function asOneRow(same: [Change, ...Change[]], lanePoints: number | undefined): 
     ...groups[0],
     concs: ascending(groups.flatMap(({ concs }) => concs)),
   }));
-  const scope = points.flatMap(({ concs }) => concs).length === lanePoints ? "all" : "some";
+  const scope = pointCount(points) === lanePoints ? "all" : "some";
   return { ...same[0], before: listOf("before"), after: listOf("after"), points, scope };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../model/collections.ts";
+import { pointCount } from "../model/lanes.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
 import { counted, few } from "../model/plain-text.ts";
 import type { LaneDiff, Report, ReportedFinding } from "../model/report.ts";
@@ -57,7 +58,7 @@ function hiddenPoints(report: Report): Decision[] {
   const untold = hiddenPointsOf(report.overlays).filter(({ lane }) => !told.includes(lane));
   return byNewness(report, untold, hiddenDigest).map(([isNew, hidden]) => {
     const pulls = unique(hidden.map(({ overlay }) => `PR ${overlay}`));
-    const count = counted(hidden.flatMap(({ concs }) => concs).length, "concurrency", "concurrencies");
+    const count = counted(pointCount(hidden), "concurrency", "concurrencies");
     const text = `${few(pulls, 8)} ${pulls.length === 1 ? "hides" : "hide"} main's verified points at ${count} behind points that are not yet measured. Publish now, or wait for a \`/use\` run.`;
     return { text, lanes: keysOf(hidden), isNew };
   });

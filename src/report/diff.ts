@@ -1,4 +1,6 @@
 import { groupBy, unique } from "../model/collections.ts";
+import { variantId } from "../model/command-set.ts";
+import { hardwareOf } from "../model/lanes.ts";
 import type { Departure } from "../model/outcome.ts";
 import type { Output, Page, Point } from "../model/page.ts";
 import type { Diff, LaneDiff, PageCounts, PageDiff, Tally } from "../model/report.ts";
@@ -10,7 +12,6 @@ import { addedLane, keptLane, removedLane, replacementsOf } from "./diff/lanes.t
 import { groupSlots } from "./diff/matching.ts";
 import { comparePerformance } from "./diff/performance.ts";
 import { type PlacedLane, placedLanes } from "./diff/placed-lanes.ts";
-import { variantId } from "./diff/points.ts";
 import { changeLine, pointsText } from "./wording.ts";
 
 /** The differences by meaning. Without `before`, every lane is added. `departures` say why lanes and runs left. */
@@ -60,7 +61,7 @@ function pointsOf({ points }: PlacedLane): Point[] {
 }
 
 /** Of a lane that stays, only a withdrawn run is a departure. */
-function withDeparture(lane: LaneDiff, departures: readonly Departure[]): LaneDiff {
+export function withDeparture(lane: LaneDiff, departures: readonly Departure[]): LaneDiff {
   const departure = departures.find(
     (each) => each.lane === lane.lane && (lane.kind === "removed" || each.cause === "withdrawn"),
   );
@@ -96,13 +97,11 @@ function comparePages(before: Output | undefined, after: Output): PageDiff[] {
 }
 
 function countsOf({ lanes }: Page, labels: Output["hardware"]): PageCounts {
-  const used = lanes.map(({ hardware }) => hardware);
-  const ids = unique([...labels.map(({ id }) => id), ...used]).filter((id) => used.includes(id));
   return {
     lanes: lanes.length,
     deployments: lanes.flatMap(({ points }) => unique(points.map(({ deploymentId }) => deploymentId))).length,
     points: lanes.flatMap(({ points }) => points).length,
-    hardware: ids.map((id) => labels.find((label) => label.id === id)?.label ?? id.toUpperCase()),
+    hardware: hardwareOf(lanes, labels).map(({ label }) => label),
   };
 }
 

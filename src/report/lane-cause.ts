@@ -1,4 +1,5 @@
 import { unique } from "../model/collections.ts";
+import { isMeasured } from "../model/command-set.ts";
 import { few } from "../model/plain-text.ts";
 import type { LaneDiff, PointSource } from "../model/report.ts";
 
@@ -35,7 +36,7 @@ export function causeText(lane: LaneDiff): string {
 }
 
 function sourceText({ status, pr, run, commit }: PointSource): string {
-  const evidence = run ? `${status.startsWith("verified") ? "verified by " : ""}run ${run}` : "";
+  const evidence = run ? `${isMeasured({ status }) ? "verified by " : ""}run ${run}` : "";
   const origin = pr ? `PR ${pr}` : commit && `commit \`${commit.slice(0, 8)}\``;
   return [origin, status === "in-progress" ? "not yet measured" : evidence].filter(Boolean).join(", ");
 }

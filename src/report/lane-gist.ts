@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../model/collections.ts";
+import { pointCount } from "../model/lanes.ts";
 import { counted, few } from "../model/plain-text.ts";
 import type { Change, LaneDiff, PointGroup } from "../model/report.ts";
 import { performanceClause } from "./performance-text.ts";
@@ -13,21 +14,21 @@ const OTHER = "other setting";
 /** What happened to lanes that share a story, such as "new image; DEP8 moves to 32, 64, 96; 4 flags change". */
 export function gistText(lanes: [LaneDiff, ...LaneDiff[]]): string {
   const [lane] = lanes;
-  if (lane.kind === "added") return `new, with ${pointCount(lanes.flatMap(({ pointsAdded }) => pointsAdded))}`;
+  if (lane.kind === "added") return `new, with ${countedPoints(lanes.flatMap(({ pointsAdded }) => pointsAdded))}`;
   const clauses = lane.kind === "removed" ? removalClauses(lanes) : changeClauses(lane);
   const gist = unique([...clauses, lane.performance && performanceClause(lane.performance)].filter(Boolean)).join("; ");
   return gist || (lane.kind === "derived-only" ? "only derived command sets change" : "only the provenance changes");
 }
 
-function pointCount(groups: PointGroup[]): string {
-  return counted(groups.flatMap(({ concs }) => concs).length, "point");
+function countedPoints(groups: PointGroup[]): string {
+  return counted(pointCount(groups), "point");
 }
 
 function removalClauses(lanes: [LaneDiff, ...LaneDiff[]]): (string | false | undefined)[] {
   const [{ departure, replacedBy }] = lanes;
   const heirs = replacedBy.map((key) => `\`${key}\``);
   return [
-    `removed, with ${pointCount(lanes.flatMap(({ pointsRemoved }) => pointsRemoved))}`,
+    `removed, with ${countedPoints(lanes.flatMap(({ pointsRemoved }) => pointsRemoved))}`,
     departure?.reason,
     heirs.length > 0 && `replaced by ${few(heirs, 2)}`,
   ];
@@ -38,8 +39,8 @@ function changeClauses(lane: LaneDiff): (string | false | undefined)[] {
   const changes = [...lane.changes, ...formers.flatMap((each) => each.changes)];
   const moves = pointMoves(lane, { brief: true });
   const totals = [
-    lane.pointsAdded.length > 0 && `${pointCount(lane.pointsAdded)} added`,
-    lane.pointsRemoved.length > 0 && `${pointCount(lane.pointsRemoved)} removed`,
+    lane.pointsAdded.length > 0 && `${countedPoints(lane.pointsAdded)} added`,
+    lane.pointsRemoved.length > 0 && `${countedPoints(lane.pointsRemoved)} removed`,
   ];
   return [
     ...["image", "checkpoint"].map((kind) => changes.some((change) => change.kind === kind) && `new ${kind}`),

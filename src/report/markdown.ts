@@ -1,5 +1,6 @@
 import { uncheckedCount } from "../model/check-counts.ts";
-import { ascending, groupBy, unique } from "../model/collections.ts";
+import { groupBy } from "../model/collections.ts";
+import { concsOf } from "../model/lanes.ts";
 import { commentUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome, Skipped } from "../model/outcome.ts";
 import { counted, few } from "../model/plain-text.ts";
@@ -192,7 +193,7 @@ function gapsSection({ held, skipped, frozen, unmeasuredPoints, diff }: Report):
     ),
   );
   const points = [...groupBy(unmeasuredPoints, ({ lane }) => lane)].map(
-    ([lane, rows]) => `${code(lane)} at ${ascending(unique(rows.flatMap(({ concs }) => concs))).join(", ")}`,
+    ([lane, rows]) => `${code(lane)} at ${concsOf(rows).join(", ")}`,
   );
   const pages = frozen.map(({ page, reason }) =>
     escapeText(`${diff.pages.find((each) => each.page === page)?.title ?? page}: ${reason}`),

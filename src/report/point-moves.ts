@@ -1,5 +1,6 @@
 // The points that a lane gains and loses, in sentences. They are plain text, with `code` in backticks.
-import { ascending, groupBy, unique } from "../model/collections.ts";
+import { groupBy } from "../model/collections.ts";
+import { concsOf } from "../model/lanes.ts";
 import { rangeText } from "../model/plain-text.ts";
 import type { Change, LaneDiff, NewPoint, PointGroup } from "../model/report.ts";
 import { factorOf } from "./compress.ts";
@@ -50,7 +51,7 @@ function shapeOf({ shape, deployment }: PointGroup): string {
  */
 export function pointMoves({ pointsAdded, pointsRemoved, newPoints }: LaneDiff, { brief = false } = {}): string[] {
   const concsText = (groups: PointGroup[]): string => {
-    const concs = ascending(unique(groups.flatMap((group) => group.concs)));
+    const concs = concsOf(groups);
     return brief && concs.length > MAX_BRIEF_CONCS ? `${concs.length} points in ${rangeText(concs)}` : concs.join(", ");
   };
   return [...groupBy([...pointsAdded, ...pointsRemoved], shapeOf)].flatMap(([shape, groups]) => {

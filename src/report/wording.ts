@@ -1,4 +1,5 @@
 import { isCommitId } from "../model/commit-id.ts";
+import { pointCount } from "../model/lanes.ts";
 import { counted } from "../model/plain-text.ts";
 import type { Change, Diff, LaneDiff, PointGroup, Tally } from "../model/report.ts";
 
@@ -42,7 +43,7 @@ export function pointsText(groups: readonly PointGroup[]): string {
 export function scopeText({ scope, points }: Change): string {
   if (scope === "all") return "all points";
   if (scope === "kept") {
-    return points.flatMap(({ concs }) => concs).length > FEW_POINTS ? "all compared points" : pointsText(points);
+    return pointCount(points) > FEW_POINTS ? "all compared points" : pointsText(points);
   }
   return points
     .map((group) => (group.whole && group.concs.length > 1 ? group.deployment : pointsText([group])))

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { remember } from "../model/collections.ts";
+import { lookUp, remember } from "../model/collections.ts";
 import { type ImageReference, parseImage } from "../model/image-name.ts";
 import type { ImageVerdict } from "../model/page.ts";
 import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
@@ -45,7 +45,7 @@ export function locateImage(
 ): Result<{ reference: ImageReference; registry: RegistrySettings }> {
   const reference = parseImage(image);
   if (!reference) return failure("It is not the name of an image in a registry.");
-  const registry = Object.hasOwn(registries, reference.registry) ? registries[reference.registry] : undefined;
+  const registry = lookUp(registries, reference.registry);
   return registry
     ? success({ reference, registry })
     : failure(`pipeline/images.yaml does not list ${reference.registry}.`);

@@ -2,8 +2,8 @@ import { disclosedLane } from "../checks/figures.ts";
 import { offlineChecks } from "../checks/index.ts";
 import { rulesUsedIn, summarizeSanitizing } from "../lanes/sanitize/summary.ts";
 import { withClientNotes } from "../launch/client-notes.ts";
-import { canonicalJson, compareText, groupBy, unique, uniqueBy } from "../model/collections.ts";
-import { heldLanes, keepLanes } from "../model/lanes.ts";
+import { canonicalJson, compareText, groupBy, lookUp, uniqueBy } from "../model/collections.ts";
+import { hardwareOf, heldLanes, keepLanes } from "../model/lanes.ts";
 import type { SyncOutcome } from "../model/outcome.ts";
 import type { ImageVerdict, Lane, Output, Page } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
@@ -119,26 +119,24 @@ interface ShownLane {
 }
 
 function outputOf(shown: ShownLane[], pin: string, images: ImageVerdict[], pipeline: Pipeline): Output {
-  const labels = new Map(Object.entries(pipeline.pages.hardware));
-  const used = shown.map(({ lane }) => lane.hardware).sort();
-  const ids = unique([...labels.keys(), ...used]).filter((id) => used.includes(id));
-  const ordered = shown.toSorted(
-    (a, b) => ids.indexOf(a.lane.hardware) - ids.indexOf(b.lane.hardware) || compareText(a.lane.key, b.lane.key),
-  );
+  const labels = Object.entries(pipeline.pages.hardware).map(([id, label]) => ({ id, label }));
+  const lanes = shown.map(({ lane }) => lane).sort((a, b) => compareText(a.hardware, b.hardware));
+  const hardware = hardwareOf(lanes, labels);
+  const rankOf = ({ lane }: ShownLane): number => hardware.findIndex(({ id }) => id === lane.hardware);
+  const ordered = shown.toSorted((a, b) => rankOf(a) - rankOf(b) || compareText(a.lane.key, b.lane.key));
   return {
     repoUrl: repoUrlOf(pipeline.upstream),
     pin,
-    hardware: ids.map((id) => ({ id, label: labels.get(id) ?? id.toUpperCase() })),
+    hardware,
     images,
     pages: [...groupBy(ordered, ({ lane }) => lane.modelPrefix)]
-      .map(([id, lanes]) => pageOf(id, lanes, pipeline))
+      .map(([id, onPage]) => pageOf(id, onPage, pipeline))
       .sort((a, b) => compareText(a.id, b.id)),
   };
 }
 
 function pageOf(id: string, shown: ShownLane[], { pages: { pages } }: Pipeline): Page {
   const lanes = shown.map(({ lane }) => lane);
-  const listed = Object.hasOwn(pages, id) ? pages[id]?.title : undefined;
-  const title = listed ?? lanes[0]?.points[0]?.checkpoint.split("/").at(-1) ?? id;
+  const title = lookUp(pages, id)?.title ?? lanes[0]?.points[0]?.checkpoint.split("/").at(-1) ?? id;
   return { id, title, ...(shown.every(({ record }) => record.use === "frozen") && { frozen: FROZEN }), lanes };
 }

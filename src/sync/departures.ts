@@ -1,5 +1,6 @@
 import type { Upstream } from "../lanes/pin.ts";
 import { compareText } from "../model/collections.ts";
+import { pointCount } from "../model/lanes.ts";
 import type { Departure, OverlayOutcome } from "../model/outcome.ts";
 import { attempt, valueIfOk } from "../model/result.ts";
 import type { LaneRecord } from "../model/snapshot.ts";
@@ -81,8 +82,4 @@ function endOf(outcome: OverlayOutcome | undefined): string {
   if (outcome?.ended) return `was ${outcome.state}`;
   if (outcome?.lostTo) return `gave way to overlay ${outcome.lostTo}`;
   return outcome?.refusal ? "is refused as stale" : "no longer changes it";
-}
-
-export function pointCount(rows: { concs: number[] }[]): number {
-  return rows.reduce((sum, { concs }) => sum + concs.length, 0);
 }

@@ -1,8 +1,8 @@
 import { StoppedError, UsageError } from "../model/errors.ts";
+import { pointCount } from "../model/lanes.ts";
 import { atMost } from "../model/plain-text.ts";
 import { valueIfOk } from "../model/result.ts";
 import type { Decisions } from "./decide.ts";
-import { pointCount } from "./departures.ts";
 import type { Gathered } from "./gather.ts";
 import { isOnPage, type Previous } from "./previous.ts";
 import type { SyncScope } from "./scope.ts";

@@ -1,6 +1,6 @@
 import { isOnlineCheck, offlineChecks } from "../checks/index.ts";
 import { rulesCheck } from "../checks/rules.ts";
-import { heldLanes, keepLanes } from "../model/lanes.ts";
+import { frozenPages, heldLanes, keepLanes } from "../model/lanes.ts";
 import { commitUrl } from "../model/links.ts";
 import type { CheckResult, OverlayOutcome } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
@@ -9,7 +9,7 @@ import { counted } from "../model/plain-text.ts";
 import type { Diff, LaneDiff, Report } from "../model/report.ts";
 import { sameData } from "../model/same-data.ts";
 import { buildReport, withCheckResults } from "../report/build-report.ts";
-import { diffOutputs } from "../report/diff.ts";
+import { diffOutputs, withDeparture } from "../report/diff.ts";
 import { reportForLanes } from "../report/for-lanes.ts";
 import { causeText } from "../report/lane-cause.ts";
 import { reportSections } from "../report/markdown.ts";
@@ -107,7 +107,7 @@ function ownReport(input: BodyInput): Report {
       remarks: overlay.remarks.filter(isOwnText),
     })),
     held: heldLanes(output),
-    frozen: output.pages.flatMap(({ id, frozen }) => (frozen ? { page: id, reason: frozen } : [])),
+    frozen: frozenPages(output),
     newSettings: written.newSettings,
     findings: written.findings.filter(({ lane }) => lane).map((finding) => ({ ...finding, new: true })),
     checks: [],
@@ -140,13 +140,7 @@ function withCauses(diff: Diff, { departures = [], diff: ofSync }: Report): Diff
   const lanes = diff.lanes.map((lane) => {
     const synced = ofSync.lanes.find((each) => each.lane === lane.lane);
     const isSameChange = runsOf(lane).length > 0 && synced && sameData(runsOf(synced), runsOf(lane));
-    return {
-      ...lane,
-      departure: departures.find(
-        (each) => each.lane === lane.lane && (lane.kind === "removed" || each.cause === "withdrawn"),
-      ),
-      performance: isSameChange ? synced.performance : undefined,
-    };
+    return { ...withDeparture(lane, departures), performance: isSameChange ? synced.performance : undefined };
   });
   return { ...diff, lanes };
 }

@@ -1,4 +1,5 @@
 import { rulebookFor } from "../lanes/sanitize/rulebook.ts";
+import { namesOf } from "../launch/variants/settings.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { allLanes } from "../model/lanes.ts";
 import type { NewSetting } from "../model/outcome.ts";
@@ -7,6 +8,7 @@ import type { Pipeline } from "../model/pipeline/index.ts";
 import type { ScopeFacts } from "../model/pipeline/scope.ts";
 import type { Rule } from "../model/pipeline/settings.ts";
 import { counted, few } from "../model/plain-text.ts";
+import { sourceKindOf } from "../model/upstream.ts";
 import { code, escapeText, foldedIfLong, section, table } from "../report/markdown-text.ts";
 import type { ExportPlan } from "./target.ts";
 
@@ -21,7 +23,7 @@ const UNKNOWN = "No rule knows these. They are kept as they ran.";
 
 /** The output does not hold a lane's runner, so a rule that is limited to one explains nothing here. */
 function factsOf({ key, modelPrefix, engine, framework, hardware }: Lane, { provenance, launch }: Point): ScopeFacts {
-  const source = /\.ya?ml$/.test(provenance.recipe) ? "recipe" : "script";
+  const source = sourceKindOf(provenance.recipe);
   const isMultiNode = launch.processes.some(({ role, nodes = 1 }) => nodes > 1 || role === "decode");
   const nodes = isMultiNode ? "multi" : "single";
   return { lane: key, model: modelPrefix, engine, framework, hardware, runner: "", source, nodes };
@@ -46,7 +48,7 @@ export function newSettingsSection(
     lane.points.flatMap((point) => {
       const rulebook = rulebookFor(pipeline.settings, factsOf(lane, point));
       return point.launch.processes
-        .flatMap(({ args, env }) => [...args.map(([flag]) => flag), ...Object.keys(env)])
+        .flatMap(namesOf)
         .filter((name) => after.has(name) && !before.has(name) && !unknown.some((each) => each.name === name))
         .map((name) => ({ name, lane: lane.key, text: explanationOf(rulebook.rulesFor(name)) }));
     }),

@@ -1,4 +1,5 @@
 import { compareText } from "../../model/collections.ts";
+import { isCommitPrefix } from "../../model/commit-id.ts";
 import { parseImage } from "../../model/image-name.ts";
 import type { EngineSourceSettings } from "../../model/pipeline/images.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
@@ -9,7 +10,6 @@ const ANY_PLATFORM = "any";
 /** For a platform that names no commit while another does, so that the other does not speak for it. */
 export const UNKNOWN_COMMIT = "unknown";
 const REVISION_LABEL = "org.opencontainers.image.revision";
-const COMMIT = /^[0-9a-f]{7,40}$/;
 const RELEASE = /^(v\d+\.\d+\.\d+(?:rc\d+|\.post\d+)?)(?:-(?:cu\d+|ubuntu\d+|amd64|arm64|x86_64|aarch64|runtime))*$/;
 
 /** The engine's commit or release, by platform: from the image's labels, else from its tag. */
@@ -21,7 +21,7 @@ export function commitsOf(
   const ofTag = revisionInTag(image, engine);
   const pairs = (builds ?? [{ platform: ANY_PLATFORM, labels: {} as Build["labels"] }]).map(({ platform, labels }) => {
     const labelled = [labels[engine?.label ?? REVISION_LABEL], labels[REVISION_LABEL]];
-    return [platform, labelled.find((value) => COMMIT.test(value ?? "")) ?? ofTag ?? UNKNOWN_COMMIT] as const;
+    return [platform, labelled.find((value) => isCommitPrefix(value ?? "")) ?? ofTag ?? UNKNOWN_COMMIT] as const;
   });
   if (pairs.every(([, commit]) => commit === UNKNOWN_COMMIT)) return {};
   return Object.fromEntries(pairs.sort(([a], [b]) => compareText(a, b)));
@@ -30,7 +30,7 @@ export function commitsOf(
 function revisionInTag(image: string, engine: EngineSourceSettings | undefined): string | undefined {
   const { registry, name, tag = "" } = parseImage(image) ?? {};
   // A date looks like hex, so a commit needs a letter.
-  const commit = tag.split(/[-_.]/).findLast((part) => COMMIT.test(part) && /[a-f]/.test(part));
+  const commit = tag.split(/[-_.]/).findLast((part) => isCommitPrefix(part) && /[a-f]/.test(part));
   const isRelease = engine?.releaseImages.some((pattern) => matchesWildcard(pattern, `${registry}/${name}`));
   return commit ?? (isRelease ? RELEASE.exec(tag)?.[1] : undefined);
 }

@@ -1,3 +1,4 @@
+import { remember } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Removal } from "../../model/launch.ts";
 import type { Rule } from "../../model/pipeline/settings.ts";
@@ -46,6 +47,7 @@ function spares(rule: Rule, value: string): boolean {
 }
 
 function decide(kind: Kind, name: string, value: string, rulebook: Rulebook): SettingVerdict {
+  validate(kind, name, value);
   const rules: Rule[] = [];
   const removals: Removal[] = [];
   function edit(key: string, text: string): string | undefined {
@@ -69,18 +71,12 @@ const judges = new WeakMap<Rulebook, Judge>();
 
 /** Remembers its verdicts, since a few thousand of them cover all the points of a sync. */
 export function judgeFor(rulebook: Rulebook): Judge {
-  const known = judges.get(rulebook);
-  if (known) return known;
-  const verdicts: Partial<Record<Kind, Map<string, Map<string, SettingVerdict>>>> = {};
-  function judge(kind: Kind, name: string, value: string): SettingVerdict {
-    const remembered = verdicts[kind]?.get(name)?.get(value);
-    if (remembered) return remembered;
-    validate(kind, name, value);
-    const verdict = decide(kind, name, value, rulebook);
-    verdicts[kind] ??= new Map();
-    verdicts[kind].set(name, (verdicts[kind].get(name) ?? new Map()).set(value, verdict));
-    return verdict;
-  }
-  judges.set(rulebook, judge);
-  return judge;
+  return remember(judges, rulebook, (): Judge => {
+    const verdicts = new Map<Kind, Map<string, Map<string, SettingVerdict>>>();
+    return (kind, name, value) => {
+      const byName = remember(verdicts, kind, () => new Map());
+      const byValue = remember(byName, name, () => new Map());
+      return remember(byValue, value, () => decide(kind, name, value, rulebook));
+    };
+  });
 }

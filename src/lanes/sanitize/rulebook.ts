@@ -66,8 +66,7 @@ function compile(rules: Rule[], portablePaths: string[]): Rulebook {
 const compiled = new WeakMap<Pipeline["settings"], Map<string, Rulebook>>();
 
 export function rulebookFor(settings: Pipeline["settings"], facts: ScopeFacts): Rulebook {
-  const rulebooks = compiled.get(settings) ?? new Map<string, Rulebook>();
-  compiled.set(settings, rulebooks);
+  const rulebooks = remember(compiled, settings, () => new Map<string, Rulebook>());
   return remember(rulebooks, JSON.stringify(facts), () => {
     const rules = settings.rules.filter((rule) => inScope(rule.when, facts));
     // Lanes with the same rules share one rulebook, and so its verdicts.

@@ -1,4 +1,5 @@
 import { groupBy, remember, unique } from "../../model/collections.ts";
+import { pointCount } from "../../model/lanes.ts";
 import type { Point } from "../../model/page.ts";
 import { CHANGE_KINDS, type Change, type NewPoint } from "../../model/report.ts";
 import { compare, type Difference, identityOf } from "./difference.ts";
@@ -110,5 +111,5 @@ function stateOnce(sightings: [Sighting, ...Sighting[]], comparison: PointListCo
 
 function scopeOf(count: number, { compared, after }: PointListComparison): Change["scope"] {
   if (count < compared.length) return "some";
-  return count < after.flatMap(({ concs }) => concs).length ? "kept" : "all";
+  return count < pointCount(after) ? "kept" : "all";
 }

@@ -1,4 +1,6 @@
-import { groupBy, unique } from "../../model/collections.ts";
+import { groupBy, narrow, unique } from "../../model/collections.ts";
+import { isMeasured } from "../../model/command-set.ts";
+import { pointCount } from "../../model/lanes.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import type { Change, LaneDiff, PointSource } from "../../model/report.ts";
 import { comparableText } from "../command-text.ts";
@@ -26,8 +28,7 @@ export function replacementsOf(
       removed.points.some((each) => each.deployment === point.deployment && each.concs.includes(conc)),
     );
   });
-  const samePrecision = heirs.filter(({ precision }) => precision === removed.precision);
-  return samePrecision.length > 0 ? samePrecision : heirs;
+  return narrow(heirs, ({ precision }) => precision === removed.precision);
 }
 
 /** An added lane, whose changes are computed against the lanes that it replaces. */
@@ -132,8 +133,8 @@ function sourcesOf(points: readonly Point[], earlier: readonly Point[] = []): Po
 }
 
 function countsOf(points: readonly Point[]): { points: number; verified: number } {
-  const verified = points.filter(({ status }) => status === "verified" || status === "verified-pr");
-  return { points: slotsOf(points).length, verified: slotsOf(verified).length };
+  const verified = points.filter(isMeasured);
+  return { points: pointCount(points), verified: pointCount(verified) };
 }
 
 function keysOf(lanes: Lane[]): string[] {

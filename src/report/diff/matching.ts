@@ -1,5 +1,6 @@
 import { workersOf } from "../../model/args.ts";
-import { ascending, groupBy, unique } from "../../model/collections.ts";
+import { ascending, groupBy, sortedByCosts, unique } from "../../model/collections.ts";
+import { pointCount } from "../../model/lanes.ts";
 import type { Point } from "../../model/page.ts";
 import type { NewPoint, PointGroup } from "../../model/report.ts";
 import { compareLaunches } from "./launches.ts";
@@ -78,31 +79,22 @@ export function counterpartsOf({ pairs, added, removed }: Matching): Counterpart
 
 /** Concurrencies grow by factors, so their distance is a ratio. The same KV tier counts for more than any distance. */
 function nearest({ point, conc }: PointAtConc, candidates: PointAtConc[]): PointAtConc | undefined {
-  return best(candidates, (other) => [
-    Number(other.point.launch.kv !== point.launch.kv),
+  return sortedByCosts(candidates, (other) => [
+    other.point.launch.kv !== point.launch.kv,
     Math.abs(Math.log(other.conc / conc)),
-    Number(other.point.detail !== point.detail),
-  ]);
+    other.point.detail !== point.detail,
+  ])[0];
 }
 
 function mostAlike(slot: PointAtConc, candidates: PointAtConc[]): PointAtConc | undefined {
   const rolesOf = ({ launch }: Point): string => unique(workersOf(launch).map(({ role }) => role)).join();
   const deployments = groupBy(candidates, ({ point }) => `${point.deploymentId} ${point.deployment}`);
-  return best(
-    [...deployments.values()].flatMap((group) => nearest(slot, group) ?? []),
-    ({ point, conc }) => [
-      Number(rolesOf(point) !== rolesOf(slot.point)),
-      compareLaunches(point.launch, slot.point.launch).length + Number(point.image !== slot.point.image),
-      Math.abs(Math.log(conc / slot.conc)),
-    ],
-  );
-}
-
-/** The item with the lowest costs, of which earlier ones count first. */
-function best<T>(items: T[], costsOf: (item: T) => number[]): T | undefined {
-  return items
-    .map((item) => ({ item, costs: costsOf(item) }))
-    .sort((a, b) => a.costs.map((cost, index) => cost - (b.costs[index] ?? 0)).find(Boolean) ?? 0)[0]?.item;
+  const nearestOfEach = [...deployments.values()].flatMap((group) => nearest(slot, group) ?? []);
+  return sortedByCosts(nearestOfEach, ({ point, conc }) => [
+    rolesOf(point) !== rolesOf(slot.point),
+    compareLaunches(point.launch, slot.point.launch).length + Number(point.image !== slot.point.image),
+    Math.abs(Math.log(conc / slot.conc)),
+  ])[0];
 }
 
 /** The slots by deployment, in the order of the lane that they belong to. */
@@ -121,7 +113,7 @@ export function groupSlots(slots: readonly PointAtConc[], lanePoints: readonly P
       ...(marks.length > 0 && { shape: deployment }),
       deploymentId,
       concs: ascending(unique(own.map(({ conc }) => conc))),
-      whole: own.length === slotsOf(points).length,
+      whole: own.length === pointCount(points),
     };
   });
 }

@@ -1,4 +1,5 @@
 import { ENGINES } from "../../launch/engines/index.ts";
+import { hardwareLabel } from "../../model/lanes.ts";
 import type { ImageVerdict, Lane, Output } from "../../model/page.ts";
 
 /** A lane with what the rest of its output says about it. */
@@ -12,7 +13,7 @@ export interface PlacedLane extends Lane {
 export function placedLanes(output: Output | undefined): Map<string, PlacedLane> {
   const lanes = output?.pages.flatMap(({ id, title, frozen, lanes }) =>
     lanes.map((lane): PlacedLane => {
-      const hardware = output.hardware.find((each) => each.id === lane.hardware)?.label ?? lane.hardware.toUpperCase();
+      const hardware = hardwareLabel(output.hardware, lane.hardware);
       const engine = ENGINES.find((each) => each.id === lane.engine)?.title ?? lane.engine;
       return {
         ...lane,

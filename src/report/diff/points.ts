@@ -1,4 +1,5 @@
 import { groupBy } from "../../model/collections.ts";
+import { variantId } from "../../model/command-set.ts";
 import type { Launch } from "../../model/launch.ts";
 import type { Point } from "../../model/page.ts";
 import { sameData } from "../../model/same-data.ts";
@@ -12,10 +13,6 @@ export interface PointDifferences {
   /** The variants that both sides have, and whether each differs in any way. */
   variantDiffers: Map<string, boolean>;
   provenance: Difference[];
-}
-
-export function variantId({ router, kv }: { router?: string; kv?: string }): string {
-  return [router, kv].filter(Boolean).join("/");
 }
 
 export function compareSubmitted(before: Point, after: Point): Difference[] {

@@ -1,4 +1,4 @@
-import { unique } from "../../model/collections.ts";
+import { narrow, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Origin } from "../../model/page.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
@@ -6,7 +6,7 @@ import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
 import type { AttributeInputs } from "../attribute.ts";
 import { deduce, eachRow, pairRows, type RowOptions } from "./disambiguate.ts";
-import { type CandidateRow, narrow, narrowByLabels, possibleFor } from "./match.ts";
+import { type CandidateRow, narrowByLabels, possibleFor } from "./match.ts";
 import { curveOf, familyOf, namesKey } from "./names.ts";
 import { commitsOf, type RunCommit } from "./run-commit.ts";
 import type { PublishedRun } from "./runs.ts";

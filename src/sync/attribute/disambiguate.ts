@@ -1,5 +1,6 @@
+import { narrow } from "../../model/collections.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
-import { type CandidateRow, narrow } from "./match.ts";
+import type { CandidateRow } from "./match.ts";
 
 /** The dashboard rows of one run, each with the search-space rows that it may have come from. */
 export type RowOptions = Map<DashboardRow, CandidateRow[]>;

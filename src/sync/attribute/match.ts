@@ -1,3 +1,4 @@
+import { narrow } from "../../model/collections.ts";
 import { dockerImage, isSameImage } from "../../model/image-name.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
@@ -49,12 +50,6 @@ export function narrowByLabels(measured: DashboardRow, possible: CandidateRow[])
     ({ row }) => router !== undefined && row.router?.name === router,
   ];
   return labels.reduce(narrow, possible);
-}
-
-/** The items that pass, or all of them if none does. */
-export function narrow<T>(items: T[], passes: (item: T) => boolean): T[] {
-  const passing = items.filter((item) => passes(item));
-  return passing.length > 0 ? passing : items;
 }
 
 export function describeShape(measured: DashboardRow): string {

@@ -1,11 +1,11 @@
-import { compareText, groupBy } from "../../model/collections.ts";
+import { compareText, groupBy, narrow } from "../../model/collections.ts";
 import type { UnmeasuredPoints } from "../../model/outcome.ts";
 import type { Measurement } from "../../model/page.ts";
 import type { PointPin } from "../../model/snapshot.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import type { RowMatch } from "./assign.ts";
-import { hasOffloadOf, hasShapeOf, narrow } from "./match.ts";
+import { hasOffloadOf, hasShapeOf } from "./match.ts";
 
 const SIGNIFICANT_DIGITS = 6;
 

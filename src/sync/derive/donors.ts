@@ -2,7 +2,7 @@ import type { Engine } from "../../launch/engine.ts";
 import { Underivable, type VariantSupport } from "../../launch/variants/support.ts";
 import { cachingWorker, holdsCache, type TierSetup, tierSetupOf } from "../../launch/variants/tiers.ts";
 import { workersOf } from "../../model/args.ts";
-import { canonicalJson, compareText, groupBy, remember } from "../../model/collections.ts";
+import { canonicalJson, compareText, groupBy, narrow, remember } from "../../model/collections.ts";
 import { lowestConc } from "../../model/lanes.ts";
 import type { Launch, Process } from "../../model/launch.ts";
 import type { ImageVerdict, Lane, Point } from "../../model/page.ts";
@@ -63,7 +63,7 @@ interface WantedTier {
   tier: Tier;
 }
 
-function isMeasuredWith({ status, launch }: Point, kv: string): boolean {
+function ranWithTier({ status, launch }: Point, kv: string): boolean {
   return launch.kv === kv && status !== "in-progress";
 }
 
@@ -71,7 +71,7 @@ function isMeasuredWith({ status, launch }: Point, kv: string): boolean {
 function candidatesIn(lanes: Lane[], lastResort: boolean, { engine, support, kv, tier }: WantedTier): DonorCandidate[] {
   function candidateOf(lane: Lane, point: Point): DonorCandidate[] {
     const worker = cachingWorker(point.launch);
-    if (!worker || !isMeasuredWith(point, kv)) return [];
+    if (!worker || !ranWithTier(point, kv)) return [];
     const tierSetup = tierSetupOf(point.launch, worker, tier, support);
     const signature = canonicalJson([tierSetup.caching.args.toSorted(), tierSetup.caching.env, tierSetup.files]);
     return [{ lane, point, lastResort, shape: shapeOf(point.launch, worker, engine), tierSetup, signature }];
@@ -113,10 +113,7 @@ function nearestTo(shape: Shape, candidates: DonorCandidate[]): DonorCandidate[]
     (donor) => donor.shape.dpAttention === shape.dpAttention,
     (donor) => donor.shape.worker === shape.worker,
   ];
-  return preferences.reduce(
-    (left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left),
-    candidates,
-  );
+  return preferences.reduce(narrow, candidates);
 }
 
 export interface DonorSources {
@@ -145,7 +142,7 @@ function noDonorReason({ tier }: WantedTier, { missingDonors }: DonorSources): s
 
 function imageOf(name: string, { kv }: WantedTier, sources: DonorSources): Image {
   const ranTier = [...sources.donors, ...sources.lastResort].some(({ points }) =>
-    points.some((point) => point.image === name && isMeasuredWith(point, kv)),
+    points.some((point) => point.image === name && ranWithTier(point, kv)),
   );
   return { name, flags: sources.images.find(({ image }) => image === name)?.flags ?? {}, ranTier };
 }

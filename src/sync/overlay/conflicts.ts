@@ -1,3 +1,4 @@
+import { sortedByCosts } from "../../model/collections.ts";
 import type { RememberedOverlay } from "../../model/snapshot.ts";
 import type { RenderedOverlay } from "../overlay.ts";
 
@@ -21,20 +22,10 @@ function byPrecedence(overlays: RenderedOverlay[]): RenderedOverlay[] {
         version.kind !== "unavailable" &&
         overlays.some((other) => other !== overlay && claims(other, key)),
     );
-  const ranks = overlays.map((overlay) => {
+  return sortedByCosts(overlays, (overlay) => {
     const { discovered = false, pr } = overlay.outcome;
-    const order = [
-      overlay.isMerged,
-      isBroken(overlay),
-      discovered,
-      discovered && !overlay.hasRun,
-      discovered ? -pr : 0,
-    ];
-    return { overlay, order: order.map(Number) };
+    return [overlay.isMerged, isBroken(overlay), discovered, discovered && !overlay.hasRun, discovered ? -pr : 0];
   });
-  return ranks
-    .sort((a, b) => a.order.map((value, index) => value - (b.order[index] ?? 0)).find(Boolean) ?? 0)
-    .map(({ overlay }) => overlay);
 }
 
 function claims({ lanes, retires }: RenderedOverlay, key: string): boolean {

@@ -3,6 +3,7 @@
 //   multi-node agentic / / p3 | MODEL fp4 cluster:ID dyn-sgl 2P (TP4) x 1D (TP16/EP16/DPA) mtp c256x512
 
 import { ENGINES } from "../../launch/engines/index.ts";
+import { pointCount } from "../../model/lanes.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import { type Failure, failure, type Result, success } from "../../model/result.ts";
 import type { LaneConfig, Row } from "../../model/upstream.ts";
@@ -98,7 +99,7 @@ interface Sweep {
 function agenticJobsOf(jobs: BenchmarkJob[], lane: LaneConfig): BenchmarkJob[] {
   const named = jobs.filter((job) => job.lane === laneInJobNames(lane));
   const scenarios = new Set(named.map((job) => job.scenario));
-  const hasOnePoint = lane.rows.flatMap((row) => row.concs).length === 1;
+  const hasOnePoint = pointCount(lane.rows) === 1;
   const isCanaryAgentic = !scenarios.has("other") && (scenarios.has("agentic") || hasOnePoint);
   return named.filter(
     ({ scenario, deployment }) =>

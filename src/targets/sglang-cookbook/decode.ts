@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { lookUp } from "../../model/collections.ts";
 import type { LaunchFile } from "../../model/launch.ts";
 import { applyDiff, sortedEnv } from "./block-diff.ts";
 import type { Cell, CellLaunch, CellPoint, Cookbook } from "./cookbook.ts";
@@ -20,10 +21,6 @@ type FirstBlocks = (cell: number, router: string) => CookbookBlock[];
 function found<T>(value: T | undefined, fault: string): T {
   if (value === undefined) throw new FormatError(fault);
   return value;
-}
-
-function own<T>(table: Record<string, T> | undefined, key: string): T | undefined {
-  return table && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 function blockOfEntry(
@@ -50,7 +47,7 @@ function firstBlocksOf({ cells, envs }: Stored): FirstBlocks {
     if (earlier) return earlier;
     known.set(place, "under way");
     const cell = found(cells[index], `a block inherits from cells[${index}], which does not exist`);
-    const blocks = found(own(cell.routers, router), `${place} does not exist`).blocks.map((entry, position) => {
+    const blocks = found(lookUp(cell.routers, router), `${place} does not exist`).blocks.map((entry, position) => {
       const here = `${place}.blocks[${position}]`;
       const ref = entry.ref ?? (entry.from === undefined ? undefined : ([index, cell.submitted, entry.from] as const));
       const parent = ref && found(firstBlocks(ref[0], ref[1])[ref[2]], `${here} inherits from a missing block`);
@@ -68,16 +65,19 @@ function applyPatch(blocks: CookbookBlock[], patch: Patch | null | undefined): C
 
 function decodeCell(stored: StoredCell, blocksOf: (router: string) => CookbookBlock[], files: Stored["files"]): Cell {
   const { prov: shared, points, routers, ...fields } = stored;
-  found(own(routers, stored.submitted), `cell ${stored.id} lacks its submitted router`);
-  const fileOf = (id: string): LaunchFile => found(own(files, id), `cell ${stored.id} names the missing file ${id}`);
+  found(lookUp(routers, stored.submitted), `cell ${stored.id} lacks its submitted router`);
+  const fileOf = (id: string): LaunchFile => found(lookUp(files, id), `cell ${stored.id} names the missing file ${id}`);
 
-  function decodePoint({ concs, item, kv, patch, files: fileIds, ...prov }: StoredPoint, index: number): CellPoint {
+  function decodePoint(
+    { concs, item, kv, patch = {}, files: fileIds = {}, ...prov }: StoredPoint,
+    index: number,
+  ): CellPoint {
     found(prov.status ?? shared?.status, `point ${index} of cell ${stored.id} has no status`);
     const launches = Object.entries(routers).map(([router, first]): [string, CellLaunch] => [
       router,
       {
-        blocks: applyPatch(blocksOf(router), index === 0 ? null : own(patch, router)),
-        files: (own(fileIds, router) ?? first.files).map(fileOf),
+        blocks: applyPatch(blocksOf(router), index === 0 ? null : lookUp(patch, router)),
+        files: (lookUp(fileIds, router) ?? first.files).map(fileOf),
       },
     ]);
     return { concs, item, kv, prov: withIds({ ...shared, ...prov }), launches: Object.fromEntries(launches) };

@@ -1,5 +1,7 @@
 import { linkedDetail } from "../../lanes/deployments.ts";
-import { groupBy, unique } from "../../model/collections.ts";
+import { groupBy } from "../../model/collections.ts";
+import { isCommitPrefix } from "../../model/commit-id.ts";
+import { hardwareOf } from "../../model/lanes.ts";
 import type { Launch } from "../../model/launch.ts";
 import { runUrl } from "../../model/links.ts";
 import type { Output, Page, Point } from "../../model/page.ts";
@@ -26,7 +28,7 @@ export interface BuiltPage {
 function imageFields(image: string, { images }: Output): Pick<Cell, "imageStatus" | "imageCommit"> {
   const verdict = images.find((each) => each.image === image);
   if (!verdict || verdict.status === "unknown") return {};
-  const commit = Object.values(verdict.commits).find((each) => /^[0-9a-f]{7,40}$/.test(each));
+  const commit = Object.values(verdict.commits).find(isCommitPrefix);
   // An image whose tag moved is named with its digest, which still pulls.
   return {
     imageStatus: verdict.status === "tag-moved" ? "ok" : verdict.status,
@@ -116,8 +118,9 @@ export function buildPage(
   const showable = showableDeployments(page, dialect);
   const deployments = inDisplayOrder(showable.deployments, output.hardware);
   const dates = deployments.flatMap(({ points }) => points.flatMap(({ provenance }) => provenance.date ?? []));
-  const hardware = unique(deployments.map(({ lane }) => lane.hardware)).map(
-    (id) => output.hardware.find((each) => each.id === id) ?? { id, label: id.toUpperCase() },
+  const hardware = hardwareOf(
+    deployments.map(({ lane }) => lane),
+    output.hardware,
   );
   const cells = deployments.map((each) => withPublishedImage(cellOf(each, output, dialect, notes), published));
   const cookbook = {

@@ -1,3 +1,4 @@
+import { lookUp } from "../../model/collections.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Page } from "../../model/page.ts";
 import type { TargetSettings } from "../../model/pipeline/targets.ts";
@@ -37,7 +38,7 @@ function holdsPage(text: string, { id }: Page): boolean {
 
 /** The file that the settings name, else the one that holds the page already, else a new one. */
 function dataPathOf(page: Page, { files = {} }: TargetSettings, generated: Map<string, string>): string {
-  const named = Object.hasOwn(files, page.id) ? files[page.id] : undefined;
+  const named = lookUp(files, page.id);
   if (named === undefined) return [...generated].find(([, text]) => holdsPage(text, page))?.[0] ?? defaultPath(page);
   if (DATA_PATH.test(named)) return `${DATA_FOLDER}/${named}`;
   throw new UsageError(

@@ -1,10 +1,9 @@
 import { compareText, uniqueBy } from "../../model/collections.ts";
+import { isCommitPrefix } from "../../model/commit-id.ts";
 import { UsageError } from "../../model/errors.ts";
 import { printable } from "../../model/plain-text.ts";
 import { isRecord } from "../../model/same-data.ts";
 import { type PublishedFile, readPublished } from "./read.ts";
-
-const COMMIT = /^[0-9a-f]{7,40}$/;
 
 interface PublishedSync {
   ref: string;
@@ -29,7 +28,7 @@ function overlaysOf(file: PublishedFile, ref: string): { pr: string; sha?: unkno
 
 /** The pin and overlays that a cookbook's files were made from. Where they differ, the newest file decides. */
 export async function publishedSync(path: string): Promise<PublishedSync> {
-  const pinned = (await readPublished(path)).filter((file) => COMMIT.test(pinOf(file)));
+  const pinned = (await readPublished(path)).filter((file) => isCommitPrefix(pinOf(file)));
   const filesAt = (file: PublishedFile): number => pinned.filter((other) => pinOf(other) === pinOf(file)).length;
   const files = pinned.toSorted(
     (a, b) => compareText(b.cookbook.generatedOn ?? "", a.cookbook.generatedOn ?? "") || filesAt(b) - filesAt(a),
@@ -43,7 +42,7 @@ export async function publishedSync(path: string): Promise<PublishedSync> {
   const overlays = uniqueBy(
     files.flatMap((file) => overlaysOf(file, ref)),
     ({ pr }) => pr,
-  ).map(({ pr, sha }) => (typeof sha === "string" && COMMIT.test(sha) ? `${pr}@${sha}` : pr));
+  ).map(({ pr, sha }) => (typeof sha === "string" && isCommitPrefix(sha) ? `${pr}@${sha}` : pr));
   const warnings = files
     .filter((file) => pinOf(file) !== ref)
     .map(

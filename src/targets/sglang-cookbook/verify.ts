@@ -1,6 +1,8 @@
 // Compares what the component would show from a written file with our own command sets.
-import { ascending, groupBy, unique } from "../../model/collections.ts";
+import { groupBy, unique } from "../../model/collections.ts";
+import { variantId } from "../../model/command-set.ts";
 import { StoppedError } from "../../model/errors.ts";
+import { concsOf } from "../../model/lanes.ts";
 import type { Launch } from "../../model/launch.ts";
 import { sameData } from "../../model/same-data.ts";
 import { settingChanges } from "./block-diff.ts";
@@ -90,10 +92,9 @@ function compareDeployment(
     const cellPoint = cell?.points[index];
     const selections = cell && cellPoint ? selectionsOf(cell, cellPoint) : [];
     const launches = [point.launch, ...point.variants];
-    const variantOf = ({ router, kv }: Launch | Selection): string => `${router}/${kv}`;
-    return unique([...launches, ...selections].map(variantOf)).map((variant) => {
-      const launch = launches.find((each) => variantOf(each) === variant);
-      const selection = selections.find((each) => variantOf(each) === variant);
+    return unique([...launches, ...selections].map(variantId)).map((variant) => {
+      const launch = launches.find((each) => variantId(each) === variant);
+      const selection = selections.find((each) => variantId(each) === variant);
       const absent = launch ? "it is not offered, as not all points of its cell have it" : "we do not derive it";
       const differences = launch && selection ? differencesOf(launch, selection, cookbook, dialect) : [absent];
       if (launch === point.launch && differences.length > 0) {
@@ -132,7 +133,7 @@ export function verify(deployments: Deployment[], cookbook: Cookbook, dialect: C
   const deviations = [...groupBy(found, ({ lane, difference }) => `${lane}\n${difference}`).values()].map((group) => ({
     lane: group[0].lane,
     variants: unique(group.map(({ variant }) => variant)),
-    concs: ascending(unique(group.flatMap(({ concs }) => concs))),
+    concs: concsOf(group),
     difference: group[0].difference,
   }));
   const identical = comparisons.filter(({ differences }) => differences.length === 0).length;

@@ -1,13 +1,9 @@
 import { compareText, groupBy, uniqueBy } from "../../model/collections.ts";
-import { STATUS_LABELS } from "../../model/command-set.ts";
+import { isMeasured, STATUS_LABELS } from "../../model/command-set.ts";
 import { fileUrl, pullUrl } from "../../model/links.ts";
 import type { Point, Provenance } from "../../model/page.ts";
 import { escapeText, link, runLink } from "../../report/markdown-text.ts";
 import { concurrencies, pointNames } from "./wording.ts";
-
-export function isMeasured({ status }: Point): boolean {
-  return status === "verified" || status === "verified-pr";
-}
 
 /** The points of a lane may come from several runs. The lane is credited to the latest. */
 export function latestSource([first, ...others]: [Point, ...Point[]]): Provenance {

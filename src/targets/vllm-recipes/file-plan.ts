@@ -1,6 +1,6 @@
+import { isMeasured } from "../../model/command-set.ts";
 import { allLanes } from "../../model/lanes.ts";
 import type { ExportRequest } from "../target.ts";
-import { isMeasured } from "./evidence.ts";
 import { outlineOf } from "./file/outline.ts";
 import type { RecipeFile, Written } from "./file/recipe-file.ts";
 import { writeDate } from "./file/write-date.ts";

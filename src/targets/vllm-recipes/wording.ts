@@ -1,4 +1,5 @@
-import { ascending, groupBy, unique } from "../../model/collections.ts";
+import { groupBy } from "../../model/collections.ts";
+import { concsOf } from "../../model/lanes.ts";
 import type { Lane, Point } from "../../model/page.ts";
 
 // The names that readers see in labels, titles and cells.
@@ -44,7 +45,7 @@ export function deploymentName(point: Point): string {
 }
 
 export function concurrencies(points: Point[]): string {
-  return ascending(unique(points.flatMap(({ concs }) => concs))).join(", ");
+  return concsOf(points).join(", ");
 }
 
 /** Names some of a lane's points, by deployment and concurrency. */

@@ -1,4 +1,4 @@
-import { compareText } from "../../model/collections.ts";
+import { compareText, lookUp } from "../../model/collections.ts";
 import type { StoredLane } from "../../model/data-file.ts";
 import type { Launch } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
@@ -77,7 +77,7 @@ function plainObject(doc: Doc, readers: Readers = {}): Record<string, unknown> {
   const object: Record<string, unknown> = {};
   doc.forEach((value, field) => {
     if (field === "__proto__") return;
-    const read = (Object.hasOwn(readers, field) && readers[field]) || plainObject;
+    const read = lookUp(readers, field) ?? plainObject;
     // EMPTY is shared by empty lists and empty maps, so `once` would give one the other's result.
     if (isDoc(value)) object[field] = value.size > 0 ? once(value, read) : read(value);
     else object[field] = value;

@@ -1,5 +1,6 @@
 import { processTitle } from "../../model/args.ts";
 import { compareText, unique } from "../../model/collections.ts";
+import { variantId } from "../../model/command-set.ts";
 import type { Arg, Launch, Note, Process } from "../../model/launch.ts";
 import type { Lane, Point } from "../../model/page.ts";
 import { isRecord } from "../../model/same-data.ts";
@@ -97,7 +98,7 @@ interface PointDocs {
 }
 
 function docsOfPoint({ deploymentId: _, ...point }: Point): PointDocs {
-  const variants = keyedDoc(point.variants, ({ router, kv }) => `${router}/${kv}`, launchDoc) as PointDocs["variants"];
+  const variants = keyedDoc(point.variants, variantId, launchDoc) as PointDocs["variants"];
   return { point: plainDoc({ ...point, launch: launchDoc(point.launch), variants: [...variants.keys()] }), variants };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../../../model/collections.ts";
+import { hardwareLabel } from "../../../model/lanes.ts";
 import type { Lane, Output, Point } from "../../../model/page.ts";
 import { commandText } from "../../../model/shell-quote.ts";
 import { blocks, code, escapeText } from "../../../report/markdown-text.ts";
@@ -49,7 +50,7 @@ export function subsectionsOf(lanes: Lane[], { hardware, repoUrl }: Output): Sub
     ),
   );
   return parts.map(({ lane, kind, points }) => {
-    const gpu = hardware.find(({ id }) => id === lane.hardware)?.label ?? lane.hardware.toUpperCase();
+    const gpu = hardwareLabel(hardware, lane.hardware);
     const namesakes = parts.flatMap((part) =>
       part.kind === kind && part.lane.hardware === lane.hardware ? part.lane : [],
     );

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../../model/collections.ts";
+import { isMeasured } from "../../../model/command-set.ts";
 import type { Point } from "../../../model/page.ts";
 import { blocks, code, escapeText, table } from "../../../report/markdown-text.ts";
-import { isMeasured } from "../evidence.ts";
 import { deploymentName, tierName, topologyOf } from "../wording.ts";
 import type { GuideSetting } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../../model/collections.ts";
-import { STATUS_LABELS } from "../../../model/command-set.ts";
+import { isMeasured, STATUS_LABELS } from "../../../model/command-set.ts";
 import type { Lane, Point } from "../../../model/page.ts";
 import type { NoteChoices } from "../../../model/pipeline/targets.ts";
 import { printable, rangeText } from "../../../model/plain-text.ts";
@@ -9,7 +9,7 @@ import { atPoint } from "../builder/build.ts";
 import type { Delta, Preset, PresetPoint } from "../builder/preset.ts";
 import type { VllmRecipe } from "../builder/recipe.ts";
 import type { Gpu } from "../builder/scope.ts";
-import { configUrl, isMeasured, latestSource } from "../evidence.ts";
+import { configUrl, latestSource } from "../evidence.ts";
 import { laneWords, shortName, tierName, topologyOf } from "../wording.ts";
 import { deltaOf, factored } from "./draft.ts";
 import { type Fit, fitPoint, isDerived } from "./fit.ts";

@@ -1,3 +1,4 @@
+import { variantId } from "../../../../model/command-set.ts";
 import { printable } from "../../../../model/plain-text.ts";
 import type { LaneDiff } from "../../../../model/report.ts";
 import type { Catalog, CommandPair } from "../../payload.ts";
@@ -21,7 +22,7 @@ export function explorerAddress(
       [deploymentId, deployment, `${deployment} · ${detail}`].includes(group?.deploymentId ?? group?.deployment ?? ""),
   );
   if (!shown || !point) return undefined;
-  const { router, kv } = point.variants.find((each) => `${each.router}/${each.kv}` === variant) ?? point.launch;
+  const { router, kv } = point.variants.find((each) => variantId(each) === variant) ?? point.launch;
   const launch = { checkpoint: point.checkpoint, ...deploymentFields(shown, point), conc: `${conc}`, kv, router };
   return addressOf({ model: page, engine, hardware, ...launch });
 }
