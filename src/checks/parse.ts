@@ -6,9 +6,9 @@ import { imageText } from "../model/image-name.ts";
 import type { ImageSettings } from "../model/pipeline/images.ts";
 import { splitAtPlaceholders } from "../model/placeholders.ts";
 import { counted } from "../model/plain-text.ts";
-import { failure, type Result, success } from "../model/result.ts";
+import { attempt, failure, type Result, success } from "../model/result.ts";
 import { factCache } from "../sources/disk-cache.ts";
-import { DockerError, dockerProblem, parseInImage } from "../sources/docker.ts";
+import { DockerError, parseInImage, requireDocker } from "../sources/docker.ts";
 import { locateImage } from "../sources/registry.ts";
 import { type CheckOutcome, notRun, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
 import { engineArgs } from "./engine-flags.ts";
@@ -30,7 +30,7 @@ interface WorkerLine {
 
 async function checkParsing(input: OnlineInput): Promise<CheckOutcome> {
   if (!input.parseInImage) return notRun(`It pulls every image. Run \`${COMMAND}\`.`);
-  const problem = await dockerProblem();
+  const docker = await attempt(requireDocker, DockerError, "unavailable");
   const lines = commandSets(input.output.pages).flatMap((set) => commandLines(set, input.pipeline.images));
   const images = [...groupBy(lines, ({ set }) => `${set.engine} ${set.image}`).values()];
   const verdicts: Verdict[] = [];
@@ -38,7 +38,7 @@ async function checkParsing(input: OnlineInput): Promise<CheckOutcome> {
   // One at a time: each image takes tens of gigabytes to pull.
   for (const [index, ofImage] of images.entries()) {
     input.progress?.("Parsing arguments in images", index, images.length);
-    const result = await judgeImage(ofImage, problem, input);
+    const result = await judgeImage(ofImage, docker, input);
     verdicts.push(...result.verdicts);
     parsedNow += result.parsedNow;
   }
@@ -69,7 +69,7 @@ function withSampleValues(word: string): string {
 
 async function judgeImage(
   lines: [WorkerLine, ...WorkerLine[]],
-  dockerFault: string | undefined,
+  docker: Result<unknown>,
   { output, pipeline }: OnlineInput,
 ): Promise<{ verdicts: Verdict[]; parsedNow: number }> {
   const { image, engine } = lines[0].set;
@@ -81,7 +81,7 @@ async function judgeImage(
   const errors = new Map(distinct.map(([{ words }]) => [words, cache.get(keyOf(words))]));
   const fresh = [...errors.keys()].filter((words) => errors.get(words) === undefined);
 
-  const answers = dockerFault ? failure(dockerFault) : await parseAll(image, parser, fresh, pipeline.images);
+  const answers = docker.ok ? await parseAll(image, parser, fresh, pipeline.images) : docker;
   if (answers.ok) {
     for (const [index, words] of fresh.entries()) {
       errors.set(words, answers.value[index] ?? null);
@@ -107,10 +107,7 @@ async function parseAll(
   const place = locateImage(image, settings);
   if (!place.ok) return place;
   if (!parser) return failure("pipeline/images.yaml gives no parser for its engine");
-  return parseInImage(imageText(place.value.reference), parser, lines).then(success, (error) => {
-    if (error instanceof DockerError) return failure(error.message, "unavailable");
-    throw error;
-  });
+  return attempt(() => parseInImage(imageText(place.value.reference), parser, lines), DockerError, "unavailable");
 }
 
 function rejected(lines: WorkerLine[], error: string): Verdict {

@@ -4,7 +4,9 @@ import { allLanes } from "../model/lanes.ts";
 import type { Process } from "../model/launch.ts";
 import type { Finding } from "../model/outcome.ts";
 import type { Lane, Point } from "../model/page.ts";
-import { DashboardError } from "../sources/dashboard.ts";
+import { withProgress } from "../model/progress.ts";
+import { failure, type Result, success } from "../model/result.ts";
+import { askDashboard } from "../sources/dashboard.ts";
 import { type ImageFacts, imageInspector } from "../sources/registry.ts";
 import { type CheckOutcome, type OnlineCheck, type OnlineInput, tally, type Verdict } from "./check.ts";
 import { flagDifferences, variableDifferences, variablesFromHost } from "./real-run/compare.ts";
@@ -20,12 +22,13 @@ export const realRunCheck: OnlineCheck = {
 };
 
 const WRAPPED = "in sidecar mode the launcher logs a shell program around the worker's command, which is not read";
+const NO_LOG = "the dashboard has no srt-slurm launch log of its run; give a log or saved command with --log";
 const UNSEEN_VARIABLES = { subject: "the worker's variables", reason: "a script saves only its command line" };
 const ONLY_RESOLVED =
   "without a launcher log, only the flags that one worker's engine printed are compared, and no variables";
 
 /** A point, and what its run left behind. */
-interface Case {
+interface PointRun {
   lane: Lane;
   point: Point;
   record: RunRecord;
@@ -37,43 +40,38 @@ async function checkRealRuns(input: OnlineInput): Promise<CheckOutcome> {
   const points = allLanes(input.output).flatMap((lane) => lane.points.map((point) => ({ lane, point })));
   const given = input.logs.length > 0 ? recordOfFiles(input.logs) : undefined;
   const inspect = imageInspector(input.http, input.pipeline.images);
-  let done = 0;
   const verdicts = points.map(async ({ lane, point }): Promise<Verdict | Verdict[]> => {
-    const hasSidecars = point.launch.processes.some(({ kind }) => kind === "sidecar");
-    const record = hasSidecars ? WRAPPED : (given ?? (await storedRecord(point, input)));
-    input.progress?.("Comparing with real runs", ++done, points.length);
-    if (typeof record === "string") return { subject: lane.key, reason: record };
+    if (point.launch.processes.some(({ kind }) => kind === "sidecar")) return { subject: lane.key, reason: WRAPPED };
+    const found = given ? success(given) : await storedRecord(point, input);
+    if (!found.ok) return { subject: lane.key, reason: found.reason };
+    const record = found.value;
     if (record.resolved) return judgeResolved(lane, point, record.resolved, input);
     const needsImage = input.images && Object.keys(record.fingerprints).length > 0;
     const { builds = [] }: Partial<ImageFacts> = needsImage ? await inspect(point.image) : {};
     return judge({ lane, point, record, ofImage: builds.flatMap(({ variables }) => variables) }, input);
   });
-  const all = (await Promise.all(verdicts)).flat();
+  const all = (await Promise.all(withProgress(verdicts, "Comparing with real runs", input.progress))).flat();
   // Several deployments can have the same concurrency, and a log belongs to only one of them.
   const judged: Verdict[] = given && all.includes("passed") ? ["passed"] : all;
   return tally([...judged, ...(given?.flagsOnly ? [UNSEEN_VARIABLES] : [])]);
 }
 
-async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<RunRecord | string> {
+async function storedRecord(point: Point, { dashboard }: OnlineInput): Promise<Result<RunRecord>> {
   const [measurement] = point.measurements;
-  if (!measurement) return "the dashboard has no run of it; give a run's log with --log";
-  try {
-    const record = await recordOfRow(measurement.rowId, point.provenance.run, dashboard);
-    return record ?? "the dashboard has no srt-slurm launch log of its run; give a log or saved command with --log";
-  } catch (error) {
-    if (error instanceof DashboardError) return error.message;
-    throw error;
-  }
+  if (!measurement) return failure("the dashboard has no run of it; give a run's log with --log");
+  const record = await askDashboard(() => recordOfRow(measurement.rowId, point.provenance.run, dashboard));
+  if (!record.ok) return record;
+  return record.value ? success(record.value) : failure(NO_LOG);
 }
 
-function judge(each: Case, input: OnlineInput): Verdict {
-  const { lane, point, record } = each;
+function judge(run: PointRun, input: OnlineInput): Verdict {
+  const { lane, point, record } = run;
   const roles = point.launch.processes.flatMap(({ role }) => role ?? []);
   const extra = record.steps.find(({ kind, role }) => kind === "worker" && !roles.some((ours) => ours === role));
   const findings = [
     ...(extra ? [difference(lane, `${extra.role} worker`, "the run started it, but the launch has none")] : []),
     ...point.launch.processes.flatMap((process) =>
-      process.kind === "worker" ? workerFindings(process, each, input) : frontendFindings(process, each, input),
+      process.kind === "worker" ? workerFindings(process, run, input) : frontendFindings(process, run, input),
     ),
   ];
   return findings.length > 0 ? { findings } : "passed";
@@ -96,7 +94,7 @@ function judgeResolved(
 
 function workerFindings(
   process: Process,
-  { lane, point, record, ofImage }: Case,
+  { lane, point, record, ofImage }: PointRun,
   { pipeline }: OnlineInput,
 ): Finding[] {
   const title = processTitle(process);
@@ -131,7 +129,7 @@ function entryOf({ cmd }: Process, lane: Lane): string | undefined {
 }
 
 /** A router's flags, where the run logged the same program. Its environment is not logged. */
-function frontendFindings(process: Process, { lane, record }: Case, { pipeline }: OnlineInput): Finding[] {
+function frontendFindings(process: Process, { lane, record }: PointRun, { pipeline }: OnlineInput): Finding[] {
   if (process.kind !== "router" && process.kind !== "frontend") return [];
   const ran = record.steps
     .filter(({ kind }) => kind === "frontend")

@@ -4,10 +4,10 @@ import { type Rulebook, rulebookFor, scopeFactsOf } from "../lanes/sanitize/rule
 import { FRONT_KINDS } from "../launch/variants/routers.ts";
 import { processTitle } from "../model/args.ts";
 import type { CommandSet } from "../model/command-set.ts";
-import { LaneError } from "../model/errors.ts";
 import type { Launch, Process, Removal } from "../model/launch.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { inScope } from "../model/pipeline/scope.ts";
+import { attempt, valueIfOk } from "../model/result.ts";
 import { sourceKindOf } from "../model/upstream.ts";
 import { recipeLocator } from "./recipe-origin.ts";
 import { scriptLines } from "./script-origin.ts";
@@ -151,8 +151,7 @@ async function inScripts({ repository, reader }: Upstream, { provenance, lane }:
   const tree = await repository.tree(provenance.commit);
   const { own, shared } = await laneInputs(tree, (await reader.masterAt(provenance.commit)).lane(lane));
   const paths = [provenance.recipe, ...own, ...shared].filter((path) => path.endsWith(".sh"));
-  const readable = (path: string): Promise<string> =>
-    tree.read(path).catch((error) => (error instanceof LaneError ? "" : Promise.reject(error)));
+  const readable = async (path: string): Promise<string> => valueIfOk(await attempt(() => tree.read(path))) ?? "";
   const texts = await Promise.all(paths.map(readable));
   return (_, name, value) =>
     paths

@@ -38,7 +38,7 @@ export async function withPin<T>(
     }
     return await work({ repository, reader, pin });
   } finally {
-    await repository.close();
+    repository.close();
   }
 }
 

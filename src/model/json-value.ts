@@ -8,14 +8,20 @@ function keepSpelling(token: string): string {
   return token.startsWith('"') || String(Number(token)) === token ? token : `"\\u0000${token}"`;
 }
 
-/** Undefined for text that is no JSON object. Write the result back with `jsonObjectText`. */
-export function parseJsonObject(text: string | undefined): JsonObject | undefined {
-  if (!text?.trimStart().startsWith("{")) return undefined;
+/** Undefined where the text is not JSON. */
+export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text.replace(TOKEN, keepSpelling));
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for text that is no JSON object. Write the result back with `jsonObjectText`. */
+export function parseJsonObject(text: string | undefined): JsonObject | undefined {
+  return text?.trimStart().startsWith("{")
+    ? (parseJson(text.replace(TOKEN, keepSpelling)) as JsonObject | undefined)
+    : undefined;
 }
 
 export function jsonObjectText(value: JsonObject, indent?: number): string {

@@ -35,10 +35,12 @@ export function valueIfOk<T>(result: Result<T> | undefined): T | undefined {
   return result?.ok ? result.value : undefined;
 }
 
+type ErrorClass = new (message: string) => Error;
+
 /** Turns an expected error into a failure. Any other error goes on to end the command. */
 export async function attempt<T>(
   work: () => T | Promise<T>,
-  expected: new (message: string) => Error = LaneError,
+  expected: ErrorClass = LaneError,
   kind: SkipKind = "unrenderable",
 ): Promise<Result<T>> {
   try {
@@ -49,11 +51,11 @@ export async function attempt<T>(
   }
 }
 
-export function attemptSync<T>(work: () => T): Result<T> {
+export function attemptSync<T>(work: () => T, expected: ErrorClass = LaneError): Result<T> {
   try {
     return success(work());
   } catch (error) {
-    if (error instanceof LaneError) return failureOf(error);
+    if (error instanceof expected) return failureOf(error);
     throw error;
   }
 }

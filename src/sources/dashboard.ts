@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type * as z from "zod";
 import { remember } from "../model/collections.ts";
+import { attempt, type Result } from "../model/result.ts";
 import {
   type DashboardRow,
   logChunkSchema,
@@ -25,6 +26,11 @@ export class DashboardError extends Error {
     super(message);
     this.isOutage = isOutage;
   }
+}
+
+/** A request that fails costs only the work that needs it. */
+export function askDashboard<T>(work: () => Promise<T>): Promise<Result<T>> {
+  return attempt(work, DashboardError, "unavailable");
 }
 
 export interface UnreadableRow extends z.infer<typeof rowRemainsSchema> {

@@ -28,15 +28,11 @@ for words in job["lines"]:
 print("\\n${MARKER}" + json.dumps(errors))
 `;
 
-/** Why Docker cannot be used, or undefined if it can. */
-export async function dockerProblem(): Promise<string | undefined> {
-  try {
-    await docker(["version"], "");
-    return undefined;
-  } catch (error) {
-    if (error instanceof DockerError) return error.message;
-    throw error;
-  }
+import { parseJson } from "../model/json-value.ts";
+
+/** Throws a DockerError if Docker cannot be used. */
+export async function requireDocker(): Promise<void> {
+  await docker(["version"], "");
 }
 
 /** Parses argument lists in one container without network or mounts. Gives the error of each, or null. */
@@ -44,12 +40,10 @@ export async function parseInImage(image: string, parser: string, lines: string[
   const run = ["run", "--rm", "--init", "--interactive", ...ISOLATION, "--entrypoint", "python3"];
   const printed = await docker([...run, "--", image, "-c", DRIVER], JSON.stringify({ parser, lines }));
   const answer = printed.split("\n").findLast((line) => line.startsWith(MARKER));
-  try {
-    const errors = z.array(z.string().nullable()).length(lines.length);
-    return errors.parse(JSON.parse(answer?.slice(MARKER.length) ?? ""));
-  } catch {
-    throw new DockerError("the container gave no answer");
-  }
+  const schema = z.array(z.string().nullable()).length(lines.length);
+  const errors = schema.safeParse(parseJson(answer?.slice(MARKER.length) ?? "")).data;
+  if (!errors) throw new DockerError("the container gave no answer");
+  return errors;
 }
 
 function docker(args: string[], input: string): Promise<string> {

@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { parseJson } from "../model/json-value.ts";
 import { printable } from "../model/plain-text.ts";
 
 const MAX_REPLY_MIB = 64;
@@ -34,15 +35,6 @@ export async function readBody(response: Response): Promise<string> {
   const bytes = Buffer.concat(chunks);
   const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
   return (isGzip ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES }) : bytes).toString();
-}
-
-/** Undefined where the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function excerpt(text: string): string {

@@ -2,13 +2,13 @@ import { setTimeout as realSleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { remember } from "../model/collections.ts";
 import { messageOf } from "../model/errors.ts";
+import { parseJson } from "../model/json-value.ts";
 import { folderCache } from "./disk-cache.ts";
 import {
   describeReply,
   type FaultFinder,
   type HttpReply,
   jsonFault,
-  parseJson,
   type ReplyFault,
   readBody,
   ServiceError,

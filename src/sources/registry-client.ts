@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { remember } from "../model/collections.ts";
+import { parseJson } from "../model/json-value.ts";
 import type { RegistrySettings } from "../model/pipeline/images.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import { type Http, type HttpReply, ServiceError } from "./http.ts";
-import { parseJson } from "./http-reply.ts";
 
 /** A registry did not say whether the image exists. */
 export class RegistryError extends Error {}

@@ -3,7 +3,7 @@ import { lookUp, remember } from "../model/collections.ts";
 import { type ImageReference, parseImage } from "../model/image-name.ts";
 import type { ImageVerdict } from "../model/page.ts";
 import type { ImageSettings, RegistrySettings } from "../model/pipeline/images.ts";
-import { failure, type Result, success } from "../model/result.ts";
+import { attempt, failure, type Result, success } from "../model/result.ts";
 import { factCache } from "./disk-cache.ts";
 import type { Http } from "./http.ts";
 import { type RegistryClient, RegistryError, registryClient } from "./registry-client.ts";
@@ -63,23 +63,15 @@ export function imageInspector(http: Http, settings: ImageSettings): (image: str
     const client = remember(clients, `${registry.url}/${reference.name}`, () =>
       registryClient(http, registry, reference.name),
     );
-    const found = await orRegistryError(presenceOf(reference, client));
-    if (found instanceof RegistryError) return { status: "unknown", detail: `${found.message}.` };
-    const { pullable, ...facts } = found;
-    const builds = pullable && DIGEST.test(pullable) && (await orRegistryError(buildsOf(pullable, client)));
-    return Array.isArray(builds) ? { ...facts, builds } : facts;
+    const found = await attempt(() => presenceOf(reference, client), RegistryError);
+    if (!found.ok) return { status: "unknown", detail: `${found.reason}.` };
+    const { pullable = "", ...facts } = found.value;
+    if (!DIGEST.test(pullable)) return facts;
+    const builds = await attempt(() => buildsOf(pullable, client), RegistryError);
+    return builds.ok ? { ...facts, builds: builds.value } : facts;
   }
 
   return (image) => remember(answers, image, () => inspect(image));
-}
-
-async function orRegistryError<T>(work: Promise<T>): Promise<T | RegistryError> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof RegistryError) return error;
-    throw error;
-  }
 }
 
 async function presenceOf(

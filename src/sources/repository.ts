@@ -1,5 +1,6 @@
 import { remember } from "../model/collections.ts";
 import { LaneError, TransientLaneError } from "../model/errors.ts";
+import { attempt, valueIfOk } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import type { Progress } from "../model/workspace.ts";
 import { type BlobReader, createBlobReader, MissingBlobError } from "./git/blobs.ts";
@@ -30,13 +31,8 @@ export interface Repository extends Refs {
 }
 
 async function readLinkTarget(readBlob: BlobReader, id: string): Promise<string | undefined> {
-  try {
-    const { content } = await readBlob(id, "a link");
-    return content && content.length <= MAX_LINK_BYTES ? content.toString() : undefined;
-  } catch (error) {
-    if (error instanceof MissingBlobError) return undefined;
-    throw error;
-  }
+  const content = valueIfOk(await attempt(() => readBlob(id, "a link"), MissingBlobError))?.content;
+  return content && content.length <= MAX_LINK_BYTES ? content.toString() : undefined;
 }
 
 function createRepository(store: Store, branch: string): Repository {

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { UsageError } from "../model/errors.ts";
 import type { Output } from "../model/page.ts";
 import type { Report } from "../model/report.ts";
+import { attemptSync, valueIfOk } from "../model/result.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { workspaceAt } from "./folders.ts";
 import { unlessDamaged } from "./format/json-file.ts";
@@ -60,10 +61,5 @@ function baseIn(files: OutputFiles, label: string): Base {
 
 /** The base's report only tells old findings from new ones, so a damaged one just makes them all new. */
 export function readableReport(files: OutputFiles): Report | undefined {
-  try {
-    return reportIn(files);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  return valueIfOk(attemptSync(() => reportIn(files), UsageError));
 }

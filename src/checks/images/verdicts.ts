@@ -2,6 +2,8 @@ import { workersOf } from "../../model/args.ts";
 import { compareText, groupBy, unique } from "../../model/collections.ts";
 import type { ImageVerdict, Lane } from "../../model/page.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
+import type { Tier } from "../../model/pipeline/tiers.ts";
+import { withProgress } from "../../model/progress.ts";
 import { sameData } from "../../model/same-data.ts";
 import type { Progress } from "../../model/workspace.ts";
 import { type FlagReader, flagReader } from "../../sources/engine-source.ts";
@@ -28,17 +30,14 @@ export async function imageVerdicts(input: VerdictInput): Promise<ImageVerdict[]
   const readFlags = flagReader(http);
   const uses = lanes.flatMap(({ engine, points }) => points.map(({ image }) => ({ image, engine })));
   const images = [...groupBy(uses, ({ image }) => image)].sort(([a], [b]) => compareText(a, b));
-  let done = 0;
-  return Promise.all(
-    images.map(async ([image, [{ engine }]]) => {
-      const before = input.previous.find((verdict) => verdict.image === image);
-      const verdict = verdictOf(image, engine, await inspect(image), before, pipeline);
-      const stillTrue = sameData(before?.commits, verdict.commits) ? before?.flags : undefined;
-      const flags = (await tierFlags(verdict, engine, readFlags, input)) ?? stillTrue;
-      progress?.("Checking images", ++done, images.length);
-      return flags ? { ...verdict, flags } : verdict;
-    }),
-  );
+  const verdicts = images.map(async ([image, [{ engine }]]) => {
+    const before = input.previous.find((verdict) => verdict.image === image);
+    const verdict = verdictOf(image, engine, await inspect(image), before, pipeline);
+    const stillTrue = sameData(before?.commits, verdict.commits) ? before?.flags : undefined;
+    const flags = (await tierFlags(verdict, engine, readFlags, input)) ?? stillTrue;
+    return flags ? { ...verdict, flags } : verdict;
+  });
+  return Promise.all(withProgress(verdicts, "Checking images", progress));
 }
 
 function verdictOf(
@@ -64,7 +63,7 @@ async function tierFlags(
   const source = pipeline.images.engines[engine];
   const known = source && (await flagsOfImage(commits, source, readFlags));
   if (!source || !known?.ok) return undefined;
-  const named = JSON.stringify(pipeline.tiers.engines[engine] ?? {}).match(/(?<=")--[\w-]+(?=")/g) ?? [];
+  const named = Object.values(pipeline.tiers.engines[engine]?.tiers ?? {}).flatMap(flagsOfTier);
   const ofDonors = donors
     .filter((lane) => lane.engine === engine)
     .flatMap(({ points }) => points.filter(({ launch }) => launch.kv !== "none"))
@@ -76,4 +75,10 @@ async function tierFlags(
     ...named.map((flag) => [flag, known.value.every(({ flags }) => flags.includes(flag))] as const),
   ];
   return Object.fromEntries(answers.sort(([a], [b]) => compareText(a, b)));
+}
+
+function flagsOfTier({ flag = "", companions, conflicts, renamed }: Tier): string[] {
+  return [flag, ...companions, ...conflicts, ...Object.entries(renamed).flat()].filter((name) =>
+    /^--[\w-]+$/.test(name),
+  );
 }

@@ -1,4 +1,5 @@
 import { unique } from "../../model/collections.ts";
+import { parseJson } from "../../model/json-value.ts";
 import type { Arg, Process } from "../../model/launch.ts";
 import type { ImageSettings } from "../../model/pipeline/images.ts";
 import { splitAtPlaceholders } from "../../model/placeholders.ts";
@@ -100,11 +101,7 @@ function opened(name: string, value: unknown): [string, string][] {
 }
 
 function jsonOrText(text: string): unknown {
-  try {
-    return text.startsWith("{") ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
+  return text.startsWith("{") ? (parseJson(text) ?? text) : text;
 }
 
 function hasPlaceholder(value: string): boolean {

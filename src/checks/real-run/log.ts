@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ENGINES } from "../../launch/engines/index.ts";
+import { parseJson } from "../../model/json-value.ts";
 import type { Arg, Process } from "../../model/launch.ts";
 
 /** A process that srt-slurm logged as it started it. */
@@ -58,11 +59,7 @@ export function fingerprintRole(fileName: string): string | undefined {
 
 /** Undefined for text that is not a fingerprint with an environment. */
 export function fingerprintEnv(text: string): Record<string, string> | undefined {
-  try {
-    return z.object({ env: z.record(z.string(), z.string()) }).parse(JSON.parse(text)).env;
-  } catch {
-    return undefined;
-  }
+  return z.object({ env: z.record(z.string(), z.string()) }).safeParse(parseJson(text)).data?.env;
 }
 
 export function loggedProcess({ kind, command, env }: LoggedStep): Process {

@@ -1,5 +1,6 @@
 import { unique } from "../../model/collections.ts";
 import { StoppedError, UsageError } from "../../model/errors.ts";
+import { parseJson } from "../../model/json-value.ts";
 import { type Report, reportSchema } from "../../model/report.ts";
 import { concernDigests, findingDigest } from "../../report/concerns.ts";
 import { decisionsOf } from "../../report/decisions.ts";
@@ -8,7 +9,6 @@ import { type FileIds, filesAtHead, headContains } from "../../sources/git/check
 import type { Commit, Scratch } from "../../sources/git/scratch.ts";
 import type { GitHubApi } from "../../sources/github/api.ts";
 import { type Branches, findProposal, type Proposal } from "../../sources/github/proposals.ts";
-import { parseJson } from "../../sources/http-reply.ts";
 import type { Content } from "./content.ts";
 import type { Destination } from "./destination.ts";
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../model/errors.ts";
+import { attempt, valueIfOk } from "../../model/result.ts";
 import { isGitUrl } from "./clone.ts";
 import { askGit, GitError } from "./process.ts";
 
@@ -15,12 +16,7 @@ export interface Checkout {
 }
 
 async function tryGit(folder: string, args: string[]): Promise<string | undefined> {
-  try {
-    return await askGit(args, { folder });
-  } catch (error) {
-    if (error instanceof GitError) return undefined;
-    throw error;
-  }
+  return valueIfOk(await attempt(() => askGit(args, { folder }), GitError));
 }
 
 export async function findCheckout(folder: string): Promise<Checkout | undefined> {

@@ -1,15 +1,8 @@
 import * as z from "zod";
 import { UnreachableError, UsageError } from "../../model/errors.ts";
+import { parseJson } from "../../model/json-value.ts";
 import { type Http, type RequestOptions, ServiceError } from "../http.ts";
-import {
-  describeReply,
-  excerpt,
-  type HttpReply,
-  jsonFault,
-  parseJson,
-  type ReplyFault,
-  retryAfterMs,
-} from "../http-reply.ts";
+import { describeReply, excerpt, type HttpReply, jsonFault, type ReplyFault, retryAfterMs } from "../http-reply.ts";
 
 export type Environment = Record<string, string | undefined>;
 

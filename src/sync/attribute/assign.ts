@@ -1,6 +1,7 @@
 import { narrow, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Origin } from "../../model/page.ts";
+import { attemptSync, valueIfOk } from "../../model/result.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
@@ -124,16 +125,11 @@ async function candidatesAt(commit: string, { reader, pipeline }: AttributeInput
   const master = await reader.masterAt(commit).catch((error) => {
     throw error instanceof LaneError ? new DashboardError(`at ${commit.slice(0, 9)}, ${error.message}`) : error;
   });
-  return master.keys.flatMap((key) => {
-    try {
-      const lane = master.lane(key);
-      const curve = curveOf(lane, pipeline.dashboard);
-      return lane.rows.map((row) => ({ lane, curve, row }));
-    } catch (error) {
-      // Its rows are reported as unmatched.
-      if (error instanceof LaneError) return [];
-      throw error;
-    }
+  // The rows of a key that cannot be read are reported as unmatched.
+  const lanes = master.keys.flatMap((key) => valueIfOk(attemptSync(() => master.lane(key))) ?? []);
+  return lanes.flatMap((lane) => {
+    const curve = curveOf(lane, pipeline.dashboard);
+    return lane.rows.map((row) => ({ lane, curve, row }));
   });
 }
 

@@ -1,6 +1,6 @@
 import { isCommitId } from "../../model/commit-id.ts";
-import { LaneError } from "../../model/errors.ts";
 import { parsePullNumber } from "../../model/pull-number.ts";
+import { attempt, valueIfOk } from "../../model/result.ts";
 import type { WorkflowInfo } from "../../sources/dashboard-replies.ts";
 import type { Repository } from "../../sources/repository.ts";
 import { addedEntries, type ChangelogEntry } from "../../upstream/changelog.ts";
@@ -58,10 +58,6 @@ export async function mergesInPin(
 
 async function entriesBetween(base: string, head: string, repository: Repository): Promise<ChangelogEntry[]> {
   if (!(await repository.hasCommit(base))) return [];
-  try {
-    return await addedEntries(await repository.tree(base), await repository.tree(head));
-  } catch (error) {
-    if (error instanceof LaneError) return [];
-    throw error;
-  }
+  const entries = await attempt(async () => addedEntries(await repository.tree(base), await repository.tree(head)));
+  return valueIfOk(entries) ?? [];
 }

@@ -1,7 +1,7 @@
 import { lookUp, unique } from "../../model/collections.ts";
 import { UnreachableError } from "../../model/errors.ts";
-import { attempt, type Result, valueIfOk } from "../../model/result.ts";
-import { DashboardError } from "../../sources/dashboard.ts";
+import { type Result, valueIfOk } from "../../model/result.ts";
+import { askDashboard, DashboardError } from "../../sources/dashboard.ts";
 import type { AttributeInputs } from "../attribute.ts";
 import type { ModelRows } from "./family.ts";
 
@@ -42,9 +42,4 @@ export async function readModels(
     throw new UnreachableError(`The dashboard cannot be reached: ${outages[0]}. ${fix}`);
   }
   return new Map(replies);
-}
-
-/** A request that fails costs only the lanes that need it. */
-export function askDashboard<T>(work: () => Promise<T>): Promise<Result<T>> {
-  return attempt(work, DashboardError, "unavailable");
 }

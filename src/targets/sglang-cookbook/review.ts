@@ -1,6 +1,7 @@
 import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
 import type { Diff } from "../../model/report.ts";
+import { attemptSync, valueIfOk } from "../../model/result.ts";
 import { diffOutputs } from "../../report/diff.ts";
 import { blocks, bullets, code, codeBlock, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { CheckoutFiles } from "../target.ts";
@@ -28,12 +29,7 @@ interface CookbookReview {
 /** A malformed committed file is skipped: it has been replaced since, and no link into it could have worked. */
 async function committedCookbook(path: string, committed: CheckoutFiles): Promise<Cookbook | undefined> {
   const text = await committed.read(path);
-  try {
-    return text === undefined ? undefined : parseDataFile(text, path).cookbook;
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  return text === undefined ? undefined : valueIfOk(attemptSync(() => parseDataFile(text, path), UsageError))?.cookbook;
 }
 
 function linkSection(files: WrittenFile[], before: (Cookbook | undefined)[]): ReviewSection {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { groupBy, unique } from "../../model/collections.ts";
 import { UsageError } from "../../model/errors.ts";
 import { counted, printable } from "../../model/plain-text.ts";
+import { attempt, valueIfOk } from "../../model/result.ts";
 import { isRecord, sameData } from "../../model/same-data.ts";
 import { blocks, bullets, code, escapeText, foldedIfLong, section } from "../../report/markdown-text.ts";
 import type { CheckoutFiles } from "../target.ts";
@@ -96,12 +97,7 @@ function summaryItem(path: string, changes: PresetChange[]): string {
 
 /** Undefined for a file that is new, or that was malformed and has been repaired since. */
 async function committedFile({ path }: RecipeFile, committed: CheckoutFiles): Promise<RecipeFile | undefined> {
-  try {
-    return parseRecipeFile(path, (await committed.read(path)) ?? "");
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  return valueIfOk(await attempt(async () => parseRecipeFile(path, (await committed.read(path)) ?? ""), UsageError));
 }
 
 function differenceItems({ differences }: FilePlan): string[] {
