@@ -35,17 +35,17 @@ async function checkFlags(input: OnlineInput): Promise<CheckOutcome> {
   const judged = await Promise.all(
     sets.map(async (set) => {
       const ofWorkers = await judgeWorkers(set, readFlags, input);
-      const { findings, doubts } = await judgeFronts(set, readFlags, input);
-      return { verdict: withFindings(ofWorkers, findings), doubts: doubts.map((text) => ({ text, lane: set.lane })) };
+      const { findings, remarks } = await judgeFronts(set, readFlags, input);
+      return { verdict: withFindings(ofWorkers, findings), remarks: remarks.map((text) => ({ text, lane: set.lane })) };
     }),
   );
-  const remarks = await Promise.all(
+  const ofBranches = await Promise.all(
     [...groupBy(sets, ({ engine }) => engine)].map(([engine, ofEngine]) =>
       notOnBranch(engine, ofEngine, readFlags, input.pipeline.images),
     ),
   );
-  const doubts = withUsers(judged.flatMap((each) => each.doubts));
-  return { ...tally(judged.map(({ verdict }) => verdict)), remarks: [...remarks.flat(), ...doubts] };
+  const ofPrograms = withUsers(judged.flatMap((each) => each.remarks));
+  return { ...tally(judged.map(({ verdict }) => verdict)), remarks: [...ofBranches.flat(), ...ofPrograms] };
 }
 
 /** Each remark once, with the lanes that it concerns. */
@@ -68,26 +68,26 @@ async function judgeFronts(
   set: CommandSet,
   readFlags: FlagReader,
   { pipeline, shown }: OnlineInput,
-): Promise<{ findings: Finding[]; doubts: string[] }> {
+): Promise<{ findings: Finding[]; remarks: string[] }> {
   const { lane } = set;
   const findings: Finding[] = [];
-  const doubts: string[] = [];
+  const remarks: string[] = [];
   const source = pipeline.images.engines[set.engine];
   const ofPage = shown?.(set)?.filter(({ cmd }) => set.processes.every((own) => own.cmd !== cmd)) ?? [];
   for (const processes of [set.processes, ofPage]) {
     const verdicts = source ? await judgePrograms(processes, set, source, readFlags) : [];
     for (const { program, revision, isCertain, unknown } of verdicts) {
-      if (!unknown.ok) doubts.push(`The flags of ${program} were not checked: ${unknown.reason}.`);
+      if (!unknown.ok) remarks.push(`The flags of ${program} were not checked: ${unknown.reason}.`);
       for (const flag of valueIfOk(unknown) ?? []) {
         const place = `${program} at ${revision}`;
         const message = `${flag} is not in ${place}.`;
         if (processes === ofPage) findings.push(pageFinding(lane, flag, place));
         else if (isCertain) findings.push({ code: "flag-unknown", lane, message, fix: FIXES.program });
-        else doubts.push(message);
+        else remarks.push(message);
       }
     }
   }
-  return { findings, doubts };
+  return { findings, remarks };
 }
 
 function pageFinding(lane: string, flag: string, place: string): Finding {

@@ -12,7 +12,7 @@ import {
   type AcceptedDifference,
   acceptedMarkdown,
   acceptedText,
-  type Switch,
+  type DifferencePolicy,
   setApart,
 } from "../targets/sglang-cookbook/differences.ts";
 import { sglangCookbook } from "../targets/sglang-cookbook/index.ts";
@@ -50,13 +50,13 @@ export async function runDiff(
     after.departures,
   );
   const asked = options.submitted ? submittedOnly(whole) : whole;
-  const { diff, accepted } = setApart(asked, switchOf(workspace, before, after, whole));
+  const { diff, accepted } = setApart(asked, policyOf(workspace, before, after, whole));
   const text = textOf(diff, accepted, after.output.repoUrl || before.output.repoUrl, options);
   return { text, differs: !isEmptyDiff(diff) };
 }
 
 /** Only between an output and a cookbook is any difference accepted. */
-function switchOf(workspace: Workspace, before: DiffSide, after: DiffSide, { pages }: Diff): Switch {
+function policyOf(workspace: Workspace, before: DiffSide, after: DiffSide, { pages }: Diff): DifferencePolicy {
   const files = before.files ?? after.files;
   if (!files || (before.files && after.files)) return { rules: [] };
   const isReversed = !before.files;

@@ -72,8 +72,10 @@ export async function explainSet(
 
   function originOf(process: Process, name: string, value: string): SettingOrigin {
     const original = submitted.processes.find((each) => processTitle(each) === processTitle(process));
-    const isLent = original ? set.donor?.settings.includes(name) : !["etcd", ...FRONT_KINDS].includes(process.kind);
-    if (set.donor && isLent) return { kind: "donor", name: set.donor.lane };
+    const isFromDonor = original
+      ? set.donor?.settings.includes(name)
+      : !["etcd", ...FRONT_KINDS].includes(process.kind);
+    if (set.donor && isFromDonor) return { kind: "donor", name: set.donor.lane };
     if (!original || !settingsOf(original).some((each) => each[0] === name && each[1] === value))
       return { kind: "derived" };
     const fact = process.kind === "worker" ? facts.find(({ env }) => Object.hasOwn(env, name)) : undefined;

@@ -62,7 +62,7 @@ export async function checkWorkspace(workspace: Workspace, options: CheckOptions
       shown: shownInCookbook(whole, pipeline),
     };
     const results = await allChecks({ ...input, http, dashboard, images, parseInImage, logs, progress });
-    const current = results.map((result) => withRenderingResults(result, report, options));
+    const current = results.map((result) => keepingRulesCheck(result, report, options));
     const covered = changed ? { ...options, lanes: lanes.map(({ key }) => key) } : options;
     if (report)
       commitFiles(workspace, { write: reportFiles(workspace, updatedReport(report, current, covered), whole) });
@@ -78,7 +78,7 @@ function changedKeys(workspace: Workspace, report: Report | undefined, since: tr
   throw new UsageError(`Nothing tells which lanes changed. Run \`agentx-mirror ${command}\` first.`);
 }
 
-/** A check that could check nothing must not look like a pass to a script. Unused rules are a sync's to find. */
+/** True also where nothing could be checked, except for the rules check, most of which only a sync can run. */
 export function needsReading({ name, findings, passed, failed, unchecked }: CheckResult): boolean {
   return findings.length > 0 || (name !== rulesCheck.name && passed + failed === 0 && unchecked.length > 0);
 }
@@ -121,7 +121,7 @@ function choose(output: Output, { lanes: keys = [], conc, logs = [] }: CheckOpti
 }
 
 /** Only a sync sees which rules match, so the rules check keeps the sync's result. */
-function withRenderingResults(result: CheckResult, report: Report | undefined, options: CheckOptions): CheckResult {
+function keepingRulesCheck(result: CheckResult, report: Report | undefined, options: CheckOptions): CheckResult {
   const ofSync = report?.checks.find(({ name }) => name === rulesCheck.name);
   return result.name === ofSync?.name && isWhole(options) ? ofSync : result;
 }
@@ -141,10 +141,10 @@ function updatedReport(report: Report, results: CheckResult[], options: CheckOpt
     if (!earlier) return partial;
     const isRechecked = (lane: string): boolean =>
       options.conc === undefined && result.unchecked.length === 0 && options.lanes?.includes(lane) === true;
-    const standing = earlier.findings.filter(
+    const kept = earlier.findings.filter(
       (finding) => !isRechecked(finding.lane) && !result.findings.some((each) => sameData(each, finding)),
     );
-    const findings = [...standing, ...result.findings];
+    const findings = [...kept, ...result.findings];
     // The earlier counts of an online check may be those of other changed lanes.
     if (options.changed && isOnlineCheck(result.name)) return { ...partial, findings };
     return { ...earlier, findings, failed: findings.length > 0 ? Math.max(earlier.failed, result.failed) : 0 };

@@ -29,7 +29,7 @@ export function pinWholeLane({ rows }: LaneConfig, status: Status, origin: Origi
   return rows.map(({ index, concs }) => ({ row: index, concs, status, origin, measurements: [] }));
 }
 
-/** A lane comes whole or not at all. */
+/** Fails as a whole if any one point cannot be rendered. */
 export function renderVersion(upstream: Upstream, key: string, pins: PointPin[]): Promise<Result<LaneVersion>> {
   return attempt(() => render(upstream, key, pins));
 }

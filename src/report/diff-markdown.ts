@@ -135,15 +135,18 @@ function launchChanges(lane: LaneDiff, repoUrl: string): string {
 function replacedLanes(lanes: LaneDiff[], repoUrl: string): string {
   const replaced = lanes.filter(({ replacedBy }) => replacedBy.length > 0);
   const entries = [...groupBy(replaced, ({ replacedBy }) => replacedBy.join("\n")).values()].map((group) => {
-    const heirs = lanes.filter(({ lane }) => group[0].replacedBy.includes(lane));
+    const replacements = lanes.filter(({ lane }) => group[0].replacedBy.includes(lane));
     const rows = [
       ...group.map((lane) => [
         isRetired(lane) ? "Retired" : "Removed",
         ...laneCells(lane, lane.pointsRemoved, repoUrl),
       ]),
-      ...heirs.map((lane) => [lane.kind === "added" ? "New" : "Gains", ...laneCells(lane, lane.pointsAdded, repoUrl)]),
+      ...replacements.map((lane) => [
+        lane.kind === "added" ? "New" : "Gains",
+        ...laneCells(lane, lane.pointsAdded, repoUrl),
+      ]),
     ];
-    const differences = heirs.map((lane) => {
+    const differences = replacements.map((lane) => {
       const body = lane.kind === "added" && launchChanges(lane, repoUrl);
       return body && blocks(`${code(lane.lane)}, against what it replaces:`, body);
     });

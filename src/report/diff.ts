@@ -18,12 +18,12 @@ import { changeLine, pointsText } from "./wording.ts";
 export function diffOutputs(before: Output | undefined, after: Output, departures: readonly Departure[] = []): Diff {
   const [old, now] = [placedLanes(before), placedLanes(after)];
   const removed = [...old.values()].filter(({ key }) => !now.has(key));
-  const heirs = new Map(removed.map((lane) => [lane, replacementsOf(lane, old, [...now.values()])]));
+  const replacementsByLane = new Map(removed.map((lane) => [lane, replacementsOf(lane, old, [...now.values()])]));
   const commandSets = emptyTallies();
 
   function diffLane(lane: PlacedLane): LaneDiff | undefined {
     const earlier = old.get(lane.key);
-    const replaced = removed.filter((each) => heirs.get(each)?.includes(lane));
+    const replaced = removed.filter((each) => replacementsByLane.get(each)?.includes(lane));
     if (!earlier || sameData({ ...earlier, title: lane.title }, lane)) {
       countAll(commandSets, lane.points, earlier ? "identical" : "added");
       return earlier ? undefined : addedLane(lane, replaced);
@@ -35,13 +35,9 @@ export function diffOutputs(before: Output | undefined, after: Output, departure
 
   const lanes = [...now.values()].flatMap((lane) => diffLane(lane) ?? []);
   // Keys that are replaced together share one curve, which the first of them carries.
-  for (const group of groupBy(removed, (lane) =>
-    heirs
-      .get(lane)
-      ?.map(({ key }) => key)
-      .join(),
-  ).values()) {
-    const replacements = heirs.get(group[0]) ?? [];
+  const groups = groupBy(removed, (lane) => String(replacementsByLane.get(lane)?.map(({ key }) => key)));
+  for (const group of groups.values()) {
+    const replacements = replacementsByLane.get(group[0]) ?? [];
     const oldPoints = [...group, ...replacements.flatMap(({ key }) => old.get(key) ?? [])].flatMap(pointsOf);
     const performance = comparePerformance(oldPoints, replacements.flatMap(pointsOf));
     for (const lane of group) {

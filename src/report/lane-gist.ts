@@ -26,11 +26,11 @@ function countedPoints(groups: PointGroup[]): string {
 
 function removalClauses(lanes: [LaneDiff, ...LaneDiff[]]): (string | false | undefined)[] {
   const [{ departure, replacedBy }] = lanes;
-  const heirs = replacedBy.map((key) => `\`${key}\``);
+  const replacements = replacedBy.map((key) => `\`${key}\``);
   return [
     `removed, with ${countedPoints(lanes.flatMap(({ pointsRemoved }) => pointsRemoved))}`,
     departure?.reason,
-    heirs.length > 0 && `replaced by ${few(heirs, 2)}`,
+    replacements.length > 0 && `replaced by ${few(replacements, 2)}`,
   ];
 }
 

@@ -52,8 +52,8 @@ function lossOnMain(lanes: LaneDiff[]): Loss[] {
 }
 
 function lossOf(cause: string, group: LaneDiff[], all: LaneDiff[]): Loss[] {
-  const heirs = all.filter(({ lane }) => group.some(({ replacedBy }) => replacedBy.includes(lane)));
-  const [verified, points] = [fallOf(group, heirs, "verified"), fallOf(group, heirs, "points")];
+  const replacements = all.filter(({ lane }) => group.some(({ replacedBy }) => replacedBy.includes(lane)));
+  const [verified, points] = [fallOf(group, replacements, "verified"), fallOf(group, replacements, "points")];
   const gone = group.filter(({ kind, replacedBy }) => kind === "removed" && replacedBy.length === 0).length;
   const isWithdrawn = group.some(({ departure }) => departure?.cause === "withdrawn");
   if (gone === 0 && verified.by <= 0 && !isWithdrawn) return [];
@@ -68,9 +68,9 @@ function lossOf(cause: string, group: LaneDiff[], all: LaneDiff[]): Loss[] {
 }
 
 /** What the replacements gain makes up for it. What they lose is a loss of their own. */
-function fallOf(lanes: LaneDiff[], heirs: LaneDiff[], what: "points" | "verified"): Fall {
+function fallOf(lanes: LaneDiff[], replacements: LaneDiff[], what: "points" | "verified"): Fall {
   const gainOf = ({ counts }: LaneDiff): number => (counts ? counts.after[what] - counts.before[what] : 0);
-  const gains = [...lanes.map(gainOf), ...heirs.map((heir) => Math.max(0, gainOf(heir)))];
+  const gains = [...lanes.map(gainOf), ...replacements.map((lane) => Math.max(0, gainOf(lane)))];
   return {
     from: lanes.reduce((sum, { counts }) => sum + (counts?.before[what] ?? 0), 0),
     by: gains.reduce((fall, gain) => fall - gain, 0),

@@ -84,7 +84,7 @@ function held(versions: LaneVersions, cause: Failure, mayStay: boolean): Fate {
   return version ? from("held", version, mark) : { fate: "skipped", failure: cause };
 }
 
-/** Where this sync cannot tell what main's version is, the last sync's stands. */
+/** Main's version, or the last sync's if this one failed to read it. A lane that is now unmeasured has none. */
 export function lastGoodOfMain({
   main,
   mainBefore,

@@ -6,7 +6,7 @@ import { failure } from "../model/result.ts";
 import { groupByCause } from "../report/skip-causes.ts";
 import type { Gathered, RecordedLane } from "./gather.ts";
 
-/** Holds a lane that was shown. Every key gone at once is likelier a new layout than a deletion. */
+/** The reason to hold each shown lane when all keys vanish at once, which more likely means a new layout. */
 export const NO_KEYS = failure("no AgentX key was found in the master configs");
 
 export function driftFindings(

@@ -29,7 +29,7 @@ export interface OverlayInput {
   github?: GitHub;
   /** Main's lanes, as the dashboard attributes them. */
   onMain: Map<string, Result<PointPin[]>>;
-  /** Main's version of a lane, or the last sync's where today's cannot be had. */
+  /** Main's version of a lane, or the last sync's where today's cannot be read. */
   mainVersionOf(key: string): Promise<LaneVersion | undefined>;
   previous: Previous;
 }
@@ -38,7 +38,7 @@ export interface OverlayInput {
 export function renderOverlays(claims: Claim[], input: OverlayInput): Promise<RenderedOverlay[]> {
   return Promise.all(
     claims.map(async (claim) => {
-      const { outcome, takes, retires } = await demandOf(claim, input);
+      const { outcome, takes, retires } = await lanesClaimed(claim, input);
       const github = takes.length > 0 ? input.github : undefined;
       const use =
         claim.failure ??
@@ -59,7 +59,8 @@ async function withinBudget(use: Result<Evidence>, keys: string[], upstream: Ups
   return checked.ok ? use : unverified(`/use run ${run} does not count: ${checked.reason}`);
 }
 
-async function demandOf(
+/** The lanes that an overlay takes and retires. A merged one keeps only those that the dashboard does not show yet. */
+async function lanesClaimed(
   { outcome, request: { remembered }, merge }: Claim,
   input: OverlayInput,
 ): Promise<{ outcome: OverlayOutcome; takes: string[]; retires: string[] }> {

@@ -52,7 +52,7 @@ function isDataOf(record: LaneRecord, lane: Lane): boolean {
   return sameData(unique(recorded).sort(), unique(written).sort());
 }
 
-/** The snapshot can rebuild the output, so damage to that stops no sync. It is told in `warnings`. */
+/** A damaged output only gives a warning, since the snapshot can rebuild it. */
 export function readPrevious(workspace: Workspace): Previous {
   const snapshot = latestSnapshot(workspace);
   const warnings: string[] = [];

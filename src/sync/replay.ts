@@ -52,7 +52,7 @@ async function renderRecords(upstream: Upstream, { overlays, lanes, sequence }: 
 }
 
 function decisionsOf(from: Snapshot, lanes: RecordedLane[], { snapshot: last }: Previous): Decisions {
-  // The last snapshot comes with what its report adds, if it is of a release that stored that only there.
+  // A snapshot of release 0.1.0 lacks some fields. For the last one, `readPrevious` has taken them from the report.
   const stored = last?.sequence === from.sequence && last.pin === from.pin ? { ...last, ...from } : from;
   const { pin, gitOnly, overlays, missingDonors, skipped, unmeasuredPoints = [], findings = [] } = stored;
   return {

@@ -64,7 +64,7 @@ export async function scopeOf(
   return { isWhole: false, has, isReported, mainKeys: master.keys.filter((key) => families.has(familyOf(key))) };
 }
 
-/** A scope or a `--lane` pattern that no known lane fits is likelier a typing mistake than a wish. */
+/** A scope or a `--lane` pattern that no known lane fits is most likely a typing mistake. */
 export function refuseEmptyScope(
   known: LaneFacts[],
   filter: LaneFilter,

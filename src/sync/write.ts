@@ -104,7 +104,7 @@ function saysTheSame(snapshot: Snapshot, last: Snapshot): boolean {
   return sameData(substanceOf(snapshot), substanceOf(last));
 }
 
-/** A snapshot without what only dates it. Its lists count in any order, and an overlay's title may change freely. */
+/** A snapshot without its pin, numbers and tool version. Its lists count in any order, and an overlay's title may change freely. */
 function substanceOf({ pin, sequence, parent, tool, ...snapshot }: Snapshot): unknown {
   const { skipped, unmeasuredPoints, findings, overlayOutcomes, departures: _, dropped: __, ...rest } = snapshot;
   const states = overlayOutcomes

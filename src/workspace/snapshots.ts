@@ -15,7 +15,7 @@ import { listIfPresent, readIfPresent } from "./output-files.ts";
 import { settleWorkspace } from "./transaction.ts";
 
 export function snapshotFile(snapshot: Snapshot): { name: string; text: string } {
-  const text = jsonText(spread({ ...snapshot, lanes: snapshot.lanes.map(encodePlan) }));
+  const text = jsonText(spread({ ...snapshot, lanes: snapshot.lanes.map(encodeRecord) }));
   return { name: fileName(snapshot.sequence), text };
 }
 
@@ -54,21 +54,21 @@ function sequenceNumbers(workspace: Workspace): number[] {
 
 function parseSnapshot(text: string, file: string): Snapshot {
   const stored = validated(snapshotFileSchema, parseVersioned(text, file, SNAPSHOT_FORMAT), file);
-  return validated(snapshotSchema, { ...stored, lanes: stored.lanes.map(decodePlan) }, file);
+  return validated(snapshotSchema, { ...stored, lanes: stored.lanes.map(decodeRecord) }, file);
 }
 
 /** One line a point, which states its origin only where that is not the lane's usual one. */
-function encodePlan({ points, kept, ...plan }: LaneRecord): Doc {
+function encodeRecord({ points, kept, ...record }: LaneRecord): Doc {
   const usual = commonestOf(points.map(({ origin }) => origin));
   const lines = points.map(({ origin, measurements, ...point }) => ({
     ...point,
     origin: sameData(origin, usual) ? undefined : origin,
     measurements: measurements.length > 0 ? measurements : undefined,
   }));
-  return spread({ ...plan, origin: usual, points: lines, kept: kept && encodeLane(kept) });
+  return spread({ ...record, origin: usual, points: lines, kept: kept && encodeLane(kept) });
 }
 
-function decodePlan({ origin, points, kept, ...plan }: SnapshotFile["lanes"][number]): unknown {
+function decodeRecord({ origin, points, kept, ...record }: SnapshotFile["lanes"][number]): unknown {
   const pins = points.map((point) => ({ origin, measurements: [], ...point }));
-  return { ...plan, points: pins, ...(kept && { kept: decodeLane(kept) }) };
+  return { ...record, points: pins, ...(kept && { kept: decodeLane(kept) }) };
 }

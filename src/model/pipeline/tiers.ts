@@ -13,7 +13,7 @@ export type Since = z.infer<typeof sinceSchema>;
 
 const tierSchema = z.strictObject({
   title: z.string(),
-  /** The one lane that lends this tier to every model. Otherwise donors share the model and the hardware. */
+  /** The one donor of this tier, for every model. Otherwise donors share the model and the hardware. */
   donor: z.string().optional(),
   /** An image has the tier if its engine knows this flag. */
   flag: z.string().optional(),

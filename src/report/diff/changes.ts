@@ -19,7 +19,7 @@ export interface PointListComparison extends Matching {
   after: readonly Point[];
 }
 
-interface Sighting {
+interface Occurrence {
   difference: Difference;
   /** An index into the comparison's `compared`. */
   pair: number;
@@ -66,12 +66,12 @@ function ownDifferences(like: Point, point: Point): Difference[] {
 }
 
 export function changesOf(comparison: PointListComparison, part: "submitted" | "derived" | "provenance"): Change[] {
-  const sightings = comparison.compared.flatMap(({ differences }, pair): Sighting[] =>
+  const occurrences = comparison.compared.flatMap(({ differences }, pair): Occurrence[] =>
     part === "derived"
       ? [...differences.derived].flatMap(([variant, list]) => list.map((difference) => ({ difference, pair, variant })))
       : differences[part].map((difference) => ({ difference, pair })),
   );
-  const changes = [...groupBy(sightings, ({ difference }) => identityOf(difference)).values()].flatMap((group) =>
+  const changes = [...groupBy(occurrences, ({ difference }) => identityOf(difference)).values()].flatMap((group) =>
     stateOnce(group, comparison),
   );
   return byKind(changes);
@@ -83,19 +83,19 @@ function byKind(changes: Change[]): Change[] {
 }
 
 /** Joins the variants, and then the processes, in which one difference occurs at the same points. */
-function stateOnce(sightings: [Sighting, ...Sighting[]], comparison: PointListComparison): Change[] {
-  const places = [...groupBy(sightings, ({ difference, variant }) => `${difference.process}\n${variant}`).values()].map(
-    (group) => ({
-      process: group[0].difference.process,
-      variant: group[0].variant,
-      pairs: unique(group.map(({ pair }) => pair)),
-    }),
-  );
+function stateOnce(occurrences: [Occurrence, ...Occurrence[]], comparison: PointListComparison): Change[] {
+  const places = [
+    ...groupBy(occurrences, ({ difference, variant }) => `${difference.process}\n${variant}`).values(),
+  ].map((group) => ({
+    process: group[0].difference.process,
+    variant: group[0].variant,
+    pairs: unique(group.map(({ pair }) => pair)),
+  }));
   const ofProcess = [...groupBy(places, ({ process, pairs }) => `${process}\n${pairs}`).values()].map((group) => ({
     ...group[0],
     variants: group.flatMap(({ variant }) => variant ?? []),
   }));
-  const { process: _, ...difference } = sightings[0].difference;
+  const { process: _, ...difference } = occurrences[0].difference;
   return [...groupBy(ofProcess, ({ variants, pairs }) => `${variants}\n${pairs}`).values()].map((group) => {
     const [{ pairs, variants }] = group;
     const slots = pairs.flatMap((index) => comparison.compared[index]?.after ?? []);

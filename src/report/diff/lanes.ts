@@ -20,7 +20,7 @@ export function replacementsOf(
   const alike = after.filter(
     ({ page, hardware, engine }) => page === removed.page && hardware === removed.hardware && engine === removed.engine,
   );
-  const heirs = alike.filter((lane) => {
+  const replacements = alike.filter((lane) => {
     const old = before.get(lane.key);
     if (!old) return true;
     const gained = matchSlots(old.points, lane.points).added;
@@ -28,7 +28,7 @@ export function replacementsOf(
       removed.points.some((each) => each.deployment === point.deployment && each.concs.includes(conc)),
     );
   });
-  return narrow(heirs, ({ precision }) => precision === removed.precision);
+  return narrow(replacements, ({ precision }) => precision === removed.precision);
 }
 
 /** An added lane, whose changes are computed against the lanes that it replaces. */
@@ -43,10 +43,10 @@ export function addedLane(lane: PlacedLane, replaced: PlacedLane[]): LaneDiff {
   };
 }
 
-export function removedLane(lane: PlacedLane, heirs: PlacedLane[]): LaneDiff {
+export function removedLane(lane: PlacedLane, replacements: PlacedLane[]): LaneDiff {
   return {
     ...outline(lane, "removed"),
-    replacedBy: keysOf(heirs),
+    replacedBy: keysOf(replacements),
     pointsRemoved: groupSlots(slotsOf(lane.points), lane.points),
     counts: { before: countsOf(lane.points), after: countsOf([]) },
   };

@@ -111,7 +111,7 @@ function compareDisclosures(before: Launch, after: Launch): Difference[] {
   return [...acceptance, ...notes, ...compareSetupReasons(before, after)];
 }
 
-/** Only for the same steps, since a new step has a new reason. */
+/** Compares the reasons only where the steps are the same, since a new step is reported already. */
 function compareSetupReasons(before: Launch, after: Launch): Difference[] {
   if (setupOf(before) !== setupOf(after)) return [];
   const reasonsOf = ({ setup }: Launch): string | undefined => linesOf(setup.map(({ reason }) => reason));

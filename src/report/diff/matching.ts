@@ -6,20 +6,20 @@ import type { NewPoint, PointGroup } from "../../model/report.ts";
 import { compareLaunches } from "./launches.ts";
 
 /** One concurrency of a point. Points split and merge between syncs, so these are what is matched. */
-interface PointAtConc {
+interface Slot {
   point: Point;
   conc: number;
 }
 
 export interface SlotPair {
-  before: PointAtConc;
-  after: PointAtConc;
+  before: Slot;
+  after: Slot;
 }
 
 export interface Matching {
   pairs: SlotPair[];
-  added: PointAtConc[];
-  removed: PointAtConc[];
+  added: Slot[];
+  removed: Slot[];
 }
 
 /** An added slot, as `after`, and the one that it is compared with. */
@@ -27,7 +27,7 @@ export interface Counterpart extends SlotPair {
   relation: NewPoint["relation"];
 }
 
-export function slotsOf(points: readonly Point[]): PointAtConc[] {
+export function slotsOf(points: readonly Point[]): Slot[] {
   return points.flatMap((point) => point.concs.map((conc) => ({ point, conc })));
 }
 
@@ -36,7 +36,7 @@ export function matchSlots(before: readonly Point[], after: readonly Point[]): M
   const [removed, added] = [new Set(slotsOf(before)), new Set(slotsOf(after))];
   const pairs: SlotPair[] = [];
   function pairBy(identify: (point: Point) => unknown[]): void {
-    const keyOf = ({ point, conc }: PointAtConc): string => [conc, ...identify(point)].join("\n");
+    const keyOf = ({ point, conc }: Slot): string => [conc, ...identify(point)].join("\n");
     const candidates = groupBy(removed, keyOf);
     for (const [key, group] of groupBy(added, keyOf)) {
       for (const [index, now] of group.entries()) {
@@ -78,7 +78,7 @@ export function counterpartsOf({ pairs, added, removed }: Matching): Counterpart
 }
 
 /** Concurrencies grow by factors, so their distance is a ratio. The same KV tier counts for more than any distance. */
-function nearest({ point, conc }: PointAtConc, candidates: PointAtConc[]): PointAtConc | undefined {
+function nearest({ point, conc }: Slot, candidates: Slot[]): Slot | undefined {
   return sortedByCosts(candidates, (other) => [
     other.point.launch.kv !== point.launch.kv,
     Math.abs(Math.log(other.conc / conc)),
@@ -86,7 +86,7 @@ function nearest({ point, conc }: PointAtConc, candidates: PointAtConc[]): Point
   ])[0];
 }
 
-function mostAlike(slot: PointAtConc, candidates: PointAtConc[]): PointAtConc | undefined {
+function mostAlike(slot: Slot, candidates: Slot[]): Slot | undefined {
   const rolesOf = ({ launch }: Point): string => unique(workersOf(launch).map(({ role }) => role)).join();
   const deployments = groupBy(candidates, ({ point }) => `${point.deploymentId} ${point.deployment}`);
   const nearestOfEach = [...deployments.values()].flatMap((group) => nearest(slot, group) ?? []);
@@ -98,7 +98,7 @@ function mostAlike(slot: PointAtConc, candidates: PointAtConc[]): PointAtConc | 
 }
 
 /** The slots by deployment, in the order of the lane that they belong to. */
-export function groupSlots(slots: readonly PointAtConc[], lanePoints: readonly Point[]): PointGroup[] {
+export function groupSlots(slots: readonly Slot[], lanePoints: readonly Point[]): PointGroup[] {
   const deployments = [...groupBy(lanePoints, ({ deploymentId }) => deploymentId).values()];
   return deployments.flatMap((points) => {
     const [{ deploymentId, deployment, detail }] = points;

@@ -5,7 +5,7 @@ import type { CandidateRow } from "./match.ts";
 /** The dashboard rows of one run, each with the search-space rows that it may have come from. */
 export type RowOptions = Map<DashboardRow, CandidateRow[]>;
 
-/** Settles what the run's other rows prove. */
+/** Narrows each row's candidates by the rows that have only one, until that narrows nothing more. */
 export function deduce(options: RowOptions): RowOptions {
   const next = eachRow(options, (row, candidates) => {
     const settled = [...options].flatMap(([other, [only, ...rest]]) =>

@@ -111,21 +111,24 @@ function isRowOf({ rowId, conc, origin }: VerifiedPoint, row: DashboardRow): boo
   return rowId === row.id || (conc === row.conc && origin.run === parseRunUrl(row.run_url)?.id);
 }
 
-/** Rows go when a newer run of the lane replaces them, or when they are purged. Anything else holds the lane. */
+/**
+ * The lost points whose run the dashboard has purged. Those that a newer run replaced are not withdrawn. Any other loss
+ * throws a DashboardError, which holds the lane.
+ */
 async function withdrawnAmong(
   lost: VerifiedPoint[],
   { lane, matches, setAside }: RowSearch,
   family: Family,
 ): Promise<VerifiedPoint[]> {
-  const isAtStake = matches.length === 0 || lost.length > 0;
-  const doubt = setAside.find(
+  const mayBeWithdrawn = matches.length === 0 || lost.length > 0;
+  const unresolved = setAside.find(
     ({ measured, kind }) =>
       lost.some(({ rowId }) => rowId === measured.id) ||
-      (kind === "unresolved" && (isAtStake || hasShapeIn(measured, lane))),
+      (kind === "unresolved" && (mayBeWithdrawn || hasShapeIn(measured, lane))),
   );
-  if (doubt) throw new DashboardError(doubt.reason);
+  if (unresolved) throw new DashboardError(unresolved.reason);
   const [unreadable] = family.unreadable;
-  if (unreadable && isAtStake)
+  if (unreadable && mayBeWithdrawn)
     throw new DashboardError(`the dashboard sent a row that cannot be read (${unreadable.problem})`);
   if (
     matches.some(({ measured }) => lost.every(({ origin }) => measured.date > (origin.date ?? ""))) ||

@@ -35,7 +35,7 @@ export async function evidenceFor(
   });
 }
 
-/** GitHub forgets runs, and their jobs. The last snapshot then answers. */
+/** For a run or jobs that have expired on GitHub: the points that the last snapshot verified with that run. */
 function recalled(run: string, previous: LaneRecord[]): Evidence | undefined {
   const verified = previous.flatMap(({ key, points }) =>
     points.filter((pin) => pin.status === "verified-pr" && pin.origin.run === run).map((pin) => ({ key, ...pin })),

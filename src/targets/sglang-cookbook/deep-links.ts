@@ -41,7 +41,7 @@ export function configSlugs(cells: Cell[]): Map<Cell, string> {
   return slugs;
 }
 
-/** Keeps the items that pass the test. If none does, keeps those that match the first item. */
+/** The cells with the same `key` as the first that passes the test, or else as the first of all. */
 function narrowed(cells: Cell[], test: (cell: Cell) => boolean, key: "hw" | "ckpt" | "id"): Cell[] {
   const chosen = cells.find(test) ?? cells[0];
   return cells.filter((cell) => cell[key] === chosen?.[key]);

@@ -12,7 +12,8 @@ export interface AcceptedDifference extends Pick<DifferenceRule, "id" | "reason"
   change?: Change;
 }
 
-export interface Switch {
+/** Which differences between an output and the published files are accepted. */
+export interface DifferencePolicy {
   rules: DifferenceRule[];
   /** The pages whose files this tool wrote. Every difference from them counts. */
   adopted?: string[];
@@ -32,7 +33,7 @@ function allMatch(patterns: string[] | undefined, values: (string | null)[]): bo
   return !patterns || (values.length > 0 && values.every(matches));
 }
 
-function covers(rule: DifferenceRule, change: Change, { isReversed }: Switch): boolean {
+function covers(rule: DifferenceRule, change: Change, { isReversed }: DifferencePolicy): boolean {
   const [published, ours] = isReversed ? [change.after, change.before] : [change.before, change.after];
   const way = (published === null && "added") || (ours === null && "removed") || "changed";
   return (
@@ -57,15 +58,15 @@ function reclassified(lane: LaneDiff): LaneDiff | undefined {
   return lane.provenanceChanges.length > 0 ? { ...lane, kind: "provenance-only" } : undefined;
 }
 
-function sift(lane: LaneDiff, context: Switch): { rest?: LaneDiff; accepted: AcceptedDifference[] } {
-  if (context.adopted?.includes(lane.page)) return { rest: lane, accepted: [] };
-  const rules = context.rules.filter((rule) => allMatch(rule.lane, [lane.lane]));
-  const whole = context.unexported?.includes(lane.page) ? LEFT_ALONE : rules.find(isAboutWholeLanes);
+function splitLane(lane: LaneDiff, policy: DifferencePolicy): { rest?: LaneDiff; accepted: AcceptedDifference[] } {
+  if (policy.adopted?.includes(lane.page)) return { rest: lane, accepted: [] };
+  const rules = policy.rules.filter((rule) => allMatch(rule.lane, [lane.lane]));
+  const whole = policy.unexported?.includes(lane.page) ? LEFT_ALONE : rules.find(isAboutWholeLanes);
   if (whole) return { accepted: [{ id: whole.id, reason: whole.reason, lane: lane.lane }] };
   const accepted: AcceptedDifference[] = [];
   const remaining = (changes: Change[]): Change[] =>
     changes.filter((change) => {
-      const rule = rules.find((each) => covers(each, change, context));
+      const rule = rules.find((each) => covers(each, change, policy));
       if (rule) accepted.push({ id: rule.id, reason: rule.reason, lane: lane.lane, change });
       return !rule;
     });
@@ -79,11 +80,11 @@ function sift(lane: LaneDiff, context: Switch): { rest?: LaneDiff; accepted: Acc
 }
 
 /** The diff's counts of command sets stay as they are, since those commands do differ. */
-export function setApart(diff: Diff, context: Switch): { diff: Diff; accepted: AcceptedDifference[] } {
-  const sifted = diff.lanes.map((lane) => sift(lane, context));
+export function setApart(diff: Diff, policy: DifferencePolicy): { diff: Diff; accepted: AcceptedDifference[] } {
+  const parts = diff.lanes.map((lane) => splitLane(lane, policy));
   return {
-    diff: { ...diff, lanes: sifted.flatMap(({ rest }) => rest ?? []) },
-    accepted: sifted.flatMap(({ accepted }) => accepted),
+    diff: { ...diff, lanes: parts.flatMap(({ rest }) => rest ?? []) },
+    accepted: parts.flatMap(({ accepted }) => accepted),
   };
 }
 

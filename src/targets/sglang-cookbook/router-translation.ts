@@ -74,7 +74,9 @@ export function withRouterTranslated(blocks: CookbookBlock[]): CookbookBlock[] {
   ];
   const router = { ...stored, cmd: TRANSLATED_KIND, args };
   if (!routesByCache) return blocks.map((block) => (block === stored ? router : block));
-  const lent = Object.entries(blocks.find(holdsCache)?.env ?? {}).filter(([name]) => TEMPLATE_VARIABLES.includes(name));
-  const env = sortedEnv({ ...stored.env, ...Object.fromEntries(lent) });
+  const ofTemplate = Object.entries(blocks.find(holdsCache)?.env ?? {}).filter(([name]) =>
+    TEMPLATE_VARIABLES.includes(name),
+  );
+  const env = sortedEnv({ ...stored.env, ...Object.fromEntries(ofTemplate) });
   return blocks.map((block) => (block === stored ? { ...router, env } : publishingEvents(block)));
 }

@@ -75,8 +75,6 @@ export function outputOf(cookbooks: Cookbook[]): Output {
   return { repoUrl: source?.repo ?? "", pin: source?.main ?? "", hardware: [...hardware.values()], images: [], pages };
 }
 
-// The component's blocks as our processes, in one spelling whatever the generator and the dialect.
-
 const KINDS = new Map([
   ["sgl-router", "router"],
   ["sglang-router", "router"],
@@ -116,6 +114,7 @@ function processOf(block: CookbookBlock): Process {
   };
 }
 
+/** The component's blocks as our processes, in one spelling whatever the generator and the dialect. */
 export function processesOf(blocks: CookbookBlock[]): Process[] {
   const processes = blocks.map(processOf);
   return processes.map((process) => {
