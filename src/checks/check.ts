@@ -4,7 +4,7 @@ import type { Process } from "../model/launch.ts";
 import type { CheckResult, Finding } from "../model/outcome.ts";
 import type { Output } from "../model/page.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
-import type { Progress } from "../model/workspace.ts";
+import type { Progress } from "../model/progress.ts";
 import type { Dashboard } from "../sources/dashboard.ts";
 import type { Http } from "../sources/http.ts";
 

@@ -1,4 +1,4 @@
-import type { Progress } from "../model/workspace.ts";
+import type { Progress } from "../model/progress.ts";
 
 const ERASE_LINE = "\r\u001b[K";
 const SECONDS_BETWEEN_COUNTS = 5;

@@ -1,8 +1,8 @@
 import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import type { Progress } from "../model/progress.ts";
 import { attempt } from "../model/result.ts";
-import type { Progress } from "../model/workspace.ts";
 import { openRepository, type Repository } from "../sources/repository.ts";
 import { createLaneReader, type LaneReader } from "./reader.ts";
 

@@ -1,4 +1,5 @@
-import type { Progress } from "./workspace.ts";
+/** Reports a step of long work, how far it is, and what it is working on. */
+export type Progress = (step: string, done?: number, total?: number, subject?: string) => void;
 
 /** Counts the jobs as they finish, and names the first that is still under way. */
 export function withProgress<T>(

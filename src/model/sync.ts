@@ -1,6 +1,7 @@
 // The API's types stand apart from the code that uses them, so that its declarations name nothing internal.
+
+import type { Progress } from "./progress.ts";
 import type { Report } from "./report.ts";
-import type { Progress } from "./workspace.ts";
 
 /** Narrows a command to some lanes. Each list holds patterns, in which `*` is any text. */
 export interface ScopeChoices {

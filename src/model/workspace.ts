@@ -6,6 +6,3 @@ export interface Workspace {
   snapshotsDir: string;
   example: boolean;
 }
-
-/** Reports a step of long work, how far it is, and what it is working on. */
-export type Progress = (step: string, done?: number, total?: number, subject?: string) => void;

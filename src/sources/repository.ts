@@ -1,8 +1,8 @@
 import { remember } from "../model/collections.ts";
 import { LaneError, TransientLaneError } from "../model/errors.ts";
+import type { Progress } from "../model/progress.ts";
 import { attempt, valueIfOk } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
-import type { Progress } from "../model/workspace.ts";
 import { type BlobReader, createBlobReader, MissingBlobError } from "./git/blobs.ts";
 import { cachedClone } from "./git/cache.ts";
 import { isGitUrl, localClone } from "./git/clone.ts";

@@ -1,4 +1,5 @@
 import { imageVerdicts } from "../checks/images/verdicts.ts";
+import { type Deletion, deletionOf } from "../lanes/deletion.ts";
 import type { Upstream } from "../lanes/pin.ts";
 import { type LaneVersion, renderVersion, renderWholeLane } from "../lanes/version.ts";
 import { engineFor } from "../launch/engines/index.ts";
@@ -15,7 +16,6 @@ import { withoutAttribution } from "./attribute/git-only.ts";
 import { type Attribution, attribute } from "./attribute.ts";
 import { submittedLane } from "./build.ts";
 import { lastGoodOfMain } from "./decide.ts";
-import { type Deletion, deletionOf } from "./departures.ts";
 import { NO_KEYS } from "./drift.ts";
 import { refuseToLoseAttribution } from "./guards.ts";
 import { readClaims } from "./overlay/claims.ts";

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { messageOf, StoppedError, UsageError } from "../../model/errors.ts";
-import type { Progress } from "../../model/workspace.ts";
+import type { Progress } from "../../model/progress.ts";
 import { digestOf } from "../digest.ts";
 import { cachePath } from "../installation.ts";
 import { withLock } from "../lock.ts";

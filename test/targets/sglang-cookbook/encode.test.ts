@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { dialectOf, NEWEST_DIALECT } from "../../../src/targets/sglang-cookbook/dialect.ts";
-import { replacedLines } from "../../../src/targets/sglang-cookbook/page-plan.ts";
+import { replacedLines } from "../../../src/targets/sglang-cookbook/replaced-lines.ts";
 import { aPoint, aProvenance, COMMIT } from "../../support/builders.ts";
 import { exported, fullPoint, heronOutput, laneOf, launchWith, outputWith } from "./fixtures.ts";
 

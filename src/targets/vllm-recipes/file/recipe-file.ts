@@ -2,7 +2,6 @@ import { isMap, isScalar, parseDocument, type YAMLMap } from "yaml";
 import * as z from "zod";
 import { messageOf, UsageError } from "../../../model/errors.ts";
 import { printable } from "../../../model/plain-text.ts";
-import { digestOf } from "../../../sources/digest.ts";
 import { recipeSchema, type VllmRecipe } from "../builder/recipe.ts";
 
 /** A recipe as data, and as lines that are changed only where we write. */
@@ -52,14 +51,10 @@ export function parseRecipeFile(path: string, text: string): RecipeFile {
   const { root, data } = parsed(path, text);
   if (!isMap(root) || root.flow) throw unwritable(path, "it is not a block of keys, as a recipe is");
   const { data: recipe, error } = recipeSchema.safeParse(data);
-  if (!recipe)
-    throw unwritable(
-      path,
-      `it is not a recipe: ${z
-        .prettifyError(error)
-        .replace(/✖ |\s*→/g, "")
-        .replaceAll("\n", "; ")}`,
-    );
+  if (!recipe) {
+    const faults = z.prettifyError(error).replace(/✖ |\s*→/g, "");
+    throw unwritable(path, `it is not a recipe: ${faults.replaceAll("\n", "; ")}`);
+  }
   return { path, text, lines: text.split(/(?<=\n)/), root, data, recipe };
 }
 
@@ -106,38 +101,4 @@ export function spliced(file: RecipeFile, splices: Splice[]): RecipeFile {
     .map((line, at) => (line.endsWith("\n") || at === lines.length - 1 ? line : `${line}${ending}`))
     .join("");
   return text === file.text ? file : parseRecipeFile(file.path, text);
-}
-
-const SHOWN_LINES = 12;
-
-export interface Written {
-  file: RecipeFile;
-  /** Why writing it would lose someone's work. */
-  conflicts: string[];
-}
-
-export interface Ownership {
-  /** Whether what we once wrote for a lane may be replaced or removed. */
-  governs(lane: string): boolean;
-  force: boolean;
-}
-
-/** Tells whether lines were edited since they were written. Indentation counts for nothing. */
-export function fingerprint(lines: string[]): string {
-  const text = lines.map((line) => line.trim()).join("\n");
-  return digestOf(text).slice(0, 12);
-}
-
-/** Why the export stops, with the lines that writing would lose. */
-export function conflictText(path: string, what: string, isOurs: boolean, old: string[], next: string[]): string {
-  const kept = new Set(next.map((line) => line.trim()));
-  const lost = old.filter((line) => line.trim() && !kept.has(line.trim()));
-  const more = lost.length > SHOWN_LINES ? [`  and ${lost.length - SHOWN_LINES} more lines`] : [];
-  return [
-    printable(`${path}: ${what} ${isOurs ? "was edited outside this tool" : "was written by someone else"}.`),
-    ...(lost.length > 0 ? ["These lines would be lost:"] : []),
-    ...lost.slice(0, SHOWN_LINES).map((line) => `  - ${printable(line.trim())}`),
-    ...more,
-    `${isOurs ? "Undo the edit" : "Rename it"}, or pass --force to ${next.length > 0 ? "replace" : "remove"} it.`,
-  ].join("\n");
 }

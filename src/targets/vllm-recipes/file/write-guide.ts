@@ -2,17 +2,8 @@ import { groupBy } from "../../../model/collections.ts";
 import { sameData } from "../../../model/same-data.ts";
 import type { Subsection } from "../guide/subsections.ts";
 import { type GuideOutline, type GuideSection, type Marked, markLine, outlineOf } from "./outline.ts";
-import {
-  bareLines,
-  conflictText,
-  fingerprint,
-  type Ownership,
-  type RecipeFile,
-  type Splice,
-  spliced,
-  unwritable,
-  type Written,
-} from "./recipe-file.ts";
+import { conflictText, fingerprint, type Ownership, type Written } from "./ownership.ts";
+import { bareLines, type RecipeFile, type Splice, spliced, unwritable } from "./recipe-file.ts";
 import { indented } from "./yaml-text.ts";
 
 function requireOutline(file: RecipeFile): GuideOutline {

@@ -2,18 +2,15 @@ import { isMap, isNode } from "yaml";
 import { sameData } from "../../../model/same-data.ts";
 import type { Preset } from "../builder/preset.ts";
 import type { PresetInRecipe } from "../builder/recipe.ts";
+import { conflictText, fingerprint, type Ownership, type Written } from "./ownership.ts";
 import {
   bareLines,
-  conflictText,
   entriesOf,
-  fingerprint,
-  type Ownership,
   type RecipeFile,
   rootEntry,
   type Splice,
   spliced,
   unwritable,
-  type Written,
   type YamlEntry,
 } from "./recipe-file.ts";
 import { indented, mapLines } from "./yaml-text.ts";
