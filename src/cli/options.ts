@@ -47,6 +47,6 @@ export function webAddress(text: string): string {
 }
 
 /** Makes an option repeatable. */
-export function repeated<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
-  return (text, earlier) => [...(earlier ?? []), parse(text)];
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }

@@ -21,6 +21,12 @@ interface InitOptions {
   fork?: string;
 }
 
+/** What `init` did about one file, or one key of a file. */
+interface InitStep {
+  verb: "kept" | "wrote" | "added";
+  subject: string;
+}
+
 const SCHEDULES =
   "GitHub turns schedules off in a repository that is itself a fork, and in a public one after 60 idle days.\n" +
   "The Actions tab turns them on again.";
@@ -62,22 +68,22 @@ function existing(root: string, file: string): string | undefined {
   return [file, file.replace(/\.yaml$/, ".yml")].find((each) => existsSync(join(root, each)));
 }
 
-function create(root: string, file: string, write: (path: string) => void): string {
-  if (existing(root, file)) return `kept   ${file}`;
+function create(root: string, file: string, write: (path: string) => void): InitStep {
+  if (existing(root, file)) return { verb: "kept", subject: file };
   writeWhole(root, file, write);
-  return `wrote  ${file}`;
+  return { verb: "wrote", subject: file };
 }
 
 /** Only adds to the end of the file, and only where the key is not set. */
-function extend(root: string, name: string, { key, text }: YamlTail, ifSet: string): string {
+function extend(root: string, name: string, { key, text }: YamlTail, ifSet: string): InitStep {
   const file = existing(root, name) ?? name;
   const before = readFileSync(join(root, file), "utf8");
-  if (setsKey(before, key)) return `kept   ${key.join(".")} in ${file}. ${ifSet}`;
+  if (setsKey(before, key)) return { verb: "kept", subject: `${key.join(".")} in ${file}. ${ifSet}` };
   if (!setsKey(before + text, key)) {
     throw new UsageError(`${key.join(".")} cannot be added to the end of ${file}. Move it away, and run init again.`);
   }
   writeWhole(root, file, (path) => writeFileSync(path, before + text));
-  return `added  ${key.join(".")} to ${file}`;
+  return { verb: "added", subject: `${key.join(".")} to ${file}` };
 }
 
 function nextSteps({ target, fork }: InitOptions): string[] {
@@ -104,17 +110,18 @@ export async function initWorkspace(workspace: Workspace, options: InitOptions =
   const job = target && fork !== undefined && jobAddition(target, fork);
   const scope = target && scopeAddition(target, settingsOf(loadPipeline(workspace), target.id).include);
 
-  const lines = Object.keys(pipelineSchemas).map((name) =>
+  const steps = Object.keys(pipelineSchemas).map((name) =>
     create(root, `pipeline/${name}.yaml`, (path) => writeFileSync(path, commentedDefaults(name))),
   );
   const template = readFileSync(packagedPath("templates", "agentx-sync.yml"));
-  lines.push(create(root, WORKFLOW, (path) => writeFileSync(path, template)));
+  steps.push(create(root, WORKFLOW, (path) => writeFileSync(path, template)));
   if (readFileSync(join(root, WORKFLOW), "utf8").includes(TOOL_ARCHIVE))
-    lines.push(create(root, TOOL_ARCHIVE, packTool));
+    steps.push(create(root, TOOL_ARCHIVE, packTool));
   if (scope)
-    lines.push(extend(root, "pipeline/upstream.yaml", scope, `Check that it covers the lanes of ${target.id}.`));
-  if (job) lines.push(extend(root, WORKFLOW, job, "To use another fork, edit its FORK."));
-  if (lines.every((line) => line.startsWith("kept"))) return lines;
+    steps.push(extend(root, "pipeline/upstream.yaml", scope, `Check that it covers the lanes of ${target.id}.`));
+  if (job) steps.push(extend(root, WORKFLOW, job, "To use another fork, edit its FORK."));
+  const lines = steps.map(({ verb, subject }) => `${verb.padEnd(7)}${subject}`);
+  if (steps.every(({ verb }) => verb === "kept")) return lines;
   const checkout = await findCheckout(root);
   if (!checkout?.prefix) return [...lines, "", ...nextSteps(options)];
   return [

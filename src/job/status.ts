@@ -16,7 +16,7 @@ import { resolveConflicts } from "../sync/overlay/conflicts.ts";
 import { isDiscoverable } from "../sync/overlay/discover.ts";
 import { askGitHub, chooseOverlays, detailsOf, type OverlayRequest } from "../sync/overlay/pulls.ts";
 import { findUseRun } from "../sync/overlay/use-run.ts";
-import { type RenderedOverlay, renderOverlays } from "../sync/overlay.ts";
+import { type RenderedOverlay, renderOverlay } from "../sync/overlay.ts";
 import { previousOf } from "../sync/previous.ts";
 import { filterOf, refuseEmptyScope } from "../sync/scope.ts";
 import { latestSnapshot } from "../workspace/snapshots.ts";
@@ -45,6 +45,8 @@ export interface PullStatus {
   lanes: TouchedLanes;
   use: { run: string; url: string; commit: string; succeeded: boolean } | { reason: string };
 }
+
+type PullState = Pick<PullStatus, "state" | "reason">;
 
 export interface UpstreamStatus {
   main: string;
@@ -86,32 +88,34 @@ export async function readStatus(
       (claim) => isWorthOverlaying(claim, filters) && (claim.facts.length === 0 || claim.facts.some(inScope)),
     );
     const input = { upstream, onMain: new Map(), mainVersionOf: async () => undefined, previous: previousOf() };
-    const replies = await Promise.all(claims.map(({ request }) => readPull(github, request, repoUrl)));
-    const overlays = (await renderOverlays(claims, input)).map((overlay, index) => ({
-      ...overlay,
-      hasRun: "run" in (replies[index]?.use ?? {}),
-    }));
-    const current = overlays.filter(
-      ({ outcome: { pr } }) => remembered.some((each) => each.pr === pr) && open.some(({ number }) => number === pr),
+    const read = await Promise.all(
+      claims.map(async (claim) => {
+        const [reply, overlay] = await Promise.all([
+          readPull(github, claim.request, repoUrl),
+          renderOverlay(claim, input),
+        ]);
+        return { ...reply, overlay: { ...overlay, hasRun: "run" in reply.use } };
+      }),
     );
+    const isCurrent = ({ outcome: { pr } }: RenderedOverlay): boolean =>
+      remembered.some((each) => each.pr === pr) && open.some(({ number }) => number === pr);
+    const current = read.map(({ overlay }) => overlay).filter(isCurrent);
 
-    const pulls = overlays.map((overlay, index): PullStatus => {
+    const pulls = read.map(({ overlay, pull, use, finalState }): PullStatus => {
       const { pr, head, pinned, added, changed, retired, stale } = overlay.outcome;
-      const { pull, use = { reason: "" }, isGone } = replies[index] ?? {};
       const listed = open.find(({ number }) => number === pr);
       const last = remembered.find((each) => each.pr === pr);
-      const ended = pull && pull.state !== "open" ? pull.state : undefined;
-      const gone = isGone && "reason" in use ? ({ state: "unreadable", reason: use.reason } as const) : undefined;
+      const hasEnded = pull !== undefined && pull.state !== "open";
       return {
         pr,
         url: pullUrl(repoUrl, pr),
         title: pull?.title ?? listed?.title ?? "",
-        ...(ended ? { state: ended } : (gone ?? stateOf(overlay, current, last?.applied === true))),
+        ...(finalState ?? stateOf(overlay, current, last?.applied === true)),
         head: pinned || !head ? (listed?.head ?? head) : head,
         draft: listed?.draft ?? false,
         overlaidAt: last?.applied ? last.head : null,
         discoverable: listed !== undefined && isDiscoverable(listed, pipeline) && !snapshot?.dropped?.includes(pr),
-        lanes: ended ? { added: [], changed: [], retired: [], stale: [] } : { added, changed, retired, stale },
+        lanes: hasEnded ? { added: [], changed: [], retired: [], stale: [] } : { added, changed, retired, stale },
         use,
       };
     });
@@ -121,11 +125,7 @@ export async function readStatus(
 }
 
 /** What the next sync would do with it: with `--overlay` if it is not an overlay yet. */
-function stateOf(
-  overlay: RenderedOverlay,
-  current: RenderedOverlay[],
-  isApplied: boolean,
-): Pick<PullStatus, "state" | "reason"> {
+function stateOf(overlay: RenderedOverlay, current: RenderedOverlay[], isApplied: boolean): PullState {
   const { outcome, lanes } = overlay;
   if (outcome.unread) return { state: "unreadable", reason: outcome.refusal };
   if (outcome.stale.length > 0) return { state: "stale" };
@@ -140,18 +140,27 @@ function stateOf(
   return { state: isApplied ? "overlaid" : "ready" };
 }
 
-async function readPull(
-  github: GitHub,
-  request: OverlayRequest,
-  repoUrl: string,
-): Promise<{ pull?: PullRequest; use: PullStatus["use"]; isGone?: boolean }> {
-  const pull = await detailsOf(request, github);
-  if (!pull.ok) return { use: { reason: pull.reason }, isGone: pull.kind !== "unavailable" };
-  const reply = await askGitHub(() => findUseRun(github, pull.value));
+/** What GitHub says of a pull request. */
+interface PullReply {
+  pull?: PullRequest;
+  use: PullStatus["use"];
+  /** Set where it is merged, closed or deleted, whatever git says. */
+  finalState?: PullState;
+}
+
+async function readPull(github: GitHub, request: OverlayRequest, repoUrl: string): Promise<PullReply> {
+  const details = await detailsOf(request, github);
+  if (!details.ok) {
+    const { kind, reason } = details;
+    return { use: { reason }, finalState: kind === "unavailable" ? undefined : { state: "unreadable", reason } };
+  }
+  const pull = details.value;
+  const finalState = pull.state === "open" ? undefined : { state: pull.state };
+  const reply = await askGitHub(() => findUseRun(github, pull));
   const found = reply.ok ? reply.value : reply;
-  if (!found.ok) return { pull: pull.value, use: { reason: found.reason } };
+  if (!found.ok) return { pull, finalState, use: { reason: found.reason } };
   const { id, attempt, commit, succeeded } = found.value;
-  return { pull: pull.value, use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
+  return { pull, finalState, use: { run: id, url: runUrl(repoUrl, id, attempt), commit, succeeded } };
 }
 
 async function pinStatus(upstream: Upstream, commit: string, filters: LaneFilter[]): Promise<UpstreamStatus["pin"]> {

@@ -1,7 +1,7 @@
 import type { Engine, Topology } from "../launch/engine.ts";
 import { tierLabel } from "../launch/variants/tiers.ts";
 import { processTitle, workersOf } from "../model/args.ts";
-import { groupBy, unique } from "../model/collections.ts";
+import { groupBy, sortedByCosts, unique, uniqueBy } from "../model/collections.ts";
 import { lowestConc } from "../model/lanes.ts";
 import type { Launch, Process } from "../model/launch.ts";
 import type { Point } from "../model/page.ts";
@@ -97,31 +97,35 @@ function withoutRepeats(group: Group): Group[] {
   const byTier = splitBy(({ launch }) => `measured with ${tierLabel(launch.kv)}`);
   if (repeatsLeft(byTier) < repeats) return byTier.flatMap(withoutRepeats);
 
-  const settings = new Map(group.points.map((point) => [point, settingsOf(point.launch)]));
-  const names = unique([...settings.values()].flatMap((each) => [...each.keys()]));
-  const markLength = (groups: Group[]): number => groups.flatMap(({ marks }) => marks).join().length;
-  const [bySetting] = names
-    .map((name) => splitBy((point) => settings.get(point)?.get(name) ?? `${name.split("\n")[1]} unset`))
-    .filter((groups) => repeatsLeft(groups) === 0)
-    .sort(
-      (a, b) => a.length - b.length || Number(isVariable(a)) - Number(isVariable(b)) || markLength(a) - markLength(b),
-    );
-  return bySetting ?? splitBy(({ provenance }) => `row ${provenance.row}`);
+  const settings = new Map(group.points.map((point) => [point, settingMarks(point.launch)]));
+  const settingAt = (point: UnlabelledPoint, { id, name }: SettingMark): string =>
+    settings.get(point)?.findLast((each) => each.id === id)?.text ?? `${name} unset`;
+  const splits = uniqueBy([...settings.values()].flat(), ({ id }) => id)
+    .map((setting) => ({ name: setting.name, groups: splitBy((point) => settingAt(point, setting)) }))
+    .filter(({ groups }) => repeatsLeft(groups) === 0);
+  // The fewest groups, then a flag before a variable, then the shortest marks.
+  const [bySetting] = sortedByCosts(splits, ({ name, groups }) => [
+    groups.length,
+    !name.startsWith("-"),
+    groups.flatMap(({ marks }) => marks).join().length,
+  ]);
+  return bySetting?.groups ?? splitBy(({ provenance }) => `row ${provenance.row}`);
 }
 
-function isVariable([group]: Group[]): boolean {
-  return !group?.marks.at(-1)?.startsWith("-");
+/** A flag or variable of one process, and how it would read in a label. */
+interface SettingMark {
+  id: string;
+  name: string;
+  text: string;
 }
 
 const LONGEST_MARK = 80;
 
-/** Each setting as it would read in a label, keyed by its process and name. */
-function settingsOf(launch: Launch): Map<string, string> {
-  const marks = launch.processes.flatMap((process) =>
-    [...process.args, ...Object.entries(process.env)].map((words): [string, string] => {
-      const text = words.join(" ");
-      return [`${processTitle(process)}\n${words[0]}`, text.length > LONGEST_MARK ? `${words[0]} set` : text];
+function settingMarks({ processes }: Launch): SettingMark[] {
+  return processes.flatMap((process) =>
+    [...process.args, ...Object.entries(process.env)].map((words) => {
+      const [name, text] = [words[0], words.join(" ")];
+      return { id: `${processTitle(process)} ${name}`, name, text: text.length > LONGEST_MARK ? `${name} set` : text };
     }),
   );
-  return new Map(marks);
 }

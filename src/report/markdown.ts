@@ -56,7 +56,7 @@ export function reportMarkdown(report: Report): string {
 }
 
 export function reportTitle({ diff }: Report): string {
-  return `AgentX sync: ${headline(diff).replace(/^N/, "n")}`;
+  return `AgentX sync: ${headline(diff).toLowerCase()}`;
 }
 
 export function decisionMarkdown({ text, lanes }: Decision, repoUrl: string): string {
@@ -271,11 +271,8 @@ function validationSection({ checks }: Report): string {
 }
 
 function uncheckedItems({ name, unchecked }: CheckResult): string[] {
-  return [...groupBy(unchecked, ({ reason }) => reason)].map(
-    ([reason, group]) =>
-      `${escapeText(`${name}: ${reason}`)} (${few(
-        group.map(({ subject }) => code(subject)),
-        5,
-      )})`,
-  );
+  return [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, group]) => {
+    const subjects = group.map(({ subject }) => code(subject));
+    return `${escapeText(`${name}: ${reason}`)} (${few(subjects, 5)})`;
+  });
 }

@@ -19,7 +19,7 @@ import { lastGoodOfMain } from "./decide.ts";
 import { NO_KEYS } from "./drift.ts";
 import { refuseToLoseAttribution } from "./guards.ts";
 import { readClaims } from "./overlay/claims.ts";
-import { type OverlayInput, type RenderedOverlay, renderOverlays } from "./overlay.ts";
+import { type OverlayInput, type RenderedOverlay, renderOverlay } from "./overlay.ts";
 import { isOfMain, isOnPage, type Previous } from "./previous.ts";
 import { type SyncScope, scopeOf } from "./scope.ts";
 import type { SyncContext } from "./sync.ts";
@@ -97,13 +97,8 @@ export async function gather(
     const main = await renderMain(key);
     return lastGoodOfMain({ main, ...(main?.ok === false && (await versionsBefore(upstream, key, previous))) });
   };
-  const overlays = await renderOverlays(claims, {
-    upstream,
-    github: services?.github,
-    onMain,
-    mainVersionOf,
-    previous,
-  });
+  const input = { upstream, github: services?.github, onMain, mainVersionOf, previous };
+  const overlays = await Promise.all(claims.map((claim) => renderOverlay(claim, input)));
   const lastPin = previous.snapshot?.pin ?? pin;
   const { pinnedLanes } = pipeline.upstream;
   const all = unique([

@@ -34,21 +34,17 @@ export interface OverlayInput {
   previous: Previous;
 }
 
-/** Renders what each pull request claims, as if it were the only overlay. */
-export function renderOverlays(claims: Claim[], input: OverlayInput): Promise<RenderedOverlay[]> {
-  return Promise.all(
-    claims.map(async (claim) => {
-      const { outcome, takes, retires } = await lanesClaimed(claim, input);
-      const github = takes.length > 0 ? input.github : undefined;
-      const use =
-        claim.failure ??
-        (await withinBudget(await evidenceFor(claim.details, github, input.previous.records), takes, input.upstream));
-      const versions = takes.map(async (key) => [key, await renderLane(claim, key, use, input)] as const);
-      const lanes = new Map(await Promise.all(versions));
-      const marks = { hasRun: use.ok || use.kind === "unavailable", isMerged: claim.merge !== undefined };
-      return { outcome: withEvidence(outcome, lanes, input), ...marks, lanes, retires };
-    }),
-  );
+/** Renders what a pull request claims, as if it were the only overlay. */
+export async function renderOverlay(claim: Claim, input: OverlayInput): Promise<RenderedOverlay> {
+  const { outcome, takes, retires } = await lanesClaimed(claim, input);
+  const github = takes.length > 0 ? input.github : undefined;
+  const use =
+    claim.failure ??
+    (await withinBudget(await evidenceFor(claim.details, github, input.previous.records), takes, input.upstream));
+  const versions = takes.map(async (key) => [key, await renderLane(claim, key, use, input)] as const);
+  const lanes = new Map(await Promise.all(versions));
+  const marks = { hasRun: use.ok || use.kind === "unavailable", isMerged: claim.merge !== undefined };
+  return { outcome: withEvidence(outcome, lanes, input), ...marks, lanes, retires };
 }
 
 /** The commit of a `/use` run is as untrusted as the head, and may be far larger. */

@@ -14,7 +14,7 @@ export function registerCheck(program: Command): void {
   program
     .command("check")
     .description("check the commands against registries, engine sources and real runs, and update the report")
-    .option("--lane <key>", "check only this lane (repeatable)", repeated(String))
+    .option("--lane <key>", "check only this lane (repeatable)", repeated)
     .addOption(
       new Option("--changed [target]", "check only the lanes that the sync, or the last export to a target, changed")
         .choices(TARGETS.map(({ id }) => id))
@@ -25,7 +25,7 @@ export function registerCheck(program: Command): void {
     .option(
       "--log <file>",
       "a run's sweep log, fingerprint or saved command, to compare one point with (repeatable)",
-      repeated(String),
+      repeated,
     )
     .option("--dashboard-url <url>", "the dashboard's API", webAddress)
     .option("--no-images", "ask no image registry")

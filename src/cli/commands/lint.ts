@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { Lint } from "../../lint/lint.ts";
 import { UsageError } from "../../model/errors.ts";
 import { upstreamPull } from "../../model/pull-number.ts";
-import { workspaceOf } from "../options.ts";
+import { repeated, workspaceOf } from "../options.ts";
 import { clearProgress, showProgress } from "../progress.ts";
 
 const FORMATS = {
@@ -33,7 +33,7 @@ export function registerLint(program: Command): void {
     .option(
       "--docs <dir>",
       "a checkout of SGLang or of the vLLM recipes, which must show the commands (repeatable)",
-      (dir: string, earlier: string[] = []) => [...earlier, dir],
+      repeated,
     )
     .option("--git-only", "accepted for symmetry with sync: lint never asks a service")
     .addOption(new Option("--json", "print the findings as JSON").conflicts(["markdown", "format"]))

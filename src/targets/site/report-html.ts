@@ -34,19 +34,11 @@ function commandPairs({ oldCommands = [], newPoints = [] }: LaneDiff, lane: Lane
   }
   const ofSiblings = newPoints
     .filter(({ relation }) => relation === "sibling")
-    .map(
-      ({
-        point: {
-          deploymentId = "",
-          concs: [conc = 0],
-        },
-        like,
-      }) => ({
-        deploymentId,
-        conc,
-        text: textAt(like.deploymentId, like.concs[0]),
-      }),
-    );
+    .map(({ point: { deploymentId = "", concs }, like }) => ({
+      deploymentId,
+      conc: concs[0] ?? 0,
+      text: textAt(like.deploymentId, like.concs[0]),
+    }));
   return [...oldCommands, ...ofSiblings].flatMap(({ deploymentId, conc, text }) => {
     const [before, after] = [text, textAt(deploymentId, conc)].map((each) => each?.split("\n"));
     return before && after ? { deploymentId, conc, before, after } : [];
