@@ -1,6 +1,6 @@
 import type { Engine } from "../launch/engine.ts";
 import { engineById } from "../launch/engines/index.ts";
-import { flagNumber, workersOf } from "../model/args.ts";
+import { workersOf } from "../model/args.ts";
 import { groupBy } from "../model/collections.ts";
 import { allLanes, concsOf } from "../model/lanes.ts";
 import type { RawLaunch } from "../model/launch.ts";
@@ -55,12 +55,12 @@ export function mismatchesOf({ declared, launch }: Omit<DeclaredPoint, "concs">,
   return workers.flatMap((worker) => {
     const row = worker.role && declared[worker.role];
     if (!row) return [];
-    const { tp, ep, dp } = engine.topology(worker, launch.files);
-    // Where the command states the tensor size of one data-parallel rank, a row may too, and may count ranks as workers.
-    const isPerRank = row.tp * dp === tp && row.tp === flagNumber(worker.args, "--tensor-parallel-size");
+    const { tp, rankTp, ep, dp } = engine.topology(worker, launch.files);
+    // Where the engine states the tensor size of one data-parallel rank, a row may too, and may count ranks as workers.
+    const isPerRank = row.tp === rankTp;
     // An engine may divide its tensor ranks for context parallelism, which a row counts apart.
     const sameTp = isPerRank || row.tp * row.pcp === tp;
-    const countsRanks = isPerRank && row.workers === worker.count * dp;
+    const countsRanks = isPerRank && dp > 1 && row.workers === worker.count * dp;
     // A single rank computes the same with DP attention as without.
     const launchesDpAttention = countsRanks || tp === 1 ? row.dpAttention : dp > 1;
     const attention = (isOn: boolean): string => (isOn ? "DP attention" : "no DP attention");
