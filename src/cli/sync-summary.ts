@@ -1,12 +1,14 @@
 import { join, relative } from "node:path";
 import { groupBy } from "../model/collections.ts";
 import type { OverlayOutcome } from "../model/outcome.ts";
-import { counted, printable } from "../model/plain-text.ts";
+import { counted, few, printable } from "../model/plain-text.ts";
 import type { Report } from "../model/report.ts";
 import type { SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { decisionsOf } from "../report/decisions.ts";
 import { reportMarkdown } from "../report/markdown.ts";
+
+const LANES_NAMED = 3;
 
 /** What `sync` prints: a few lines, or in a dry run the report that it would have written. */
 export function syncSummary(
@@ -64,6 +66,11 @@ function overlayLine({ pr, state, ended, added, changed, retired, alreadyOnMain 
   return `Overlay ${pr}: ${counts.join(", ") || "it changes no AgentX lane"}.`;
 }
 
+function refusalLine({ pr, stale, refusal }: OverlayOutcome): string {
+  if (stale.length === 0) return `Overlay ${pr} is not applied: ${refusal}.`;
+  return `PR ${pr} is stale: main has since changed ${few(stale, LANES_NAMED)}. Ask its author to merge main.`;
+}
+
 function attentionLines({ overlays, held, findings, newSettings, skipped }: Report): string[] {
   const toRead = [
     held.length > 0 && `${counted(held.length, "lane")} held`,
@@ -72,9 +79,7 @@ function attentionLines({ overlays, held, findings, newSettings, skipped }: Repo
     skipped.length > 0 && `${counted(skipped.length, "lane")} not mirrored`,
   ].filter(Boolean);
   return [
-    ...overlays
-      .filter(({ refusal, discovered }) => refusal && !discovered)
-      .map(({ pr, refusal }) => `Overlay ${pr} is not applied: ${refusal}.`),
+    ...overlays.filter(({ refusal, discovered }) => refusal && !discovered).map(refusalLine),
     ...(toRead.length > 0 ? [`To read: ${toRead.join(", ")}.`] : []),
   ];
 }

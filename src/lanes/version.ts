@@ -86,7 +86,7 @@ export function renderWholeLane(
 }
 
 async function requireCommit({ repository }: Upstream, commit: string): Promise<void> {
-  if (!(await repository.hasCommit(commit))) throw new LaneError(`commit ${commit} cannot be had from upstream`);
+  if (!(await repository.hasCommit(commit))) throw new LaneError(`upstream does not serve commit ${commit}`);
 }
 
 /** How a point was started and measured. It is no part of a render, so that editing it changes no lane. */

@@ -1,6 +1,6 @@
 import { StoppedError, UsageError } from "../model/errors.ts";
 import { pointCount } from "../model/lanes.ts";
-import { atMost } from "../model/plain-text.ts";
+import { atMost, counted } from "../model/plain-text.ts";
 import { valueIfOk } from "../model/result.ts";
 import type { Decisions } from "./decide.ts";
 import type { Gathered } from "./gather.ts";
@@ -20,7 +20,7 @@ export function refuseToLoseAttribution(previous: Previous, scope: SyncScope): v
   const attributed = [...recorded, ...written].filter(({ key }) => scope.has(key));
   if (attributed.length === 0) return;
   throw new UsageError(
-    `--git-only would replace ${attributed.length} verified lanes with unattributed ones. ` +
+    `--git-only would replace ${counted(attributed.length, "verified lane")} with unattributed data. ` +
       "Sync without it, use another workspace (-C), or add --force.",
   );
 }
