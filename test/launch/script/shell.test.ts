@@ -16,6 +16,8 @@ const SNIPPETS = {
   divisions:
     'n=7; x="n + 1"; out=($((2861022 * 1048576 * 80 / 100 / 10**9)) $((-n / 2)) $((((n+1)*2) % 5)) $(($x / 2)))',
   "a large number from awk": `out=($(awk 'BEGIN { printf "%.0f", 1199 * 1024 ^ 3 }'))`,
+  "arithmetic that looks like a command":
+    "n=7; out=(); t() { out+=($?); }; (( !n )); t; (( ! n && 1 )); t; (( n - 7 )); t; (( n /2 )); t; ((n++)); t",
   "a computed command": 'c=(printf "%s-" a "b c"); w="echo x y"; out=("$("${c[@]}")" "$($w)")',
   "set -e in a tested function": "set -e; f() { false; out=(went on); }; f || out=(failed)",
   "set -e in a substitution": "set -e; out=($(false; echo kept))",
@@ -117,6 +119,14 @@ describe("the sandboxed shell", () => {
     ['v=(a b); n="${v[@]/#/-}"', /each word of a list/],
     ['f() { local v="(x y)"; n=$v; }; f', /local with a text in brackets/],
     ["v=$(printf %03d 10); n=$((v + 1))", /leading zero/],
+    ["export n=a; export n+=b", /export with \+=/],
+    ["v=1; n=$(cat <<EOF\n${v+'q'}\nEOF\n)", /quoted default in a here-document/],
+    ["v=$(nvcc); v=${v##* }; n=0; [[ $v =~ ^[0-9]+\\.([0-9]+) ]] && n=${BASH_REMATCH[1]}", /--n depends on/],
+    ["n=$(dirname a//b)", /it runs `dirname/],
+    ["n=$(seq 3 | grep -o -A1 1)", /--n depends on `grep/],
+    ["n=$(printf %x -1)", /it runs `printf/],
+    ['v=$(rocminfo); v=${v:0:3}; n=1; echo "$v" | grep -q gfx && n=2', /--n depends on/],
+    [`n=$(echo '"' | sed 's/"/\\\\"/')`, /--n depends on `sed/],
     ["n=$(dirname /)", /it runs `dirname \/`/],
     ["n=$(basename -s .sh a.sh b.sh)", /it runs `basename -s/],
     ["n=$(seq 3 | grep -c -m1 .)", /--n depends on `grep/],

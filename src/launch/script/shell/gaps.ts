@@ -40,6 +40,10 @@ export function unsoundConstruct(node: SyntaxNode): string | undefined {
     case "Default":
       if (/\$@|\[@\]/.test(node.operand.text)) return "a list in a default value";
       return hasLiteral(node.operand, /(?<!\\)\{/) ? "a brace in a default value" : undefined;
+    case "HereDoc":
+      return someNode(node, (each) => each.type === "Default" && each.operand.text.includes("'"))
+        ? "a quoted default in a here-document"
+        : undefined;
     case "Transform":
       return `the transformation @${node.operand.text}`;
     case "Replace":
@@ -73,6 +77,7 @@ function quotedDefault(words: readonly SyntaxNode[]): string | undefined {
 function unsoundCommand(command: Command): string | undefined {
   const name = commandName(command) ?? "";
   if (name === "let") return /[<>]{2}|[|&^~]/.test(argumentsText(command)) ? "let with bits" : undefined;
+  if (name === "export" && command.args.some(({ text }) => /^\w+\+=/.test(text))) return "export with +=";
   if (!DECLARATIONS.includes(name)) return undefined;
   if (command.args.some(({ text }) => /^\w+=["']\(/.test(text))) return `${name} with a text in brackets`;
   const option = command.args.find(({ text }) => /^[-+]\w*[nxul]/.test(text));
@@ -155,6 +160,10 @@ export function bridgeGap(node: SyntaxNode, edits: Edits, path: string, inBackgr
       return bridgeExpansion(node, edits, path);
     case "Word":
       return bridgeGuardedArray(node, edits);
+    case "ArithmeticCommand":
+      // `(( !a ))` and `(( a - 1 ))` would be taken for commands in two subshells.
+      if (node.expression) edits.insert(node.pos + "((".length, "0,");
+      return undefined;
     case "ArithmeticGroup":
       // Two opening brackets in a row would be taken for another expression.
       edits.insert(node.pos, " ");

@@ -51,6 +51,8 @@ export class ProbeSites {
   private readonly comparisons: SyntaxNode[];
   private readonly splitters: SyntaxNode[];
   private readonly indexes: SyntaxNode[];
+  /** The `echo` before the command that it is piped into. */
+  private readonly echoedInto = new Map<SyntaxNode, SyntaxNode>();
   /** The variables that may hold an answer, or something computed from one. */
   private readonly doubtful: Set<string>;
 
@@ -63,6 +65,10 @@ export class ProbeSites {
     );
     this.splitters = nodes.filter(splitsText);
     this.indexes = nodes.flatMap((node) => (node.type === "ParameterExpansion" ? (node.index ?? []) : []));
+    for (const node of nodes) {
+      const [first, second] = node.type === "Pipeline" ? node.commands : [];
+      if (first && second && commandName(first) === "echo") this.echoedInto.set(second, first);
+    }
     this.doubtful = this.flow.reachedFrom(
       nodes.filter((node) => (isCapture(node) && mayAskHost(node)) || isHostVariable(node)),
     );
@@ -146,7 +152,7 @@ export class ProbeSites {
       contains(each, node) || namesIn(this.edits.textOf(each)).some((name) => reached.has(name));
     const words = this.comparisons.flatMap((each) => {
       if (each.type === "Case") return mentions(each.word) ? each.items.flatMap((item) => item.pattern) : [];
-      if (!mentions(each)) return [];
+      if (!mentions(this.echoedInto.get(each) ?? each)) return [];
       if (each.type === "TestBinary") return [each.left, each.right];
       return each.type === "Command" ? each.args.filter((arg) => !/^(-\w{1,2}|--|[!=\]]+)$/.test(arg.text)) : [];
     });

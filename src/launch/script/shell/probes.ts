@@ -1,11 +1,10 @@
 /** Stands for what the host would have said. It is a number, so that arithmetic carries it along. */
 export const UNKNOWN = "730190427";
 
+const UNKNOWN_WORD = [".", ".", ",", ":", "=", "/", "-", "_", "xX", ""].map((mark) => UNKNOWN + mark).join("");
+
 /** An answer of several lines, words and fields, for a script that takes one apart. */
-export const UNKNOWN_TEXT =
-  `${`${[".", ".", ",", ":", "=", "/", "-", "_", "xX", " "].map((mark) => UNKNOWN + mark).join("")}`.repeat(3)}\n`.repeat(
-    3,
-  );
+export const UNKNOWN_TEXT = `${UNKNOWN_WORD} ${UNKNOWN_WORD} ${UNKNOWN_WORD}\n`.repeat(3);
 
 export const COMPUTED = "a value from the host";
 export const WEIGHTS_CHECK = "a check of the checkpoint's files";

@@ -8,10 +8,10 @@ const FAULTS: Record<string, (args: string[], lines: string[], output: string) =
   cut: cutsWrongly,
   expr: (args) => args.some((arg) => /^(:|match|substr|index)$/.test(arg)),
   grep: (args) =>
-    (args.includes("-c") && args.some((arg) => arg.startsWith("-m"))) ||
+    (args.some((arg) => /^-\w*[co]$/.test(arg)) && args.some((arg) => /^-[mABC]/.test(arg))) ||
     (!args.some((arg) => /^-\w*P/.test(arg)) && /\\[+?<>dt]/.test(args.join(" "))) ||
     (args.some((arg) => /^-\w*o/.test(arg)) && args.join("").includes("|")),
-  sed: (args) => /\\[ULulEd<>]|\d[gI]$/m.test(args.join("\n")) || hasAlternatives(args),
+  sed: (args) => /\\[ULulEd<>\\]|\d[gI]$/m.test(args.join("\n")) || hasAlternatives(args),
   sort: sortsWrongly,
   uniq: (args) => args.some((arg) => /^-(\w*|-)c/.test(arg)),
   printf: printsWrongly,
@@ -32,7 +32,7 @@ function printsLargeNumber(args: string[], lines: string[], output: string): boo
 }
 
 function splitsPathWrongly(args: string[]): boolean {
-  return args.some((arg) => /^(\/+|-\w)$/.test(arg));
+  return args.some((arg) => /^(\/|-\w)$|\/\/[^/]*$/.test(arg));
 }
 
 /** It drops a line without the delimiter, and keeps the order of a list. */
@@ -63,6 +63,7 @@ function sortsWrongly(args: string[], lines: string[]): boolean {
 function printsWrongly(args: string[]): boolean {
   const [format = "", ...values] = args[0] === "-v" ? args.slice(2) : args;
   if (/^-v./.test(format) || /%[-+\d.]*[eguEG]|%'/.test(format)) return true;
+  if (/%\d*[oxX]/.test(format) && values.some((value) => value.startsWith("-"))) return true;
   const precisions = [...format.matchAll(/%[-+\d]*\.(\d+)f/g)].map(([, digits]) => Number(digits));
   const isTie = (value: string): boolean =>
     precisions.includes(/\.(\d*)50*$/.exec(value)?.[1]?.length ?? -1) && !Number.isInteger(Number(value) * 1024);
