@@ -28,10 +28,14 @@ describe("the manual", () => {
     }
   });
 
+  it.each(["maintainer", "submitter", "deploy"])("has output to check in the %s's guide", (reader) => {
+    expect(blocksOf(`docs/${reader}.md`, "console")).not.toEqual([]);
+  });
+
   it("gives commands only the options that they have", async () => {
     const lines = pages
       .flatMap((page) => blocksOf(page, "sh"))
-      .flatMap((block) => block.match(/(?<=^|&& )agentx-mirror [^#&\n]*/gm) ?? []);
+      .flatMap((block) => block.replaceAll("\\\n", "").match(/(?<=^|&& )agentx-mirror [^#&\n]*/gm) ?? []);
     const helps = new Map();
     for (const line of lines) {
       const command = /^agentx-mirror ((?:export|publish) [a-z][\w-]*|\w+)/.exec(line)[1];
@@ -62,5 +66,14 @@ describe("the manual", () => {
         .map(({ link }) => `${page}: ${link}`),
     );
     expect(broken).toEqual([]);
+  });
+
+  it("has every page that a comment in the code names", () => {
+    const named = ["src", "scripts", "pipeline", "templates"]
+      .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+      .filter((entry) => entry.isFile())
+      .flatMap((file) => textOf(join(file.parentPath, file.name)).match(/(?<![\w/])docs\/[a-z-]+\.md\b/g) ?? []);
+    expect(named).not.toEqual([]);
+    expect(named.filter((page) => !pages.includes(page))).toEqual([]);
   });
 });
