@@ -8,6 +8,8 @@ since:
   acceptance-missing: 2026-07-10
   acceptance-forced: 2026-07-10
   patch-waiver: 2026-07-10
+  # It applied by this day, and may have started earlier.
+  stream-interval: 2026-11-10
 
 # Variables that no worker may turn on.
 prohibitedVariables:
@@ -15,11 +17,21 @@ prohibitedVariables:
   SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE: { since: 2026-09-20, reason: it lowers the precision of the draft }
 
 # Settings that may lower the draft's precision, or may only restate its default. A person has to tell.
+# `--flag.field` is a field of a flag's JSON. A draft may have the same KV cache type as its target.
 draftPrecisionLeads:
-  - --speculative-draft-model-quantization
-  - --speculative-draft-kv-cache-dtype
-  - --online-quant-config
-  - SGLANG_GLM_NEXTN_MOE_PTPC
+  --speculative-draft-model-quantization: {}
+  --speculative-draft-kv-cache-dtype: { allowedIfEqualTo: --kv-cache-dtype }
+  --speculative-config.quantization: {}
+  --speculative-config.kv_cache_dtype: { allowedIfEqualTo: --kv-cache-dtype }
+  --online-quant-config: {}
+  SGLANG_GLM_NEXTN_MOE_PTPC: {}
+
+# In tokens, for AgentX. The limit has also been 20.
+maxStreamInterval: 60
+
+# The fields of a recipe that the binder writes, and refuses in a fragment.
+boundFields:
+  [model.path, model.container, model.precision, identity.model.repo, identity.container.image, benchmark.concurrencies]
 
 # The images that a framework must use. `*` is any text.
 upstreamImages:

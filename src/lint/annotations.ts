@@ -1,6 +1,7 @@
 import { printable } from "../model/plain-text.ts";
 import type { LintFinding } from "./change.ts";
 import type { Lint } from "./lint.ts";
+import { lintSummary } from "./text.ts";
 
 /** A pull request's text must not end the line, since the runner would read the next as a command of its own. */
 function escaped(text: string, special: RegExp): string {
@@ -22,10 +23,14 @@ function ofFinding(level: string, { file, line, code, lane, message, fix }: Lint
 }
 
 /** Workflow commands of GitHub Actions. */
-export function lintAnnotations({ findings, existing, unchecked }: Lint): string {
+export function lintAnnotations(lint: Lint): string {
+  const { findings, existing, unchecked } = lint;
   return [
     ...findings.map((finding) => ofFinding("error", finding)),
     ...existing.map((finding) => ofFinding("warning", finding, "Already on main: ")),
-    ...unchecked.map(({ subject, reason }) => annotation("notice", { title: `Could not check ${subject}` }, reason)),
+    ...unchecked.map(({ subject, reason, code }) =>
+      annotation("notice", { title: `Could not check ${code ? `${code} in ` : ""}${subject}` }, reason),
+    ),
+    `${printable(lintSummary(lint))}\n`,
   ].join("");
 }

@@ -2,8 +2,10 @@ import type { Upstream } from "../lanes/pin.ts";
 import type { Finding } from "../model/outcome.ts";
 import { attempt, valueIfOk } from "../model/result.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
-import { placeText } from "./lines.ts";
-import type { FileLine, ReviewTerms } from "./rule.ts";
+import { matchesWildcard } from "../model/wildcard.ts";
+import type { Scenario } from "../upstream/lane-config.ts";
+import { type FileLine, placeText } from "./lines.ts";
+import type { ReviewTerms } from "./rule.ts";
 
 /** An entry of the changelog, as text. */
 export interface EntryText {
@@ -22,8 +24,7 @@ export interface NewEntry extends EntryText {
 /** A pull request or a working copy, beside its merge base. */
 export interface ReviewedChange extends ReviewTerms {
   /** Upstream, read for AgentX and for fixed sequences. */
-  scenarios: Record<"agentic-coding" | "fixed-seq-len", Upstream>;
-  base: Tree;
+  scenarios: Record<Scenario, Upstream>;
   head: Tree;
   /** Its new changelog entries. */
   entries: NewEntry[];
@@ -34,7 +35,7 @@ export interface LintFinding extends Finding, Partial<FileLine> {}
 export const EVERY_LANE = "every lane";
 
 export interface LintRemark {
-  /** A lane, as a rule. */
+  /** Usually a lane. */
   subject: string;
   reason: string;
   /** The rule that says so. Absent where no rule could look at the subject. */
@@ -66,8 +67,18 @@ export function findingAt(at: FileLine, { code, lane, message, fix }: Finding): 
   return { code, lane, message: `${placeText(at)}: ${message}`, fix, ...at };
 }
 
-export function isInForce(code: string, { day, facts }: ReviewTerms): boolean {
+export function isInForce(code: string, { day, facts }: Pick<ReviewTerms, "day" | "facts">): boolean {
   return day >= (facts.since[code] ?? day);
+}
+
+/** Whether the entry has the key measured: in that scenario, or without one, in any. */
+export function namesKey({ patterns, scenarios }: NewEntry, key: string, scenario?: string): boolean {
+  const hasScenario = !scenario || !scenarios || scenarios.includes(scenario);
+  return hasScenario && patterns.some((pattern) => matchesWildcard(pattern, key));
+}
+
+export function scenarioOf({ rows }: LaneConfig): Scenario {
+  return rows[0]?.sequence ? "fixed-seq-len" : "agentic-coding";
 }
 
 /** The readable lanes of these keys, once for each scenario that they have. */

@@ -4,38 +4,45 @@ import { nearestWord } from "../model/suggest.ts";
 import { matchesWildcard } from "../model/wildcard.ts";
 import { isMap, parsePythonYaml } from "../upstream/python/yaml.ts";
 import { type EntryText, findingAt, type LintFinding, type NewEntry } from "./change.ts";
+import { lineAt } from "./lines.ts";
 
 export interface EntryRules {
-  /** The pull request's own address. Undefined for an entry in a file of its own, and for a working copy. */
-  link?: string;
+  /** Absent for an entry in a file of its own, which has no link. A working copy may not know its `own` yet. */
+  link?: { own?: string };
   /** Every master-config key at the head, and those that the pull request deletes. */
   keys: string[];
   deletedKeys: string[];
 }
 
 const SCENARIOS = ["agentic-coding", "fixed-seq-len"];
+const EVAL_SELECTION = ["evals-only", "all-evals", "eval-min-prefill-ep"];
 const FIELDS = [
   ...["config-keys", "description", "pr-link", "scenario-type", "append-only", "retired", "retired-keys"],
-  ...["evals-only", "all-evals", "no-evals", "eval-min-prefill-ep"],
+  ...["no-evals", ...EVAL_SELECTION],
 ];
 
-type Fault = [message: string, fix: string];
+/** `near` is some text of the line that is at fault. */
+type EntryFault = [message: string, fix: string, near?: string];
 
 /** What a new entry asks for, and its faults. */
 export function lintEntry({ text, at }: EntryText, rules: EntryRules): { entry: NewEntry; findings: LintFinding[] } {
   const entry = parseEntry(text);
-  const faults: Fault[] = isMap(entry)
+  const faults: EntryFault[] = isMap(entry)
     ? [...fieldFaults(entry, text), ...linkFaults(entry["pr-link"], rules.link), ...keyFaults(entry, rules)]
     : [[entry, "Write it like the entries before it."]];
   const fields = isMap(entry) ? entry : {};
   return {
     entry: {
-      ...{ text, at, patterns: textList(fields["config-keys"]) ?? [] },
-      ...{ scenarios: textList(fields["scenario-type"]), appendOnly: fields["append-only"] === true },
+      text,
+      at,
+      patterns: textList(fields["config-keys"]) ?? [],
+      scenarios: textList(fields["scenario-type"]),
+      appendOnly: fields["append-only"] === true,
     },
-    findings: faults.map(([fault, fix]) =>
-      findingAt(at, { code: "changelog-entry", lane: "", message: `${fault}.`, fix }),
-    ),
+    findings: faults.map(([fault, fix, near = ""]) => {
+      const line = (at.line ?? 1) + lineAt(text, Math.max(text.indexOf(near), 0)) - 1;
+      return findingAt({ ...at, line }, { code: "changelog-entry", lane: "", message: `${fault}.`, fix });
+    }),
   };
 }
 
@@ -55,22 +62,35 @@ function textList(value: unknown): string[] | undefined {
     : undefined;
 }
 
-function fieldFaults(entry: Record<string, unknown>, text: string): Fault[] {
-  const faults: Fault[] = [];
+function fieldFaults(entry: Record<string, unknown>, text: string): EntryFault[] {
+  const faults: EntryFault[] = [];
   const required = entry["retired-keys"] ? ["description"] : ["config-keys", "description"];
   for (const field of required.filter((each) => !textList(entry[each]))) {
     faults.push([
       `${field} is missing, or is not a list of text`,
       "Write one `- item` per line, and quote any that holds a colon.",
+      `${field}:`,
     ]);
   }
   for (const field of Object.keys(entry).filter((each) => !FIELDS.includes(each))) {
     const nearest = nearestWord(field, FIELDS);
-    faults.push([`${field} is not a field of an entry`, nearest ? `Did you mean ${nearest}?` : "Remove it."]);
+    faults.push([
+      `${field} is not a field of an entry`,
+      nearest ? `Did you mean ${nearest}?` : "Remove it.",
+      `${field}:`,
+    ]);
   }
   const scenarios = entry["scenario-type"];
   if (scenarios != null && !textList(scenarios)?.every((each) => SCENARIOS.includes(each))) {
-    faults.push(["scenario-type is not a list of known scenarios", `List ${SCENARIOS.join(", ")}, or both.`]);
+    faults.push([
+      `scenario-type is ${JSON.stringify(scenarios)}, which is not a list of known scenarios`,
+      `List ${SCENARIOS.join(", ")}, or both.`,
+      "scenario-type:",
+    ]);
+  }
+  const selection = EVAL_SELECTION.find((field) => entry[field]);
+  for (const field of ["append-only", "no-evals"].filter((each) => selection && entry[each])) {
+    faults.push([`${field} cannot be combined with ${selection}`, "Remove one of them.", `${field}:`]);
   }
   if (parseDocument(text, { logLevel: "error" }).errors.some(({ code }) => code === "DUPLICATE_KEY")) {
     faults.push(["a field occurs twice", "Keep one, or start a second entry with `- config-keys:`."]);
@@ -78,13 +98,15 @@ function fieldFaults(entry: Record<string, unknown>, text: string): Fault[] {
   return faults;
 }
 
-function linkFaults(link: unknown, expected: string | undefined): Fault[] {
-  if (!expected || [expected, "XXX", expected.replace(/\d+$/, "XXX")].includes(String(link))) return [];
-  const fault = link == null ? "the entry has no pr-link" : `pr-link is ${link}, which is not this pull request`;
-  return [[fault, `Write \`pr-link: ${expected}\`.`]];
+function linkFaults(link: unknown, rule: EntryRules["link"]): EntryFault[] {
+  if (!rule) return [];
+  const fix = `Write \`pr-link: ${rule.own ?? "XXX"}\`.`;
+  if (link == null) return [["the entry has no pr-link", fix]];
+  if (!rule.own || [rule.own, "XXX", rule.own.replace(/\d+$/, "XXX")].includes(String(link))) return [];
+  return [[`pr-link is ${link}, which is not this pull request`, fix, "pr-link:"]];
 }
 
-function keyFaults(entry: Record<string, unknown>, { keys, deletedKeys }: EntryRules): Fault[] {
+function keyFaults(entry: Record<string, unknown>, { keys, deletedKeys }: EntryRules): EntryFault[] {
   const known = entry.retired === true ? [...keys, ...deletedKeys] : keys;
   return (textList(entry["config-keys"]) ?? [])
     .filter((pattern) => !known.some((key) => matchesWildcard(pattern, key)))
@@ -93,6 +115,7 @@ function keyFaults(entry: Record<string, unknown>, { keys, deletedKeys }: EntryR
       return [
         `${pattern} matches no master-config key`,
         nearest ? `Did you mean ${nearest}?` : "Name a key that exists.",
+        pattern,
       ];
     });
 }

@@ -1,6 +1,6 @@
+import { counted } from "../model/plain-text.ts";
 import { type EntryText, findingAt, type LintFinding } from "./change.ts";
-import { lineAt } from "./lines.ts";
-import type { FileLine } from "./rule.ts";
+import { type FileLine, lineAt } from "./lines.ts";
 
 interface Slice extends EntryText {
   /** What lies between the entry before and this one. */
@@ -43,7 +43,7 @@ export function compareChangelogs(
     return !old || !lost.includes(identity(old)) || keysLines(old) !== keysLines(slice);
   });
 
-  const fault = historyFault({ base, head, lost: lost.length, unknown, added, after });
+  const fault = historyFault({ base, head, lost: lost.length, added, after });
   const history = fault
     ? [finding({ file: path, line: fault.line }, "changelog-history", `${fault.text}.`, RESTORE)]
     : [];
@@ -68,39 +68,40 @@ interface Comparison {
   base: string;
   head: string;
   lost: number;
-  unknown: Slice[];
   added: Slice[];
   after: Slice[];
 }
 
-function historyFault({
-  base,
-  head,
-  lost,
-  unknown,
-  added,
-  after,
-}: Comparison): { text: string; line?: number } | undefined {
-  const headLines = head.split("\n");
-  const firstChange = base.split("\n").findIndex((text, index) => text !== headLines[index]) + 1 || undefined;
+function historyFault({ base, head, lost, added, after }: Comparison): { text: string; line?: number } | undefined {
+  const [baseLines, headLines] = [base.split("\n"), head.split("\n")];
+  const differing = baseLines.findIndex((text, index) => text !== headLines[index]);
+  const line = Math.min(differing < 0 ? baseLines.length : differing + 1, headLines.length);
+  const found = `this line is ${lineText(headLines[line - 1])} (right: ${lineText(baseLines[line - 1])})`;
   if (lost > 0) {
-    const edited = unknown.find((slice) => !added.includes(slice));
-    const text = `${lost} of main's entries ${lost === 1 ? "is" : "are"} edited or deleted`;
-    return { text, line: edited?.at.line ?? firstChange };
+    return { text: `${lost} of main's entries ${lost === 1 ? "is" : "are"} edited or deleted, and ${found}`, line };
   }
   const misplaced = added.find((slice) => after.indexOf(slice) < after.length - added.length);
-  if (misplaced) return { text: "the new entry is not at the end", line: misplaced.at.line };
+  if (misplaced) {
+    const later = after.slice(after.indexOf(misplaced)).filter((slice) => !added.includes(slice)).length;
+    const text = `the new entry stands before ${counted(later, "older entry", "older entries")} (right: at the end)`;
+    return { text, line: misplaced.at.line };
+  }
   // Links may be corrected, but only in a pull request that adds nothing.
   const withoutLinks = (text: string): string => text.replace(new RegExp(LINK_LINE, "gm"), "");
   if (added.length > 0 ? head.startsWith(base) : withoutLinks(base) === withoutLinks(head)) return undefined;
-  return { text: "main's text is changed, and even its blank lines must stay", line: firstChange };
+  return { text: `main's text must stay, even its white space, and ${found}`, line };
+}
+
+function lineText(line = ""): string {
+  return line === "" ? "empty" : JSON.stringify(line.length > 60 ? `${line.slice(0, 60)}…` : line);
 }
 
 function separatorFindings(at: FileLine, gap: string): LintFinding[] {
   if (gap.replace("\r", "") === "\n") return [];
-  const fault = gap === "" ? "no empty line comes" : "more than one empty line, or white space, comes";
+  const lines = gap.split("\n").length - 1;
+  const found = /[ \t]/.test(gap) ? "a line of spaces" : lines === 0 ? "no empty line" : `${lines} empty lines`;
   const fix = "Put exactly one empty line before it. A line of spaces does not count, and stays if it is main's.";
-  return [finding(at, "changelog-separator", `${fault} before the new entry.`, fix)];
+  return [finding(at, "changelog-separator", `the new entry has ${found} before it (right: one empty line).`, fix)];
 }
 
 function formatFindings(path: string, base: string, head: string): LintFinding[] {

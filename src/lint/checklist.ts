@@ -7,7 +7,7 @@ export interface ChecklistItem {
   evidence: string[];
 }
 
-type ChecklistTerms = ReviewTerms & { hasDocs: boolean };
+type ChecklistTerms = Pick<ReviewTerms, "day" | "facts"> & { hasDocs: boolean };
 
 /** `codes` are the rules that decide an item. `needs` says why none can. */
 type ItemRules = { item: string } & ({ codes: string[]; readsLaunches?: true } | { needs: string });
@@ -16,7 +16,7 @@ const GITHUB = "It needs GitHub and the sweep's results.";
 const JUDGEMENT = "It needs a reviewer's judgement.";
 const DOCS = "docs-missing";
 
-/** In the order of InferenceX's PR_REVIEW_CHECKLIST.md. */
+/** In the order of InferenceX's PR_REVIEW_CHECKLIST.md at 41349f6e. */
 const ITEMS: ItemRules[] = [
   { item: "The sign-off uses the latest template", needs: "It needs the sign-off comment." },
   { item: "The code's quality is kept", needs: JUDGEMENT },
@@ -40,8 +40,8 @@ const ITEMS: ItemRules[] = [
   { item: "Each curve has five Pareto points", needs: GITHUB },
 ];
 
-export function isOnChecklist({ code }: LintFinding): boolean {
-  return ITEMS.some((item) => "codes" in item && item.codes.includes(code));
+export function isOnChecklist({ code }: { code?: string }): boolean {
+  return ITEMS.some((item) => "codes" in item && item.codes.some((each) => each === code));
 }
 
 export function checklistOf(results: LintResults, terms: ChecklistTerms): ChecklistItem[] {
@@ -57,11 +57,12 @@ function verdictOf(rules: ItemRules, results: LintResults, terms: ChecklistTerms
   const isOwn = ({ code }: { code?: string }): boolean => codes.some((each) => each === code);
   const said = ({ lane, message }: LintFinding): string => (lane ? `${lane}: ${message}` : message);
   const remarked = ({ subject, reason }: LintRemark): string => `${subject}: ${reason}`;
-  const failed = results.findings.filter(isOwn).map(said);
-  if (failed.length > 0) return { status: "failed", evidence: failed };
+  const onMain = results.existing.filter(isOwn).map((finding) => `Already on main. ${said(finding)}`);
+  const failed = results.findings.filter(isOwn).map((finding) => `${said(finding)} ${finding.fix}`);
+  if (failed.length > 0) return { status: "failed", evidence: [...failed, ...onMain] };
   const isUnread = ({ code, subject }: LintRemark): boolean => !code && (readsLaunches || subject === EVERY_LANE);
   const open = [
-    ...results.existing.filter(isOwn).map((finding) => `Already on main. ${said(finding)}`),
+    ...onMain,
     ...results.unchecked.filter((remark) => isOwn(remark) || isUnread(remark)).map(remarked),
     ...codes
       .slice(0, 1)

@@ -5,7 +5,8 @@ import { ascending, canonicalJson, groupBy, unique, uniqueBy } from "../model/co
 import { atMost } from "../model/plain-text.ts";
 import { attempt, type Result, valueIfOk } from "../model/result.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
-import { matchesWildcard } from "../model/wildcard.ts";
+import { changelogPath } from "../upstream/changelog.ts";
+import { layoutOf, masterConfigsIn } from "../upstream/layout.ts";
 import { recipeReference, usesRecipe } from "../upstream/recipe/files.ts";
 import { readVariants } from "../upstream/recipe.ts";
 import {
@@ -15,14 +16,18 @@ import {
   type LintFinding,
   type LintRemark,
   type LintResults,
+  namesKey,
   type ReviewedChange,
+  scenarioOf,
 } from "./change.ts";
-import { masterLine, placeText } from "./lines.ts";
-import { doubt, type Observation, type ReviewedLane, type ReviewedPoint, type RowRecipe } from "./rule.ts";
+import { type FileLine, keySlice, masterLine, placeText, syntaxErrorLine } from "./lines.ts";
+import { doubt, type Fault, type Observation, type ReviewedLane, type ReviewedPoint, type RowRecipe } from "./rule.ts";
 import { LANE_RULES } from "./rules/index.ts";
 
 type CodedObservation = Observation & { code: string };
-type CodedFault = Extract<CodedObservation, { verdict: "failed" }>;
+type CodedFault = Fault & { code: string };
+
+const CANNOT_START = "It cannot start, so its launches were not checked.";
 
 /** The lanes of the reader's scenario whose key or own files the change edits, and those that it names. */
 export async function lintedKeys({ base, head, entries }: ReviewedChange, upstream: Upstream): Promise<string[]> {
@@ -41,16 +46,18 @@ export async function lintLane(change: ReviewedChange, upstream: Upstream, key: 
   const read = await readLane(change, upstream, head, key);
   if (!read.ok) {
     if (!read.submittersFault) return joinResults([{ unchecked: [{ subject: key, reason: read.reason }] }]);
-    const fix = "Correct the key in the master config.";
-    return joinResults([{ findings: [{ code: "lane-invalid", lane: key, message: `${read.reason}.`, fix }] }]);
+    const finding = { code: "lane-invalid", lane: key, message: `${read.reason}.`, fix: "Correct the key." };
+    const unchecked = [{ subject: key, reason: CANNOT_START }];
+    return joinResults([{ findings: [findingAt(await invalidKeyLine(head, key), finding)], unchecked }]);
   }
   const lane = read.value;
   const seen = await observe(lane);
   const faults = faultsAmong(seen);
   const atBase = faults.length > 0 ? valueIfOk(await readLane(change, upstream, base, key)) : undefined;
   const old = new Set(faultsAmong(atBase ? await observe(atBase) : []).map(identityOf));
-  const isNamed = entries.some(({ patterns }) => patterns.some((pattern) => matchesWildcard(pattern, key)));
-  const isUnnamed = !isNamed && !(await isSameLane(upstream, key, base.commit, head.commit));
+  const isNamed = entries.some((entry) => namesKey(entry, key, scenarioOf(lane.config)));
+  const isUnnamed =
+    !isNamed && changelogPath(head) !== undefined && !(await isSameLane(upstream, key, base.commit, head.commit));
   const remarks = (wanted: Observation["verdict"]): LintRemark[] =>
     uniqueBy(seen, ({ text }) => text)
       .filter(({ verdict }) => verdict === wanted)
@@ -62,13 +69,26 @@ export async function lintLane(change: ReviewedChange, upstream: Upstream, key: 
       key,
       faults.filter((fault) => !introduced.includes(fault)),
     ),
-    unchecked: [...(lane.rendered.ok ? [] : [{ subject: key, reason: lane.rendered.reason }]), ...remarks("unchecked")],
+    unchecked: [...unrendered(lane, faults), ...remarks("unchecked")],
     passed: remarks("passed"),
   };
 }
 
+function unrendered({ config, rendered }: ReviewedLane, faults: CodedFault[]): LintRemark[] {
+  if (rendered.ok) return [];
+  const isReported = faults.some(({ code }) => code.endsWith("-unresolved"));
+  return [{ subject: config.key, reason: isReported ? CANNOT_START : rendered.reason }];
+}
+
+async function invalidKeyLine(tree: Tree, key: string): Promise<FileLine> {
+  const files = masterConfigsIn(tree, layoutOf(tree)).map(({ path }) => path);
+  const texts = await Promise.all(files.map((file) => tree.read(file)));
+  const masterConfig = files.findLast((_, index) => keySlice(texts[index] ?? "", key)) ?? files[0] ?? "";
+  return (await syntaxErrorLine(tree, masterConfig, key)) ?? masterLine({ tree, config: { key, masterConfig } });
+}
+
 function readLane(
-  { pr, day, facts }: ReviewedChange,
+  { pr, day, facts, base }: ReviewedChange,
   { reader }: Upstream,
   tree: Tree,
   key: string,
@@ -82,7 +102,7 @@ function readLane(
       return points.filter((point) => point.row === row.index).map((point) => ({ ...point, row, engine }));
     });
     const [recipes, { own }] = await Promise.all([recipesOf(tree, config, points), laneInputs(tree, config)]);
-    return { pr, day, facts, tree, config, rendered, points, recipes, ownFiles: own };
+    return { pr, day, facts, base, tree, config, rendered, points, recipes, ownFiles: own };
   });
 }
 
@@ -116,8 +136,8 @@ function faultsAmong(seen: CodedObservation[]): CodedFault[] {
 }
 
 /** A fault is main's if main has it on a row of the same shape, whatever its line and its concurrencies. */
-function identityOf({ code, text, row }: CodedFault): string {
-  return canonicalJson([code, text, row?.declared]);
+function identityOf({ code, text, row, identity }: CodedFault): string {
+  return canonicalJson([code, text, row?.declared, identity]);
 }
 
 /** One finding for each thing that is wrong, with every concurrency and line that has it. */
@@ -145,7 +165,7 @@ async function unnamedFinding(lane: ReviewedLane): Promise<LintFinding> {
   return findingAt(await masterLine(lane), {
     code: "changelog-missing",
     lane: lane.config.key,
-    message: "The pull request changes this lane, and no new changelog entry names it, so it will not be measured.",
+    message: `This lane is new or changed, and no new changelog entry names it for ${scenarioOf(lane.config)}, so it will not be measured.`,
     fix: "Add the key to the config-keys of a new entry in perf-changelog.yaml.",
   });
 }

@@ -3,7 +3,11 @@ import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import { remember } from "../model/collections.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import { OLD_BLOCKS } from "../upstream/lane-config.ts";
-import type { FileLine } from "./rule.ts";
+
+export interface FileLine {
+  file: string;
+  line?: number;
+}
 
 const TOP_LEVEL_LINE = /^(?=[^\s#])/m;
 const parsedKeys = new Map<string, unknown>();
@@ -30,10 +34,10 @@ function fieldOf(node: unknown, field: string | undefined): unknown {
   return isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === field)?.key : undefined;
 }
 
-/** The line of a field in a row, else in its key; without one, the line of the row, else of the key. */
+/** The line of the row's setting, or of a field in the row or its key. Failing those, that of the row or the key. */
 export async function masterLine(
   { tree, config }: { tree: Tree; config: Pick<LaneConfig, "key" | "masterConfig"> },
-  { row, field }: { row?: Row; field?: string } = {},
+  { row, field, setting }: { row?: Row; field?: string; setting?: string } = {},
 ): Promise<FileLine> {
   const file = config.masterConfig;
   const text = await tree.read(file);
@@ -45,10 +49,20 @@ export async function masterLine(
   const rows = itemsOf(blocks ?? child(entry, OLD_BLOCKS)).flatMap((block) => itemsOf(child(block, "search-space")));
   const rowNode = row && rows[row.index];
   const node = fieldOf(rowNode, field) ?? fieldOf(entry, field) ?? rowNode;
-  return { file, line: lineAt(text, slice.offset + ((isNode(node) && node.range?.[0]) || 0)) };
+  const [start = 0, end] = (isNode(node) && node.range) || [];
+  const toSetting = setting ? slice.text.slice(start, end).indexOf(`${setting}=`) : -1;
+  return { file, line: lineAt(text, slice.offset + start + Math.max(toSetting, 0)) };
 }
 
-/** The first line that matches and is no comment, in the recipe's variant if that has one. */
+/** Where a YAML file, or one of its keys, stops being YAML. */
+export async function syntaxErrorLine(tree: Tree, file: string, key?: string): Promise<FileLine | undefined> {
+  const text = await tree.read(file);
+  const part = (key && keySlice(text, key)) || { text, offset: 0 };
+  const [error] = parseDocument(part.text, { uniqueKeys: false, logLevel: "error" }).errors;
+  return error && { file, line: lineAt(text.trimEnd(), part.offset + error.pos[0]) };
+}
+
+/** The first line that matches and is no comment. In a recipe, the variant is searched first, and then its base. */
 export async function fileLine(
   tree: Tree,
   file: string,
@@ -56,8 +70,8 @@ export async function fileLine(
   variant?: string,
 ): Promise<FileLine | undefined> {
   const text = await tree.read(file);
-  const own = variant ? keySlice(text, variant.replace(/\[\d+\]$/, "")) : undefined;
-  for (const part of [...(own ? [own] : []), { text, offset: 0 }]) {
+  const blocks = variant ? [variant.replace(/\[\d+\]$/, ""), "base"] : [];
+  for (const part of [...blocks.flatMap((key) => keySlice(text, key) ?? []), { text, offset: 0 }]) {
     const index = withoutComments(part.text)
       .split("\n")
       .findIndex((line) => (typeof wanted === "string" ? line.includes(wanted) : wanted.test(line)));

@@ -7,13 +7,26 @@ import { UsageError } from "../model/errors.ts";
 import { pullUrl } from "../model/links.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import { repoUrlOf } from "../model/pipeline/upstream.ts";
+import { counted } from "../model/plain-text.ts";
 import { attempt } from "../model/result.ts";
+import { matchesWildcard } from "../model/wildcard.ts";
 import type { WorkingCopy } from "../sources/working-copy.ts";
-import { EVERY_LANE, joinResults, type LintResults, type ReviewedChange } from "./change.ts";
+import { layoutOf, masterConfigsIn } from "../upstream/layout.ts";
+import {
+  EVERY_LANE,
+  findingAt,
+  joinResults,
+  type LintFinding,
+  type LintRemark,
+  type LintResults,
+  type NewEntry,
+  type ReviewedChange,
+} from "./change.ts";
 import { lintChangelog } from "./changelog.ts";
 import { type ChecklistItem, checklistOf } from "./checklist.ts";
 import { type DocsCheckout, lintDocs } from "./docs.ts";
 import { lintedKeys, lintLane } from "./lanes.ts";
+import { syntaxErrorLine } from "./lines.ts";
 import { CHANGE_RULES } from "./rules/index.ts";
 
 export interface Lint extends Omit<LintResults, "passed"> {
@@ -78,8 +91,7 @@ async function review(
   const lint = await attempt(() => runRules(upstream, pipeline, request));
   const { lanes, results } = lint.ok ? lint.value : { lanes: [], results: joinResults([]) };
   if (!lint.ok) {
-    const finding = { code: "file-unreadable", lane: "", message: `${lint.reason}.`, fix: "Correct the file." };
-    if (lint.submittersFault) results.findings.push(finding);
+    if (lint.submittersFault) results.findings.push(await unreadableFile(upstream, request.head, lint.reason));
     results.unchecked.push({ subject: EVERY_LANE, reason: lint.reason });
   }
   const once = <T>(items: T[]): T[] => uniqueBy(items, JSON.stringify);
@@ -102,7 +114,7 @@ async function runRules(
   const [base, head] = await Promise.all([repository.tree(commits.base), repository.tree(commits.head)]);
   const [atBase, atHead] = await Promise.all([reader.masterAt(base.commit), reader.masterAt(head.commit)]);
   const { entries, findings } = await lintChangelog(base, head, {
-    link: pr === undefined ? undefined : pullUrl(repoUrlOf(pipeline.upstream), pr),
+    link: { own: pr === undefined ? undefined : pullUrl(repoUrlOf(pipeline.upstream), pr) },
     keys: atHead.allKeys,
     deletedKeys: atBase.allKeys.filter((key) => !atHead.allKeys.includes(key)),
   });
@@ -124,7 +136,26 @@ async function runRules(
   const keys = unique(linted.flatMap((each) => each.keys));
   const whole = await Promise.all(CHANGE_RULES.map((rule) => rule(change)));
   const documented = docs.length > 0 ? await lintDocs(change, keys, docs, pipeline) : {};
-  return { lanes: keys, results: joinResults([{ findings }, ...whole, ...lanes, documented]) };
+  const unchecked = onlyByWildcard(entries, atHead.allKeys, keys);
+  return { lanes: keys, results: joinResults([{ findings }, ...whole, ...lanes, { unchecked }, documented]) };
+}
+
+/** A change to a shared file can name hundreds of lanes with one `*`. */
+function onlyByWildcard(entries: NewEntry[], keys: string[], linted: string[]): LintRemark[] {
+  const wildcards = entries.flatMap(({ patterns }) => patterns).filter((pattern) => pattern.includes("*"));
+  return wildcards.flatMap((subject) => {
+    const { length } = keys.filter((key) => matchesWildcard(subject, key) && !linted.includes(key));
+    const reason = `It names ${counted(length, "key")} whose own files are unchanged. Name a key in full to have it checked.`;
+    return length > 0 ? [{ subject, reason }] : [];
+  });
+}
+
+async function unreadableFile({ repository }: Upstream, head: string, reason: string): Promise<LintFinding> {
+  const finding = { code: "file-unreadable", lane: "", message: `${reason}.`, fix: "Correct the file." };
+  const tree = await repository.tree(head);
+  const lines = await Promise.all(masterConfigsIn(tree, layoutOf(tree)).map(({ path }) => syntaxErrorLine(tree, path)));
+  const at = lines.find(Boolean);
+  return at ? findingAt(at, finding) : finding;
 }
 
 function overBudget(reason: string): Partial<LintResults> {

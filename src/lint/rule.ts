@@ -3,17 +3,25 @@ import type { ReviewFacts } from "../model/pipeline/review.ts";
 import type { Result } from "../model/result.ts";
 import type { LaneConfig, Row, Tree } from "../model/upstream.ts";
 import type { Variant } from "../upstream/recipe/variants.ts";
+import type { FileLine } from "./lines.ts";
 
-/** A line of a file. */
-export interface FileLine {
-  file: string;
-  line?: number;
+export interface Fault {
+  verdict: "failed";
+  text: string;
+  fix: string;
+  at: FileLine;
+  row?: Row;
+  concs?: number[];
+  /** Tells it from a fault of main's that has the same text. */
+  identity?: string;
 }
 
 /** What a rule saw: a fault, something that it could not check, or the evidence for a pass. */
-export type Observation =
-  | { verdict: "failed"; text: string; fix: string; at: FileLine; row?: Row; concs?: number[] }
-  | { verdict: "unchecked" | "passed"; text: string };
+export type Observation = Fault | { verdict: "unchecked" | "passed"; text: string };
+
+export function fault(at: FileLine, text: string, fix: string, of: Pick<Fault, "row" | "concs"> = {}): Fault {
+  return { verdict: "failed", text, fix, at, row: of.row, concs: of.concs };
+}
 
 export function doubt(text: string): Observation {
   return { verdict: "unchecked", text };
@@ -36,6 +44,8 @@ export interface ReviewTerms {
   /** The day whose rules apply. */
   day: string;
   facts: ReviewFacts;
+  /** The merge base. */
+  base: Tree;
 }
 
 /** A lane at one commit. */

@@ -6,7 +6,7 @@ import { filesOf } from "../../src/targets/checkout.ts";
 import { TARGETS } from "../../src/targets/index.ts";
 import { settingsOf } from "../../src/targets/select.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
-import { lintOf, pipeline, repoWith } from "./support.ts";
+import { KEY, lintOf, pipeline, repoWith } from "./support.ts";
 
 const VLLM = {
   key: { framework: "vllm", image: "vllm/vllm-openai:v0.20.0", model: "example-labs/Heron-400B" },
@@ -54,6 +54,50 @@ describe("lint --docs", () => {
         fix: expect.stringContaining(`sync --overlay 7 && agentx-mirror export ${id} --to`),
       },
     ]);
+  });
+
+  describe("against a cookbook that someone else wrote", () => {
+    const data = "docs/src/snippets/agentx/acme/heron.jsx";
+    const main = { key: { framework: "dynamo-sglang" }, recipe: { frontend: { type: "dynamo" } } };
+    const BY_HAND = /^(\/\/.*\n)+/;
+
+    async function lintAgainst(edit, change, options) {
+      const folder = tempFolder();
+      await exportMain("sglang-cookbook", main, folder);
+      const docs = writeFiles(tempFolder(), { [data]: edit(readFileSync(`${folder}/${data}`, "utf8")) });
+      return lintOf({ ...main, main, ...change }, { docs: [openDocs(docs)], ...options });
+    }
+
+    it("reads a file that is kept by hand, and compares only the serving processes", async () => {
+      const edit = (text) => {
+        expect(text).toContain("/tmp/etcd");
+        return text.replace(BY_HAND, "").replaceAll("/tmp/etcd", "/var/etcd");
+      };
+      expect(await lintAgainst(edit)).toMatchObject({ findings: [], unchecked: [] });
+    });
+
+    it("leaves a lane to a person when a file that names it cannot be read", async () => {
+      const { findings, unchecked } = await lintAgainst(() => `export const cells = [{"configKey": "${KEY}"}];`);
+      expect({ findings, unchecked }).toMatchObject({
+        findings: [],
+        unchecked: [{ reason: expect.stringContaining(data) }],
+      });
+    });
+
+    it("leaves another image to a person", async () => {
+      const key = { ...main.key, image: "lmsysorg/sglang:v0.5.23" };
+      const lint = await lintAgainst((text) => text, { key });
+      expect(lint).toMatchObject({ findings: [], unchecked: [{ reason: expect.stringContaining("v0.5.22") }] });
+    });
+
+    it("compares a lane that the export leaves out, and never fails it", async () => {
+      const targets = { "sglang-cookbook": { include: { vendor: ["other"] }, exclude: {} } };
+      expect(await lintAgainst((text) => text, {}, { targets })).toMatchObject({ findings: [], unchecked: [] });
+      expect(await lintAgainst((text) => text, { args: { "page-size": 64 } }, { targets })).toMatchObject({
+        findings: [],
+        unchecked: [{ reason: expect.stringContaining("--page-size is 64 (docs: unset)") }],
+      });
+    });
   });
 
   it("leaves a lane to a person when the checkout is another engine's", async () => {

@@ -12,6 +12,8 @@ const entry = ({ key = A, text = "Tune", ending = link(7) } = {}) =>
   `- config-keys:\n    - ${key}\n  description:\n    - ${text}\n${ending}`;
 const OLD = entry({ text: "First", ending: link(1) });
 const TUNED = lanesAsFiles({ [A]: { args: { "page-size": 64 } } });
+const FIXED_KEY = `fixed:\n  image: lmsysorg/sglang:v1\n  model: acme/heron\n  model-prefix: heron\n  precision: fp4\n  framework: sglang\n  runner: cluster:b200-lab
+  scenarios:\n    fixed-seq-len:\n    - { isl: 1024, osl: 1024, search-space: [{ tp: 4, ep: 4, conc-list: [4, 512] }] }\n`;
 const pipeline = loadPipeline();
 
 function withPull(files, onMain = {}) {
@@ -66,12 +68,29 @@ describe("lint", () => {
     expect(await codes({ ...files, [LOG]: `${OLD}\n${entry()}` })).toEqual(["recipe-unresolved"]);
   });
 
+  it("says what a changed line of main's changelog was", async () => {
+    const repo = withPull({ [LOG]: OLD.replace("First", "Second") });
+    const { findings } = await withPin({ repo }, pipeline, (upstream) => lintPull(upstream, pipeline, 7));
+    expect(findings).toMatchObject([{ line: 4, message: expect.stringMatching(/Second" \(right: ".*First"\)/) }]);
+  });
+
+  it("finds a missing script, unless an edited launcher may pick another", async () => {
+    const launcher = (script) => ({
+      "inferencex-e2e/runners/launch_b200-lab.sh": `srun --container-image="$IMAGE" bash benchmarks/${script}\n`,
+    });
+    const files = {
+      [MASTER]: lanesAsFiles({ [A]: {} })[MASTER] + FIXED_KEY,
+      [LOG]: `${OLD}\n${entry({ key: "fixed" })}`,
+    };
+    expect(await codes(files, launcher("heron_fp4_b200.sh"))).toEqual(["script-unresolved"]);
+    const offline = { ...launcher("offline.sh"), "inferencex-e2e/benchmarks/offline.sh": "true\n" };
+    expect(await codes({ ...files, ...offline }, launcher("heron_fp4_b200.sh"))).toEqual([]);
+  });
+
   it("finds a fixed-sequence script whose branch launches less than its row declares", async () => {
-    const key = `fixed:\n  image: lmsysorg/sglang:v1\n  model: acme/heron\n  model-prefix: heron\n  precision: fp4\n  framework: sglang\n  runner: cluster:b200-lab
-  scenarios:\n    fixed-seq-len:\n    - { isl: 1024, osl: 1024, search-space: [{ tp: 4, ep: 4, conc-list: [4, 512] }] }\n`;
     const script = "benchmarks/single_node/fixed_seq_len/heron_fp4_b200.sh";
     const repo = withPull({
-      [MASTER]: lanesAsFiles({ [A]: {} })[MASTER] + key,
+      [MASTER]: lanesAsFiles({ [A]: {} })[MASTER] + FIXED_KEY,
       [LOG]: `${OLD}\n${entry({ key: "fixed" })}`,
       "inferencex-e2e/runners/launch_b200-lab.sh": `srun --container-image="$IMAGE" --export=ALL bash ${script}\n`,
       [`inferencex-e2e/${script}`]: `[ "$CONC" -lt 512 ] && EP="--ep-size $EP_SIZE"

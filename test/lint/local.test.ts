@@ -5,7 +5,7 @@ import { lintWorkingCopy } from "../../src/lint/lint.ts";
 import { withWorkingCopy } from "../../src/sources/working-copy.ts";
 import { runCli } from "../support/cli.ts";
 import { readFiles, tempFolder, writeFiles } from "../support/temp.ts";
-import { entry, FIRST_ENTRY, LOG, laneFiles, pipeline, RECIPE, RECIPES, repoWith } from "./support.ts";
+import { entry, FIRST_ENTRY, LOG, laneFiles, pipeline, RECIPE, RECIPES, ROOT, repoWith } from "./support.ts";
 
 const NAMED = { [LOG]: `${FIRST_ENTRY}\n${entry({ pr: "XXX" })}` };
 
@@ -31,6 +31,11 @@ describe("lint --local", () => {
     const files = { ...NAMED, [`${RECIPES}/configs/new.sh`]: "git apply x.diff\n" };
     writeFiles(folder, laneFiles({ recipe: { setup_script: "new.sh" }, files }));
     expect(await codes()).toEqual(["patch-waiver"]);
+    writeFiles(folder, { [`${ROOT}/docs/waiver/XXXX.md`]: "Why.\n" });
+    expect(await codes()).toEqual([]);
+    writeFiles(folder, { [LOG]: NAMED[LOG].replace(/.*XXX\n/, "") });
+    expect(await codes()).toEqual(["changelog-entry"]);
+    writeFiles(folder, NAMED);
     rmSync(`${folder}/${RECIPE}`);
     expect(await codes()).toEqual(["recipe-unresolved"]);
   });
@@ -40,7 +45,12 @@ describe("lint --local", () => {
     writeFiles(folder, laneFiles({ args: { "enable-hierarchical-cache": true }, files: NAMED }));
     const before = readFiles(folder);
     const { code, stdout } = await runCli(["lint", "--local", ".", "--format", "github"], { cwd: folder });
-    expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringMatching(/^::error file=.*kv-label/) });
+    expect({ code, stdout }).toEqual({
+      code: 1,
+      stdout: expect.stringMatching(
+        /^::error file=.*kv-label.*\nThe uncommitted edits in \., against \w{12}: 1 finding/,
+      ),
+    });
     expect(readFiles(folder)).toEqual(before);
   });
 

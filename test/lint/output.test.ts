@@ -12,7 +12,7 @@ describe("lint's output", () => {
     const text = lintMarkdown(await lintOf({ key: { image: "acme/fork:1" }, row: { "spec-decoding": "mtp" }, args }));
     expect(text.match(/^- \[.\]/gm)).toHaveLength(16);
     expect(text).toMatch(/\[x\] \*\*Passed:\*\* AgentX speculation.*\n {2}- .*forces 2\.87/);
-    expect(text).toMatch(/\[ \] \*\*Failed:\*\* vLLM and SGLang run.*\n {2}- .*acme\/fork/);
+    expect(text).toMatch(/\[ \] \*\*Failed:\*\* vLLM and SGLang run.*\n {2}- .*acme\/fork.*Use an upstream image/);
     expect(text).toMatch(/\[ \] \*\*Left for a person:\*\* The engine's docs.*\n {2}- Give /);
     expect(text).toMatch(/Other findings\n\n- `kv-label`/);
   });
@@ -26,6 +26,14 @@ describe("lint's output", () => {
     ]);
   });
 
+  it("says in every format what it could not check", async () => {
+    const lint = await lintOf({ recipe: { novel_setting: 1 } });
+    for (const format of [lintText, lintMarkdown, lintAnnotations]) {
+      expect(format(lint)).toContain("Checked the changelog and 0 lanes. Could not check 1 thing.");
+    }
+    expect(lintMarkdown(lint)).toMatch(/### Could not check\n\n- `heron-b300`: .*novel/);
+  });
+
   it("keeps main's faults apart, and a pull request's text inside its annotation", async () => {
     const lint = await lintOf({ main: { args: HICACHE }, args: HICACHE, key: { image: "a/b:100%\n::error::x" } });
     expect(lintText(lint)).toMatch(/already on main: kv-label.*1 finding, and 1 that main already had/s);
@@ -33,6 +41,7 @@ describe("lint's output", () => {
     expect(lines).toEqual([
       expect.stringContaining(`::error file=${MASTER},line=2,title=image-not-upstream in ${KEY}::`),
       expect.stringMatching(/^::warning .*title=Already on main%3A kv-label/),
+      expect.stringMatching(/^Pull request 7 at \w+: 1 finding/),
     ]);
     expect(lines[0]).toContain("100%25");
   });

@@ -35,6 +35,10 @@ const OPEN_KEY = { open: parse(laneFiles()[MASTER])[KEY] };
 const APPEND = entry({ extra: "  append-only: true\n" });
 const BUMP = { key: { image: "lmsysorg/sglang:v0.5.23" } };
 const PROHIBITED = "SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE";
+const CONFIGS = `${RECIPES}/configs`;
+const BINDER = { [`${ROOT}/infx/srt_slurm/workload.py`]: "def check_fragment():\n    pass\n" };
+const OWN_IMAGE = { model: { container: "lmsysorg/sglang:v0.5.22" } };
+const KV_TYPES = (draft) => ({ ...DRAFTS, "kv-cache-dtype": "fp8_e4m3", "speculative-draft-kv-cache-dtype": draft });
 const RUNNERS = `${ROOT}/configs/runners.yaml`;
 
 // Each row: the code, the change, the message, and the file and the text of the line that the finding names.
@@ -56,24 +60,91 @@ const FAULTS = [
     { row: MTP, args: DRAFTS, worker: { "additional-settings": ["SYNTHETIC_ACCEPTANCE_LENGTH=3.5"] } },
     /pins.*3\.5.*2\.87/,
     MASTER,
-    "conc-list",
+    "LENGTH=3.5",
   ],
   ["acceptance-forced", { ...forcing("2.87"), fixed: true }, /fixed-sequence.*2\.87/, RECIPE, "ACC_LEN"],
   ["speculation-label", { args: DRAFTS, fixed: true }, /is none.*MTP/, MASTER, "conc-list"],
   ["chat-template", client({ use_chat_template: false }, { row: MTP, args: DRAFTS }), /raw/, RECIPE, "use_chat"],
   ["draft-precision", { env: { [PROHIBITED]: "1" } }, /is 1, which is prohibited/, RECIPE, PROHIBITED],
-  ["image-mismatch", { recipe: { model: { container: "acme/e:2" } } }, /acme\/e:2.*v0\.5\.22/, RECIPE, "container"],
+  [
+    "image-mismatch",
+    { recipe: { model: { container: "lmsysorg/e:2" } } },
+    /lmsysorg\/e:2.*v0\.5\.22/,
+    RECIPE,
+    "container",
+  ],
   ["image-not-upstream", { key: { image: "acme/fork:1" } }, /acme\/fork:1.*lmsysorg/, MASTER, "image"],
   ["component-version", dynamo("1.5.0", { wheel: "1.6.0" }), /1\.5\.0.*installs 1\.6\.0/, MASTER, "router"],
   ["concurrency-list", client({ concurrencies: "4x16" }), /4, 8.*4, 16/, MASTER, "conc-list"],
-  ["patch-waiver", setup("git apply /configs/fast.diff"), /prepare\.sh patches/, "prepare.sh", "git apply"],
+  ["patch-waiver", setup("git apply /configs/fast.diff"), /prepare\.sh applies a patch/, "prepare.sh", "git apply"],
   ["patch-waiver", setup("sed -i s/8/16/ /sgl-workspace/a.py"), /no waiver/, "prepare.sh", "sed"],
   ["patch-waiver", setup("pip install git+https://example.com/me/sglang.git"), /no waiver/, "prepare.sh", "pip"],
   ["engine-order", vendorEngine, /runs other.*heron on b300/, MASTER, "framework"],
   ["duplicate-key", { files: { [RUNNERS]: "labels:\n  a: [x]\n  a: [y]\n" } }, /labels\.a.*2 and 3/, RUNNERS, "[y]"],
+  ["duplicate-key", { files: { [RUNNERS]: "a: 1\na: 2\n" } }, /keeps the last: 2, not 1/, RUNNERS, "2"],
+  ["fragment-field", { recipe: OWN_IMAGE, files: BINDER }, /model\.container to lmsysorg/, RECIPE, "container"],
+  ["stream-interval", { args: { "stream-interval": 100 } }, /100 tokens.*at most 60/, RECIPE, "stream-interval"],
+  [
+    "image-not-upstream",
+    {
+      recipe: {
+        roles: {
+          agg: { nodes: 1, container: "acme/fork:2", args: { "tensor-parallel-size": 4 }, workers: 1, gpus: 4 },
+        },
+      },
+    },
+    /acme\/fork:2/,
+    RECIPE,
+    "acme/fork:2",
+  ],
+  [
+    "patch-waiver",
+    setup('bash "$(dirname "$0")/inner.sh"', {
+      [`${CONFIGS}/inner.sh`]: "python3 /configs/edit.py\n",
+      [`${CONFIGS}/edit.py`]: "import sglang\nopen(sglang.__file__, 'w').write('')\n",
+    }),
+    /edit\.py edits installed files/,
+    "edit.py",
+    "write",
+  ],
+  ["patch-waiver", setup("$pip_install /wheels/sglang-1.whl"), /another build of sglang/, "prepare.sh", "pip"],
+  [
+    "patch-waiver",
+    setup("git apply x", { [`${ROOT}/docs/waiver/pending.md`]: "prepare.sh" }),
+    /no waiver/,
+    "prepare.sh",
+    "git",
+  ],
+  [
+    "patch-waiver",
+    { recipe: { extra_mount: ["/data/fork:/sgl-workspace/sglang"] } },
+    /mounts files over/,
+    RECIPE,
+    "/data/fork",
+  ],
+  ["append-only", { main: setup("echo 1"), ...setup("echo 2"), log: APPEND }, /prepare\.sh is blob/, MASTER, KEY],
+  [
+    "changelog-entry",
+    { log: entry({ extra: "  append-only: true\n  all-evals: true\n" }) },
+    /combined/,
+    LOG,
+    "append-only",
+  ],
+  ["changelog-entry", { log: entry({ pr: 8 }) }, /pull\/8/, LOG, "pr-link"],
+  ["changelog-separator", { log: `\n${entry()}` }, /has 2 empty lines.*right: one/, LOG, "config-keys"],
+  [
+    "changelog-missing",
+    { ...BUMP, log: entry({ extra: "  scenario-type: [fixed-seq-len]\n" }) },
+    /agentic-coding/,
+    MASTER,
+    KEY,
+  ],
+  ["lane-invalid", { worker: { tp: "four" } }, /tp: .*number/, MASTER, KEY],
+  ["recipe-unresolved", { files: { [RECIPE]: "schema: 2\nroles: a: b\nengine: sglang\n" } }, /as YAML/, RECIPE, "a: b"],
+  ["file-unreadable", { files: { [MASTER]: "a: 1\nb: c: d\n" } }, /as YAML/, MASTER, "c: d"],
   ["append-only", { ...BUMP, log: APPEND }, /v0\.5\.23.*right: .*v0\.5\.22/, MASTER, "image"],
   ["append-only", { row: { "conc-list": [4, 16] }, log: APPEND }, /removes.*concurrency 8\./, MASTER, KEY],
-  ["append-only", { args: { "page-size": 64 }, log: APPEND }, /launch.*concurrency 4, 8/, MASTER, KEY],
+  ["append-only", { args: { "page-size": 64 }, log: APPEND }, /4, 8.*--page-size is 64 \(right: unset\)/, MASTER, KEY],
   ["append-only", { main: null, log: APPEND }, /is new/, MASTER, KEY],
   ["changelog-text", { ...BUMP, log: entry({ text: "Use lmsysorg/sglang:v0.5.24." }) }, /24.*right: .*23/, LOG, "Use"],
   [
@@ -83,7 +154,7 @@ const FAULTS = [
     LOG,
     "Bump",
   ],
-  ["recipe-unresolved", { row: { "srt-recipe": "agg.yaml:override_x" } }, /no override_x/, MASTER, KEY],
+  ["recipe-unresolved", { row: { "srt-recipe": "agg.yaml:override_x" } }, /no override_x/, MASTER, "srt-recipe:"],
 ];
 
 const SOUND = [
@@ -93,6 +164,19 @@ const SOUND = [
   ["the golden length, written out", forcing("2.87")],
   ["the golden length, injected", { row: MTP, args: DRAFTS }],
   ["real acceptance on fixed sequences", client({ use_chat_template: true }, { row: MTP, args: DRAFTS })],
+  ["a bound field, where the binder does not refuse it", { recipe: OWN_IMAGE }],
+  ["a fragment without bound fields", { recipe: { identity: { model: {} } }, files: BINDER }],
+  ["the longest stream interval", { args: { "stream-interval": 60 } }],
+  ["a long stream interval on fixed sequences", { fixed: true, args: { "stream-interval": 100 } }],
+  [
+    "a called script that only installs",
+    setup("bash /configs/inner.sh", { [`${CONFIGS}/inner.sh`]: "pip install x==1\n" }),
+  ],
+  ["a mount of data", { recipe: { extra_mount: ["/data:/data"] } }],
+  [
+    "a patch that a waiver of main's names",
+    { ...setup("git apply x"), main: { files: { [`${ROOT}/docs/waiver/3.md`]: "prepare.sh" } } },
+  ],
   ["a label without drafting", { row: MTP }],
   ["raw prompts without drafting", client({ use_chat_template: false })],
   ["a prohibited variable that is off", { env: { [PROHIBITED]: "0" } }],
@@ -132,7 +216,7 @@ const SOUND = [
 
 describe("lint's rules", () => {
   it.each(FAULTS)("finds %s (%#)", async (code, change, message, file, text) => {
-    const { findings } = await lintOf(change);
+    const { findings } = await lintOf(change, { review: { since: {} } });
     expect(findings).toMatchObject([{ code, message: expect.stringMatching(message) }]);
     const [finding] = findings;
     expect(finding.file.endsWith(file)).toBe(true);
@@ -142,7 +226,7 @@ describe("lint's rules", () => {
   });
 
   it.each(SOUND)("accepts %s", async (_, change) => {
-    const { findings, existing, lanes } = await lintOf(change);
+    const { findings, existing, lanes } = await lintOf(change, { review: { since: {} } });
     expect({ findings, existing, lanes }).toEqual({ findings: [], existing: [], lanes: [KEY] });
   });
 
@@ -171,6 +255,22 @@ describe("lint's rules", () => {
     expect(lint).toMatchObject({ findings: [], existing: [{ code: "kv-label", lane: KEY }] });
   });
 
+  it("finds a second patch in a script that main already patches", async () => {
+    const lint = await lintOf({ main: setup("git apply a"), ...setup("git apply a\ngit apply b") });
+    expect(lint).toMatchObject({ findings: [{ code: "patch-waiver", line: 3 }], existing: [{ line: 2 }] });
+  });
+
+  it("accepts a draft's KV cache of the target's type", async () => {
+    expect(await lintOf({ row: MTP, args: KV_TYPES("fp8_e4m3") })).toMatchObject({ findings: [], unchecked: [] });
+  });
+
+  it("passes no launch that only a wildcard names", async () => {
+    const { unchecked, checklist } = await lintOf({ log: entry().replace(KEY, "heron-*") });
+    expect(unchecked).toMatchObject([{ subject: "heron-*", reason: expect.stringContaining("1 key") }]);
+    expect(checklist.find(({ item }) => item.includes("not patched")).status).toBe("person");
+    expect((await lintOf({ ...BUMP, log: entry().replace(KEY, "heron-*") })).unchecked).toEqual([]);
+  });
+
   it("does not blame a pull request for what main did after --ref", async () => {
     const repo = repoWith();
     const ref = repo.git("rev-parse", "main");
@@ -186,6 +286,8 @@ describe("lint's rules", () => {
       { row: MTP, args: { ...DRAFTS, "speculative-num-steps": 9 } },
       "acceptance-missing",
     ],
+    ["a draft's KV cache of another type", { row: MTP, args: KV_TYPES("fp4_e2m1") }, "draft-precision"],
+    ["a backend that the pipeline does not list", { row: offload("novel") }, "kv-label"],
     ["a setup script that git does not have", { recipe: { setup_script: "elsewhere.sh" } }, "patch-waiver"],
     [
       "a draft's quantization",

@@ -68,7 +68,7 @@ export function repoWith({ main = {}, log, ...lane } = {}) {
   return repo;
 }
 
-export function lintOf(change, { review, ...options } = {}) {
-  const rules = { ...pipeline, review: { ...pipeline.review, ...review } };
+export function lintOf(change, { review, targets = pipeline.targets, ...options } = {}) {
+  const rules = { ...pipeline, targets, review: { ...pipeline.review, ...review } };
   return withPin({ repo: repoWith(change).dir }, rules, (upstream) => lintPull(upstream, rules, 7, options));
 }

@@ -1,22 +1,23 @@
 import type { Output } from "../../model/page.ts";
 import type { Pipeline } from "../../model/pipeline/index.ts";
+import type { LaunchSettings } from "../settings.ts";
 
 /** A command as some docs show it. */
 export interface DocumentedCommand {
   lane?: string;
-  /** Commands can stand for each other only if this is the same: the GPU and the model. */
+  /** Commands can stand for each other only if this is the same: the GPU, the model and the workers' roles. */
   scope: string;
   concs: number[];
-  /** Values by name, such as `decode worker --page-size`. A switch has an empty value. */
-  settings: Map<string, string>;
+  image: string;
+  settings: LaunchSettings;
 }
 
 export interface DocsComparison {
   /** What the checkout would show after an export of the lanes. */
   wanted: DocumentedCommand[];
   shown: DocumentedCommand[];
-  /** Why an export leaves a lane out. */
-  refused: { lane: string; reason: string }[];
+  /** Why a difference in a lane is for a person to judge. */
+  doubts: { lane: string; reason: string }[];
 }
 
 /** Reads an export target's docs with that target's own code. */

@@ -4,7 +4,7 @@ import { lookUp } from "../../model/collections.ts";
 import type { Role } from "../../model/launch.ts";
 import type { TargetSettings } from "../../model/pipeline/targets.ts";
 import { filesOf } from "../../targets/checkout.ts";
-import { selectLanes, settingsOf } from "../../targets/select.ts";
+import { settingsOf } from "../../targets/select.ts";
 import { atPoint, shownCommand } from "../../targets/vllm-recipes/builder/build.ts";
 import { DISAGGREGATED } from "../../targets/vllm-recipes/builder/scope.ts";
 import { flagsOf } from "../../targets/vllm-recipes/builder/tokens.ts";
@@ -34,17 +34,23 @@ export const recipesReader: DocsReader = {
   engine: vllm.id,
   exportFlags: ["--unmeasured", "--adopt"],
   recognizes: (folder) => RECIPE_FOLDERS.some((each) => filesOf(folder).list(each).length > 0),
-  async compare(folder, unfiltered, pipeline) {
+  async compare(folder, output, pipeline) {
     const [checkout, settings] = [filesOf(folder), settingsOf(pipeline, vllmRecipes.id)];
     const { files, refused } = await vllmRecipes.plan({
-      ...{ output: selectLanes(unfiltered, settings), unfiltered, refused: [], example: false },
-      ...{ settings, checkout, committed: checkout, options: { force: true, adopt: true, unmeasured: true } },
+      output,
+      unfiltered: output,
+      refused: [],
+      example: false,
+      settings,
+      checkout,
+      committed: checkout,
+      options: { force: true, adopt: true, unmeasured: true },
     });
     const shown = [...files.keys()].map(async (path) => commandsIn(path, (await checkout.read(path)) ?? "", settings));
     return {
       wanted: [...files].flatMap(([path, text]) => commandsIn(path, text, settings)),
       shown: (await Promise.all(shown)).flat(),
-      refused,
+      doubts: refused,
     };
   },
 };
@@ -71,9 +77,11 @@ function commandsIn(path: string, text: string, { profiles = {} }: TargetSetting
           );
         });
         return {
-          ...{ lane: source?.key, scope: `${path} ${hardware} ${variant}` },
+          lane: source?.key,
+          scope: `${path} ${hardware} ${variant} ${roles}`,
           concs: point.concurrency ? [point.concurrency] : [],
-          settings: new Map([["image", chosen.image ?? ""], ...settings]),
+          image: chosen.image ?? "the recipe's default",
+          settings: new Map(settings),
         };
       }),
     );

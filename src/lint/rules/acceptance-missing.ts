@@ -1,6 +1,6 @@
 import { draftOf } from "../../lanes/labels.ts";
 import { fileLine } from "../lines.ts";
-import { doubt, evidence, type LaneRule, observeEach } from "../rule.ts";
+import { doubt, evidence, fault, type LaneRule, observeEach } from "../rule.ts";
 
 export const acceptanceMissing: LaneRule = {
   code: "acceptance-missing",
@@ -13,14 +13,9 @@ export const acceptanceMissing: LaneRule = {
       if (launch.syntheticAcceptance !== undefined) {
         return [evidence(`${draft} forces ${launch.syntheticAcceptance}, and the golden value is ${golden.value}.`)];
       }
-      return [
-        {
-          verdict: "failed",
-          text: `The launch drafts with ${draft}, and forces no acceptance length (right: the golden ${golden.value}).`,
-          fix: `Force ${golden.value} in throughput runs. Where the launcher injects it, the row needs a spec-decoding label.`,
-          at: (await fileLine(tree, source.path, /specul/i, source.override)) ?? { file: source.path },
-          ...{ row, concs },
-        },
-      ];
+      const text = `The launch drafts with ${draft}, and forces no acceptance length (right: the golden ${golden.value}).`;
+      const fix = `Force ${golden.value} in throughput runs. Where the launcher injects it, the row needs a spec-decoding label.`;
+      const at = (await fileLine(tree, source.path, /specul/i, source.override)) ?? { file: source.path };
+      return [fault(at, text, fix, { row, concs })];
     }),
 };

@@ -4,13 +4,13 @@ import { unique } from "../../model/collections.ts";
 import { shortImage } from "../../model/image-name.ts";
 import { atMost } from "../../model/plain-text.ts";
 import type { LaneConfig, Tree } from "../../model/upstream.ts";
-import { matchesWildcard } from "../../model/wildcard.ts";
 import {
   type ChangeRule,
   findingAt,
   type LintFinding,
   lanesAt,
   type NewEntry,
+  namesKey,
   type ReviewedChange,
 } from "../change.ts";
 import { keySlice, withoutComments } from "../lines.ts";
@@ -31,8 +31,9 @@ export const changelogText: ChangeRule = async (change) => ({
   findings: (await Promise.all(change.entries.map((entry) => judge(change, entry)))).flat(),
 });
 
-async function judge(change: ReviewedChange, { at, text, patterns }: NewEntry): Promise<LintFinding[]> {
-  const isNamed = (key: string): boolean => patterns.some((pattern) => matchesWildcard(pattern, key));
+async function judge(change: ReviewedChange, entry: NewEntry): Promise<LintFinding[]> {
+  const { at, text } = entry;
+  const isNamed = (key: string): boolean => namesKey(entry, key);
   const [before, after] = [await lanesAt(change, change.base, isNamed), await lanesAt(change, change.head, isNamed)];
   if (!after[0] || after.length > MAX_KEYS) return [];
   const known = `${await textOf(change.base, before)}\n${await textOf(change.head, after)}`;

@@ -1,8 +1,8 @@
 import { draftOf } from "../../lanes/labels.ts";
 import { pythonStr } from "../../upstream/python/text.ts";
 import { mapAt } from "../../upstream/recipe/values.ts";
-import { fileLine } from "../lines.ts";
-import { evidence, type FileLine, type LaneRule, observeEach, type ReviewedLane, type ReviewedPoint } from "../rule.ts";
+import { type FileLine, fileLine } from "../lines.ts";
+import { evidence, fault, type LaneRule, observeEach, type ReviewedLane, type ReviewedPoint } from "../rule.ts";
 
 /** The second applies a model's own encoder in place of a template. */
 const CLIENT_FLAGS = /--use-chat-template|--dsv4/;
@@ -13,14 +13,14 @@ export const chatTemplate: LaneRule = {
     observeEach(
       lane.points.filter(({ launch, engine }) => draftOf(launch, engine)),
       async (point) => {
-        const { row, concs, source } = point;
+        const { row, source } = point;
         if (!row.sequence) return [evidence("The AgentX client always sends chat completions.")];
         const at = await (source.kind === "script" ? rawScriptLine : rawRecipeLine)(lane, point);
         if (!at) return [evidence(`The client of ${source.path} applies the chat template.`)];
         const fix =
           source.kind === "script" ? "Pass --use-chat-template to the client." : "Set use_chat_template to true.";
         const text = "The launch drafts, and the client sends raw prompts (right: through the chat template).";
-        return [{ verdict: "failed", text, fix, at, row, concs }];
+        return [fault(at, text, fix, point)];
       },
     ),
 };

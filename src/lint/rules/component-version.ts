@@ -4,7 +4,7 @@ import { matchesWildcard } from "../../model/wildcard.ts";
 import { pythonStr } from "../../upstream/python/text.ts";
 import { mapAt } from "../../upstream/recipe/values.ts";
 import { masterLine } from "../lines.ts";
-import { type LaneRule, observeEach, type ReviewedLane } from "../rule.ts";
+import { fault, type LaneRule, observeEach, type ReviewedLane } from "../rule.ts";
 
 const COMMIT = /^[0-9a-f]{7,40}$/;
 const PINNED_PACKAGE = /([\w.-]+)(?:\[[\w,-]+\])?==([\w.+]+)/g;
@@ -20,14 +20,10 @@ export const componentVersion: LaneRule = {
           if (!label || !version) return [];
           const other = installedVersions(lane, row, label).find((installed) => differ(version, installed));
           if (!other) return [];
-          return [
-            {
-              verdict: "failed",
-              text: `The master config labels ${label.name} as version ${version}, but the launch installs ${other}.`,
-              fix: `Write ${other} in the label, or install ${version}.`,
-              at: await masterLine(lane, { row, field }),
-            },
-          ];
+          const text = `The master config labels ${label.name} as version ${version}, but the launch installs ${other}.`;
+          const fix = `Write ${other} in the label, or install ${version}.`;
+          const at = await masterLine(lane, { row, field });
+          return [fault(at, text, fix)];
         },
       ),
     ),

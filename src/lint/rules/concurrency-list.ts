@@ -1,7 +1,7 @@
 import { ascending, unique } from "../../model/collections.ts";
 import { mapAt } from "../../upstream/recipe/values.ts";
 import { fileLine, masterLine, placeText } from "../lines.ts";
-import { type LaneRule, observeEach } from "../rule.ts";
+import { fault, type LaneRule, observeEach } from "../rule.ts";
 
 /** A single-node point finds its variant by its concurrency, so only multi-node rows can disagree. */
 export const concurrencyList: LaneRule = {
@@ -16,13 +16,9 @@ export const concurrencyList: LaneRule = {
       const listed = ascending(row.concs).join(", ");
       if (measured === "" || measured === listed) return [];
       const inRecipe = (await fileLine(lane.tree, path, "concurrencies", name)) ?? { file: path };
-      return [
-        {
-          verdict: "failed",
-          text: `The row lists the concurrencies ${listed}, but its recipe measures ${measured}.`,
-          fix: `Make the row's conc-list and ${placeText(inRecipe)} agree.`,
-          ...{ at: await masterLine(lane, { row, field: "conc-list" }), row },
-        },
-      ];
+      const text = `The row lists the concurrencies ${listed}, but its recipe measures ${measured}.`;
+      const fix = `Make the row's conc-list and ${placeText(inRecipe)} agree.`;
+      const at = await masterLine(lane, { row, field: "conc-list" });
+      return [fault(at, text, fix, { row })];
     }),
 };

@@ -1,10 +1,14 @@
 import { draftOf } from "../../lanes/labels.ts";
-import { withHyphens } from "../../launch/engines/flags.ts";
+import { jsonObject, withHyphens } from "../../launch/engines/flags.ts";
 import { workersOf } from "../../model/args.ts";
+import { lookUp } from "../../model/collections.ts";
+import type { Process } from "../../model/launch.ts";
+import type { Row } from "../../model/upstream.ts";
 import { fileLine, masterLine } from "../lines.ts";
 import {
   doubt,
   evidence,
+  fault,
   type LaneRule,
   type Observation,
   observeEach,
@@ -12,54 +16,56 @@ import {
   type ReviewedPoint,
 } from "../rule.ts";
 
-const OFF = /^(|0|false|no?|off)$/i;
+const OFF = /^(|0|false|no?|off|auto)$/i;
+
+type Settings = Map<string, string>;
 
 export const draftPrecision: LaneRule = {
   code: "draft-precision",
   observe: (lane) =>
     observeEach(lane.points, async (point) => {
-      const settings = settingsOf(point);
-      const faults = await observeEach(settings, (setting) => prohibition(lane, point, setting));
+      const perWorker = workersOf(point.launch).map((worker) => settingsOf(worker, point.row));
+      const all = perWorker.flatMap((settings) => [...settings]);
+      const prohibited = await observeEach(all, (setting) => prohibition(lane, point, setting));
       const draft = draftOf(point.launch, point.engine);
-      if (faults.length > 0 || !draft) return faults;
-      const leads = settings.filter(([name]) => lane.facts.draftPrecisionLeads.includes(name));
-      return leads.length > 0
-        ? leads.map(([name]) =>
-            doubt(`${name} is set. Only the image's source tells whether it lowers the draft's precision.`),
-          )
-        : [
-            evidence(
-              `No listed setting changes the precision of ${draft.draftModel ?? "the checkpoint's own draft head"}.`,
-            ),
-          ];
+      if (!draft) return prohibited;
+      const seen = [...prohibited, ...perWorker.flatMap((settings) => leadsAmong(settings, lane))];
+      const name = draft.draftModel ?? "the checkpoint's own draft head";
+      return seen.length > 0 ? seen : [evidence(`No listed setting changes the precision of ${name}.`)];
     }),
 };
 
-/** The flags and variables that are on. The workers inherit the row's settings. */
-function settingsOf({ row, launch }: ReviewedPoint): [name: string, value: string][] {
-  return workersOf(launch)
-    .flatMap(({ args, env }) => [
-      ...withHyphens(args).map(([flag, value = "on"]): [string, string] => [flag, value]),
-      ...Object.entries({ ...row.settings, ...env }),
-    ])
-    .filter(([, value]) => !OFF.test(value));
+/** The flags, their JSON fields as `--flag.field`, and the variables that are on. A worker inherits the row's. */
+function settingsOf({ args, env }: Process, row: Row): Settings {
+  const flags = withHyphens(args).flatMap(([flag, value = "on"]): [string, string][] => [
+    [flag, value],
+    ...Object.entries(jsonObject(value) ?? {}).map(([field, each]): [string, string] => [
+      `${flag}.${field}`,
+      String(each ?? ""),
+    ]),
+  ]);
+  return new Map([...flags, ...Object.entries({ ...row.settings, ...env })].filter(([, value]) => !OFF.test(value)));
+}
+
+function leadsAmong(settings: Settings, { facts }: ReviewedLane): Observation[] {
+  return Object.entries(facts.draftPrecisionLeads).flatMap(([name, { allowedIfEqualTo }]) => {
+    const value = settings.get(name);
+    if (value === undefined || value === settings.get(allowedIfEqualTo ?? "")) return [];
+    return doubt(`${name} is ${value}. Only the image's source tells whether that lowers the draft's precision.`);
+  });
 }
 
 async function prohibition(
   lane: ReviewedLane,
-  { row, concs, source }: ReviewedPoint,
+  point: ReviewedPoint,
   [name, value]: [string, string],
 ): Promise<Observation[]> {
-  const [, rule] = Object.entries(lane.facts.prohibitedVariables).find(([each]) => each === name) ?? [];
+  const { row, source } = point;
+  const rule = lookUp(lane.facts.prohibitedVariables, name);
   if (!rule) return [];
   if (rule.since && lane.day < rule.since) return [evidence(`${name} is on, and prohibited only from ${rule.since}.`)];
-  return [
-    {
-      verdict: "failed",
-      text: `${name} is ${value}, which is prohibited: ${rule.reason} (right: unset or 0).`,
-      fix: "Remove it, and measure again.",
-      at: (await fileLine(lane.tree, source.path, name, source.override)) ?? (await masterLine(lane, { row })),
-      ...{ row, concs },
-    },
-  ];
+  const at =
+    (await fileLine(lane.tree, source.path, name, source.override)) ?? (await masterLine(lane, { row, setting: name }));
+  const text = `${name} is ${value}, which is prohibited: ${rule.reason} (right: unset or 0).`;
+  return [fault(at, text, "Remove it, and measure again.", point)];
 }

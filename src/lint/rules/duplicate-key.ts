@@ -9,6 +9,8 @@ interface RepeatedKey {
   /** From the top of the file, without list indexes. */
   path: string;
   lines: number[];
+  /** Unless they are maps or lists. */
+  values: string[];
 }
 
 /** In the master configs, the runner table and the recipes that the change edits. */
@@ -25,8 +27,10 @@ async function judge(base: Tree, head: Tree, file: string): Promise<Partial<Lint
   const repeated = await repeatedKeys(head, file);
   const before = repeated.length > 0 ? (await repeatedKeys(base, file)).map(({ path }) => path) : [];
   return joinResults(
-    repeated.map(({ path, lines }) => {
-      const message = `${path} is a duplicate key, at lines ${lines.join(" and ")}. PyYAML silently keeps the last.`;
+    repeated.map(({ path, lines, values }) => {
+      const kept =
+        values.length === lines.length && values[0] !== values.at(-1) ? `: ${values.at(-1)}, not ${values[0]}` : "";
+      const message = `${path} is a duplicate key, at lines ${lines.join(" and ")}. PyYAML silently keeps the last${kept}.`;
       const finding = { code: "duplicate-key", lane: "", message, fix: "Merge them into one, or rename one." };
       return { [before.includes(path) ? "existing" : "findings"]: [findingAt({ file, line: lines.at(-1) }, finding)] };
     }),
@@ -44,7 +48,8 @@ async function repeatedKeys(tree: Tree, file: string): Promise<RepeatedKey[]> {
         if (pairs.length === 1 || name === "<<") continue;
         const parents = ancestors.flatMap((node) => ("key" in node ? nameOf(node) : []));
         const lines = pairs.map(({ key }) => lineAt(text, (isScalar(key) && key.range?.[0]) || 0));
-        repeated.push({ path: [...parents, name].join("."), lines });
+        const values = pairs.flatMap(({ value }) => (isScalar(value) ? String(value.source) : []));
+        repeated.push({ path: [...parents, name].join("."), lines, values });
       }
     },
   });

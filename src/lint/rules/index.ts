@@ -12,11 +12,14 @@ import { draftPrecision } from "./draft-precision.ts";
 import { duplicateKey } from "./duplicate-key.ts";
 import { engineOrder } from "./engine-order.ts";
 import { figureRules } from "./figures.ts";
+import { fragmentField } from "./fragment-field.ts";
 import { imageMismatch } from "./image-mismatch.ts";
 import { imageNotUpstream } from "./image-not-upstream.ts";
 import { patchWaiver } from "./patch-waiver.ts";
-import { recipeUnresolved, scriptUnresolved } from "./renders.ts";
+import { recipeUnresolved } from "./recipe-unresolved.ts";
+import { scriptUnresolved } from "./script-unresolved.ts";
 import { speculationLabel } from "./speculation-label.ts";
+import { streamInterval } from "./stream-interval.ts";
 import { topology } from "./topology.ts";
 
 export const CHANGE_RULES: ChangeRule[] = [changelogText, duplicateKey, engineOrder, appendOnly];
@@ -24,6 +27,7 @@ export const CHANGE_RULES: ChangeRule[] = [changelogText, duplicateKey, engineOr
 export const LANE_RULES: LaneRule[] = [
   recipeUnresolved,
   scriptUnresolved,
+  fragmentField,
   topology,
   ...figureRules,
   acceptanceMissing,
@@ -36,5 +40,6 @@ export const LANE_RULES: LaneRule[] = [
   imageNotUpstream,
   componentVersion,
   concurrencyList,
+  streamInterval,
   patchWaiver,
 ];

@@ -1,6 +1,6 @@
 import { draftOf } from "../../lanes/labels.ts";
 import { masterLine } from "../lines.ts";
-import { type LaneRule, observeEach } from "../rule.ts";
+import { fault, type LaneRule, observeEach } from "../rule.ts";
 
 /** The reverse is allowed: a labelled row may turn drafting off at some concurrencies. */
 export const speculationLabel: LaneRule = {
@@ -9,13 +9,9 @@ export const speculationLabel: LaneRule = {
     observeEach(lane.points, async ({ row, concs, launch, engine }) => {
       const draft = draftOf(launch, engine);
       if (!draft || row.specDecoding !== "none") return [];
-      return [
-        {
-          verdict: "failed",
-          text: `The row's spec-decoding is none, but the launch drafts with ${draft.label} (right: mtp or draft_model).`,
-          fix: "Label the row, or turn drafting off.",
-          ...{ at: await masterLine(lane, { row, field: "spec-decoding" }), row, concs },
-        },
-      ];
+      const text = `The row's spec-decoding is none, but the launch drafts with ${draft.label} (right: mtp or draft_model).`;
+      const fix = "Label the row, or turn drafting off.";
+      const at = await masterLine(lane, { row, field: "spec-decoding" });
+      return [fault(at, text, fix, { row, concs })];
     }),
 };

@@ -7,7 +7,9 @@ const wordsByName = z.record(z.string(), words);
 export const reviewSchema = z.strictObject({
   since: z.record(z.string(), day),
   prohibitedVariables: z.record(z.string(), z.strictObject({ since: day.optional(), reason: z.string() })),
-  draftPrecisionLeads: words,
+  draftPrecisionLeads: z.record(z.string(), z.strictObject({ allowedIfEqualTo: z.string().optional() })),
+  maxStreamInterval: z.int().positive(),
+  boundFields: words,
   upstreamImages: wordsByName,
   establishedHardware: words,
   openFrameworks: words,
