@@ -47,8 +47,7 @@ openFrameworks: ["*vllm*", "*sglang*"]
 # The KV tiers that each name of `kv-offload-backend` may stand for. Another name is not judged.
 kvBackends:
   hicache: [hicache]
-  # SGLang can also reach a Mooncake store through HiCache.
-  mooncake: [mooncake, hicache]
+  mooncake: [mooncake]
   lmcache: [lmcache]
   vllm-simple: [vllm-simple]
   native: [host-cache, vllm-native, vllm-simple]

@@ -52,6 +52,8 @@ const FAULTS = [
   ],
   ["kv-label", { row: offload("hicache") }, /with hicache.*right: none/, MASTER, "kv-offloading"],
   ["kv-label", { row: offload("lmcache"), args: HICACHE }, /with lmcache.*dram, hicache/, MASTER, "kv-offloading"],
+  ["kv-label", { row: offload("mooncake"), args: HICACHE }, /with mooncake.*dram, hicache/, MASTER, "kv-offloading"],
+  ["gpu-count", { worker: { "gpus-per-worker": 2 } }, /gpus-per-worker is 2.*right: 4/, MASTER, "conc-list"],
   ["gpu-count", { worker: { pp: 2 } }, /counts 8 GPUs.*takes 4.*2 times too low/, MASTER, "conc-list"],
   ["acceptance-wrong", forcing("3.5"), /of 3\.5.*is 2\.87.*overstated/, RECIPE, "ACC_LEN"],
   ["acceptance-missing", { old: true, row: MTP, args: DRAFTS }, /golden 2\.87/, RECIPE, "speculative-algorithm"],
@@ -158,6 +160,7 @@ const FAULTS = [
 ];
 
 const SOUND = [
+  ["a store behind HiCache", { row: offload("mooncake"), args: { ...HICACHE, "hicache-storage-backend": "mooncake" } }],
   ["a labelled offload", { row: offload("hicache"), args: HICACHE }],
   ["a backend that the pipeline does not list", { row: offload("novel") }],
   ["gpus-per-worker, which counts in place of the sizes", { worker: { pp: 2, "gpus-per-worker": 4 } }],

@@ -13,6 +13,7 @@ import { duplicateKey } from "./duplicate-key.ts";
 import { engineOrder } from "./engine-order.ts";
 import { figureRules } from "./figures.ts";
 import { fragmentField } from "./fragment-field.ts";
+import { gpusPerWorker } from "./gpus-per-worker.ts";
 import { imageMismatch } from "./image-mismatch.ts";
 import { imageNotUpstream } from "./image-not-upstream.ts";
 import { patchWaiver } from "./patch-waiver.ts";
@@ -30,6 +31,7 @@ export const LANE_RULES: LaneRule[] = [
   fragmentField,
   topology,
   ...figureRules,
+  gpusPerWorker,
   acceptanceMissing,
   acceptancePinned,
   acceptanceForced,
