@@ -1,5 +1,6 @@
 import { Budget, type Cost } from "../model/budget.ts";
 import { LaneError } from "../model/errors.ts";
+import { pointCount } from "../model/lanes.ts";
 import { attemptSync, valueIfOk } from "../model/result.ts";
 import { hasSameInputs } from "./compare.ts";
 import type { Upstream } from "./pin.ts";
@@ -35,7 +36,7 @@ export async function requireWithinBudget(
   };
   for (const key of touched) {
     const rows = valueIfOk(attemptSync(() => atHead.lane(key)))?.rows ?? [];
-    spend(key, { points: rows.flatMap(({ concs }) => concs).length });
+    spend(key, { points: pointCount(rows) });
   }
   for (const [index, key] of touched.entries()) {
     for (const next of touched.slice(index, index + LANES_AHEAD)) reader.renderLane(head, next).catch(() => undefined);

@@ -3,10 +3,11 @@ import { unique } from "../model/collections.ts";
 import type { Launch, Note } from "../model/launch.ts";
 import type { Lane } from "../model/page.ts";
 import type { ParserFamily } from "../model/pipeline/tiers.ts";
-import { matchesWildcard } from "../model/wildcard.ts";
 import type { Engine } from "./engine.ts";
 import { engineById } from "./engines/index.ts";
-import { ROUTERS } from "./routers/index.ts";
+import { parserFamilyOf } from "./parser-family.ts";
+import { routerById } from "./routers/index.ts";
+import { namesOf } from "./variants/settings.ts";
 
 const AFFINITY = "session-affinity";
 const NO_PARSER = "no-tool-parser";
@@ -14,7 +15,7 @@ const PARSER_SETTING = /tool[-_](call[-_])?parser/i;
 
 /** The lane with these notes on each of its launches, derived ones too. */
 export function withClientNotes(lane: Lane, parsers: ParserFamily[]): Lane {
-  const family = parsers.find(({ models }) => models.some((each) => matchesWildcard(each, lane.modelPrefix)));
+  const family = parserFamilyOf(lane, parsers);
   const engine = engineById(lane.engine);
   function noted(launch: Launch): Launch {
     const kept = launch.notes.filter(({ code }) => code !== AFFINITY && code !== NO_PARSER);
@@ -29,7 +30,7 @@ export function withClientNotes(lane: Lane, parsers: ParserFamily[]): Lane {
 }
 
 function affinityNotes({ router, processes, files }: Launch): Note[] {
-  const sessionHeader = ROUTERS.find(({ id }) => id === router)?.sessionHeader;
+  const sessionHeader = routerById(router)?.sessionHeader;
   const fronts = processes.filter(({ kind }) => kind === "frontend" || kind === "router");
   const ofNginx = files.flatMap(
     ({ content }) => /map \$http_(\w+) \$session/.exec(content)?.[1]?.replaceAll("_", "-") ?? [],
@@ -44,9 +45,9 @@ function affinityNotes({ router, processes, files }: Launch): Note[] {
 }
 
 function parserNotes({ router, processes, files }: Launch, engine: Engine, family: ParserFamily | undefined): Note[] {
-  const settings = processes.flatMap(({ args, env }) => [...args.map(([flag]) => flag), ...Object.keys(env)]);
+  const settings = processes.flatMap(namesOf);
   if ([...settings, ...files.map(({ content }) => content)].some((text) => PARSER_SETTING.test(text))) return [];
-  const routerFlags = ROUTERS.find(({ id }) => id === router)?.toolParserFlags;
+  const routerFlags = routerById(router)?.toolParserFlags;
   const flags = routerFlags ?? engine.toolParserFlags;
   const name = family?.names[routerFlags ? router : engine.id]?.tool;
   const remedy = flags && name ? ` To serve agents, add \`${flags} ${name}\` to the workers.` : "";

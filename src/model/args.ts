@@ -44,3 +44,8 @@ export function workersOf(launch: { processes: Process[] }): Process[] {
 export function processTitle({ kind, role, name }: Pick<Process, "kind" | "role" | "name">): string {
   return [role, kind, name && `(${name})`].filter(Boolean).join(" ");
 }
+
+/** The workers whose flags decide the KV tier. */
+export function cachingWorkers({ processes }: { processes: Process[] }): Process[] {
+  return processes.filter(({ kind, role }) => kind === "worker" && role !== "decode");
+}

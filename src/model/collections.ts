@@ -68,3 +68,7 @@ export function sortedByCosts<T>(items: T[], costsOf: (item: T) => (number | boo
     .sort((a, b) => a.costs.map((cost, index) => cost - (b.costs[index] ?? 0)).find(Boolean) ?? 0)
     .map(({ item }) => item);
 }
+
+export function range(length: number, first = 0): number[] {
+  return Array.from({ length }, (_, index) => first + index);
+}

@@ -5,8 +5,8 @@ import { routersFor } from "../launch/routers/index.ts";
 import { type DerivableRouter, withRouter } from "../launch/variants/routers.ts";
 import { namesOf } from "../launch/variants/settings.ts";
 import { type HostMemory, type Translation, Underivable, type VariantSupport } from "../launch/variants/support.ts";
-import { cachingWorker, missingCompanions, withoutTier, withTierSetup } from "../launch/variants/tiers.ts";
-import { hasFlag } from "../model/args.ts";
+import { missingCompanions, withoutTier, withTierSetup } from "../launch/variants/tiers.ts";
+import { cachingWorkers, hasFlag } from "../model/args.ts";
 import { unique } from "../model/collections.ts";
 import type { Launch, Note } from "../model/launch.ts";
 import type { Lane, Point, Unavailable } from "../model/page.ts";
@@ -37,7 +37,7 @@ function memoryNote({ tierSetup, point }: DonorCandidate): Note {
 /** Gives a point's launches a tier, by the same donor under either router. */
 function tierAdderFor(point: Point, kv: string, tier: Tier, context: DeriveContext): (plain: Launch) => Launch {
   const { lane, engine, support } = context;
-  const worker = cachingWorker(point.launch);
+  const [worker] = cachingWorkers(point.launch);
   if (!worker) throw new Underivable("The launch has no aggregated or prefill worker.");
   const conflict = tier.conflicts.find((flag) => hasFlag(worker.args, flag));
   if (conflict) throw new Underivable(`${tier.title} does not work with ${conflict}, which this point sets.`);

@@ -1,3 +1,4 @@
+import { lookUp } from "../model/collections.ts";
 import { LaneError, SubmissionError } from "../model/errors.ts";
 import { roleSchema } from "../model/launch.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
@@ -66,7 +67,7 @@ function resolved(text: string, workload: Workload): string {
 
 function fabricValue(name: string, { id, fabric }: Cluster): string {
   const placeholder = FABRIC_PLACEHOLDERS.find(([pattern]) => pattern.test(name))?.[1];
-  const value = placeholder ?? (Object.hasOwn(fabric, name) ? fabric[name] : undefined);
+  const value = placeholder ?? lookUp(fabric, name);
   if (value === undefined) throw new SubmissionError(`runners.yaml gives no @fabric.${name} for ${id}`);
   return value;
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Budget } from "../model/budget.ts";
 import { unique } from "../model/collections.ts";
 import { SubmissionError } from "../model/errors.ts";
+import { pointCount } from "../model/lanes.ts";
 import type { Declared, DeclaredWorker } from "../model/page.ts";
 import type { LaneConfig, Row } from "../model/upstream.ts";
 import { WholeFloat } from "./python/scalars.ts";
@@ -108,7 +109,7 @@ export function parseLaneConfig(value: unknown, place: LaneLocation, scenario: S
         sequence: block.isl && block.osl ? { isl: block.isl, osl: block.osl } : undefined,
       }),
     );
-  new Budget().spend({ points: rows.flatMap((row) => row.concs).length });
+  new Budget().spend({ points: pointCount(rows) });
   return {
     ...place,
     image: entry.image,

@@ -1,3 +1,4 @@
+import { remember } from "../model/collections.ts";
 import { LaneError } from "../model/errors.ts";
 import type { Tree } from "../model/upstream.ts";
 
@@ -16,7 +17,7 @@ const LAYOUTS: TreeLayout[] = [
   { root: "", configDir: ".github/configs" },
 ];
 
-const layouts = new WeakMap<Tree, TreeLayout>();
+const layouts = new WeakMap<Tree, TreeLayout | undefined>();
 
 /** One file per vendor. The folder's other YAML files are no master configs. */
 export function masterConfigsIn(tree: Tree, { configDir }: TreeLayout): { path: string; vendor: string }[] {
@@ -27,10 +28,9 @@ export function masterConfigsIn(tree: Tree, { configDir }: TreeLayout): { path: 
 }
 
 export function layoutOf(tree: Tree): TreeLayout {
-  const layout = layouts.get(tree) ?? LAYOUTS.find((each) => masterConfigsIn(tree, each).length > 0);
+  const layout = remember(layouts, tree, () => LAYOUTS.find((each) => masterConfigsIn(tree, each).length > 0));
   if (!layout) {
     throw new LaneError(`there is no *-master.yaml in ${LAYOUTS.map(({ configDir }) => configDir).join(", ")}`);
   }
-  layouts.set(tree, layout);
   return layout;
 }

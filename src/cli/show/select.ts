@@ -1,6 +1,7 @@
-import { ascending, unique } from "../../model/collections.ts";
+import { unique } from "../../model/collections.ts";
 import { type CommandSet, commandSetsOfPoint } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
+import { concsOf } from "../../model/lanes.ts";
 import type { Lane, Output, Page, Point } from "../../model/page.ts";
 import { alignColumns, printable } from "../../model/plain-text.ts";
 
@@ -89,7 +90,7 @@ export function noMatch(output: Output, { lane, deployment, conc, kv, router }: 
   }
   const points = pointsOf({ deployment, conc });
   if (points.length === 0) {
-    const concs = ascending(unique(pointsOf({ deployment }).flatMap((point) => point.concs)));
+    const concs = concsOf(pointsOf({ deployment }));
     const where = deployment === undefined ? "" : " in that deployment";
     return usage(`${subject} has no point at concurrency ${conc}${where}. It has ${concs.join(", ")}.`);
   }

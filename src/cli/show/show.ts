@@ -1,9 +1,10 @@
 import { type DeployOptions, deployScript } from "../../launch/deploy.ts";
 import { nodePlan } from "../../launch/placement/plan.ts";
 import type { ServiceTarget } from "../../model/best-point.ts";
-import { ascending, groupBy, unique } from "../../model/collections.ts";
+import { groupBy, unique } from "../../model/collections.ts";
 import type { CommandSet } from "../../model/command-set.ts";
 import { UsageError } from "../../model/errors.ts";
+import { concsOf } from "../../model/lanes.ts";
 import type { Output, Point } from "../../model/page.ts";
 import { alignColumns, counted, printable, rangeText } from "../../model/plain-text.ts";
 import { quoteLiteral } from "../../model/shell-quote.ts";
@@ -145,10 +146,6 @@ function deploymentLines(points: [Point, ...Point[]]): string[] {
   ].filter(([, text]) => text);
   const title = `Deployment ${deploymentNumber(first)}: ${deploymentTitle(first)} · ${counted(first.gpus, "GPU")}`;
   return ["", title, ...alignColumns(rows).map((row) => `  ${row}`)];
-}
-
-function concsOf(points: Point[]): number[] {
-  return ascending(unique(points.flatMap(({ concs }) => concs)));
 }
 
 /** The script of the one launch that the filters mean. The router and KV tier default to the submitted ones. */

@@ -1,4 +1,4 @@
-import { flagNumber, flagValue, hasFlag } from "../../model/args.ts";
+import { cachingWorkers, flagNumber, flagValue, hasFlag } from "../../model/args.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
@@ -10,14 +10,7 @@ import { workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import { LMCACHE_PORT } from "../recipe/service-kinds.ts";
 import type { Constraints, Values, WorkerCommand, WorkerPlan } from "../recipe/support.ts";
-import {
-  cachingWorkers,
-  positiveNumber,
-  sizeFlag,
-  speculationLabel,
-  withHyphens,
-  withoutAcceptanceSettings,
-} from "./flags.ts";
+import { positiveNumber, sizeFlag, speculationLabel, withHyphens, withoutAcceptanceSettings } from "./flags.ts";
 
 const PORT_FLAG = "--server-port";
 const PIPELINE = ["--pipeline-parallel-size", "-pp"];

@@ -2,6 +2,9 @@ import { flagValue } from "../../model/args.ts";
 import { type JsonObject, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process, Removal } from "../../model/launch.ts";
 import { hyphenated } from "../recipe/arguments.ts";
+import { dropSettings } from "../variants/settings.ts";
+
+const FORCES_ACCEPTANCE = "synthetic acceptance";
 
 /** For parsers that take `_` and `-` alike. */
 export function withHyphens(args: Arg[]): Arg[] {
@@ -43,20 +46,9 @@ export function speculationLabel(method: string, ...sizes: (number | undefined)[
 
 /** Removes the flags and variables that force an acceptance length. */
 export function withoutAcceptanceSettings(worker: Process, names: RegExp): Process {
-  const found = [...worker.args.map(([flag]) => flag), ...Object.keys(worker.env)].filter((name) => names.test(name));
-  return {
-    ...worker,
-    args: worker.args.filter(([flag]) => !names.test(flag)),
-    env: Object.fromEntries(Object.entries(worker.env).filter(([name]) => !names.test(name))),
-    removed: [...worker.removed, ...found.map(acceptanceRemoval)],
-  };
+  return dropSettings(worker, names, FORCES_ACCEPTANCE);
 }
 
 export function acceptanceRemoval(name: string): Removal {
-  return { name, reason: "synthetic acceptance" };
-}
-
-/** The workers whose flags decide the KV tier. */
-export function cachingWorkers({ processes }: { processes: Process[] }): Process[] {
-  return processes.filter(({ kind, role }) => kind === "worker" && role !== "decode");
+  return { name, reason: FORCES_ACCEPTANCE };
 }

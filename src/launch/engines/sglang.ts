@@ -1,4 +1,4 @@
-import { flagNumber, flagValue, hasFlag } from "../../model/args.ts";
+import { cachingWorkers, flagNumber, flagValue, hasFlag } from "../../model/args.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
 import type { Drafting } from "../../upstream/golden.ts";
@@ -6,7 +6,7 @@ import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement/ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
-import { cachingWorkers, positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
+import { positiveNumber, sizeFlag, speculationLabel, withoutAcceptanceSettings } from "./flags.ts";
 import { sglangWorker } from "./sglang/recipe.ts";
 import { sglangVariants } from "./sglang/variants.ts";
 

@@ -1,4 +1,4 @@
-import { flagNumber, flagValue, hasFlag, withoutFlags } from "../../model/args.ts";
+import { cachingWorkers, flagNumber, flagValue, hasFlag, withoutFlags } from "../../model/args.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Arg, Note, Process, RawLaunch, Role } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
@@ -12,14 +12,7 @@ import { oneOfEach, workerArgs } from "../recipe/arguments.ts";
 import { jsonText } from "../recipe/file-text.ts";
 import type { Constraints, Values, WorkerCommand, WorkerPlan } from "../recipe/support.ts";
 import { modeArgs, when } from "../recipe/worker-flags.ts";
-import {
-  cachingWorkers,
-  positiveNumber,
-  sizeFlag,
-  speculationLabel,
-  withHyphens,
-  withoutAcceptanceSettings,
-} from "./flags.ts";
+import { positiveNumber, sizeFlag, speculationLabel, withHyphens, withoutAcceptanceSettings } from "./flags.ts";
 
 /** A headless engine serves no HTTP. It looks for free ports from 100 to 1000 above this one. */
 const SCAN_PORT = 10000;

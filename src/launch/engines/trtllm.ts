@@ -1,4 +1,4 @@
-import { flagValue, hasFlag } from "../../model/args.ts";
+import { cachingWorkers, flagValue, hasFlag } from "../../model/args.ts";
 import { remember } from "../../model/collections.ts";
 import type { LaunchFile, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
@@ -8,15 +8,7 @@ import { mapAt } from "../../upstream/recipe/values.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement/ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
-import {
-  cachingWorkers,
-  positiveNumber,
-  sizeOf,
-  speculationLabel,
-  textOf,
-  withHyphens,
-  withoutAcceptanceSettings,
-} from "./flags.ts";
+import { positiveNumber, sizeOf, speculationLabel, textOf, withHyphens, withoutAcceptanceSettings } from "./flags.ts";
 import { trtllmWorker } from "./trtllm/recipe.ts";
 
 const READ_SECTIONS = /^(\w+_parallel_size|enable_attention_dp|speculative_config|kv_cache_config):.*(\n(?!\w).*)*/gm;

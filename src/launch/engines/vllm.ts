@@ -1,4 +1,4 @@
-import { flagValue, hasFlag } from "../../model/args.ts";
+import { cachingWorkers, flagValue, hasFlag } from "../../model/args.ts";
 import { jsonObjectText, parseJsonObject } from "../../model/json-value.ts";
 import type { Arg, Process, RawLaunch } from "../../model/launch.ts";
 import type { DeclaredWorker } from "../../model/page.ts";
@@ -7,15 +7,7 @@ import { isMap } from "../../upstream/python/yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { WORKER_PORT } from "../placement/ports.ts";
 import type { Constraints, Values } from "../recipe/support.ts";
-import {
-  acceptanceRemoval,
-  cachingWorkers,
-  jsonObject,
-  positiveNumber,
-  speculationLabel,
-  textOf,
-  withHyphens,
-} from "./flags.ts";
+import { acceptanceRemoval, jsonObject, positiveNumber, speculationLabel, textOf, withHyphens } from "./flags.ts";
 import { CONNECTOR_TIERS } from "./vllm/connectors.ts";
 import { parallelSizes } from "./vllm/layout.ts";
 import { statedArgs, vllmWorker } from "./vllm/recipe.ts";

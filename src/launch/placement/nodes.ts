@@ -1,4 +1,4 @@
-import { ascending, groupBy, unique } from "../../model/collections.ts";
+import { ascending, groupBy, range, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Process, Role } from "../../model/launch.ts";
 
@@ -45,14 +45,14 @@ export function placeRoles(demands: Demand[], rack: Rack): PlacedRole[] {
   return demands.map((demand) => {
     const own = slots.filter(({ role }) => role === demand.role);
     const nodesPerWorker = Math.ceil(demand.gpus / rack.gpusPerNode);
-    const placed = { ...demand, nodesPerWorker, nodes: unique(own.flatMap(({ node }) => range(node, nodesPerWorker))) };
+    const placed = { ...demand, nodesPerWorker, nodes: unique(own.flatMap(({ node }) => range(nodesPerWorker, node))) };
     if (demand.gpuSets) return { ...placed, ...onStatedGpus(demand.gpuSets, own, onNode, rack) };
     if (own.every(({ node }) => onNode.get(node)?.length === 1)) {
       // Two such workers would fit on a node, but their commands take the same GPUs and ports.
       const looksShareable = slots.length > 1 && demand.gpus < rack.gpusPerNode;
       return looksShareable ? { ...placed, placement: describeAlone(demand.workers) } : placed;
     }
-    const instances = own.map((slot) => ({ localRank: rankOf(slot), devices: range(slot.firstGpu, slot.gpus).join() }));
+    const instances = own.map((slot) => ({ localRank: rankOf(slot), devices: range(slot.gpus, slot.firstGpu).join() }));
     const host = onNode.get(own[0]?.node ?? 0)?.[0].role;
     return {
       ...placed,
@@ -123,8 +123,4 @@ function describeAlone(workers: number): string {
 function describeSharing(workers: number, host: Role | undefined): string {
   if (host) return `${workers === 1 ? "on" : "starting on"} the last ${host} worker's node`;
   return workers === 1 ? "sharing its node" : "sharing nodes, with a new node at each local rank 0";
-}
-
-function range(first: number, length: number): number[] {
-  return Array.from({ length }, (_, index) => first + index);
 }

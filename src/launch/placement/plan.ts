@@ -1,3 +1,4 @@
+import { range } from "../../model/collections.ts";
 import type { Launch, Process, Role } from "../../model/launch.ts";
 import { isMpiJob, type LaunchStep, stepsOf } from "../shell/steps.ts";
 import { asLocalRanks, onNodesOf, PLACES } from "./places.ts";
@@ -140,8 +141,4 @@ function idSuffix({ kind, count, nodes = 1 }: Process, { worker, rank, variables
   if (kind !== "worker") return String(copy);
   const local = variables?.LOCAL_DP_RANK;
   return [count > 1 && `${worker}`, nodes > 1 && `rank-${rank}`, local && `dp-${local}`].filter(Boolean).join("-");
-}
-
-function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
 }

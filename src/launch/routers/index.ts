@@ -11,6 +11,11 @@ import { vllmRouter } from "./vllm.ts";
 /** The first that recognises a launch names it. */
 export const ROUTERS: Router[] = [dynamo, sglangRouter, vllmRouter, trtllmRouter, atomesh, smg, tilertRouter];
 
+/** Undefined for a launch without a router, whose `router` is its engine. */
+export function routerById(id: string): Router | undefined {
+  return ROUTERS.find((router) => router.id === id);
+}
+
 export function routersFor(engine: string): Router[] {
   return ROUTERS.filter(({ engines }) => engines.includes(engine));
 }

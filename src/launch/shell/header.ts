@@ -46,12 +46,14 @@ function donorText({ lane, hardware, commit, lastResort, settings }: Donor): str
   return settings.length > 0 ? `${source}, for ${settings.join(", ")}` : source;
 }
 
-export function disclosureLines({ notes, syntheticAcceptance }: Launch): string[] {
-  const texts = notes.map(({ text }) => text);
-  if (syntheticAcceptance !== undefined && !notes.some(({ code }) => code === "synthetic-acceptance")) {
-    texts.unshift(`The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`);
-  }
-  return titled("Disclosures:", texts);
+export function disclosureLines(launch: Launch): string[] {
+  return titled("Disclosures:", [...unnotedAcceptance(launch), ...launch.notes.map(({ text }) => text)]);
+}
+
+/** Discloses a forced acceptance length, unless one of the launch's notes does. */
+export function unnotedAcceptance({ notes, syntheticAcceptance }: Launch): string[] {
+  if (syntheticAcceptance === undefined || notes.some(({ code }) => code === "synthetic-acceptance")) return [];
+  return [`The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`];
 }
 
 /** Setup is upstream's own shell, so it is shown and never run. */

@@ -4,7 +4,7 @@ import { holdsFor } from "../../model/notes.ts";
 import { filesStillRead } from "../files.ts";
 import { keepingOwnNode } from "../placement/plan.ts";
 import type { Router, Serving } from "../router.ts";
-import { ROUTERS } from "../routers/index.ts";
+import { ROUTERS, routerById } from "../routers/index.ts";
 import type { Translation } from "./support.ts";
 
 export const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
@@ -23,7 +23,7 @@ export function withoutRouterVariables(service: Process): Process {
 function withoutRouter(translation: Translation): Serving {
   const { router, processes, install } = translation.point.launch;
   const behind = processes.filter(({ kind }) => !FRONT_KINDS.includes(kind));
-  const removeFrom = ROUTERS.find(({ id }) => id === router)?.removeFrom;
+  const removeFrom = routerById(router)?.removeFrom;
   if (removeFrom) return removeFrom({ processes: behind, install }, translation);
   return { processes: behind, install: install.filter((line) => !/[-_]router\b/.test(line)) };
 }

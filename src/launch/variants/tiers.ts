@@ -45,10 +45,6 @@ export function tierLabel(kv: string): string {
   return TIER_LABELS[kv] ?? kv;
 }
 
-export function cachingWorker(launch: Launch): Process | undefined {
-  return launch.processes.find(({ kind, role }) => kind === "worker" && role !== "decode");
-}
-
 export function withoutTier(launch: Launch, support: VariantSupport): Launch {
   // A script's router inherits the variables that were exported for the worker.
   const processes = launch.processes

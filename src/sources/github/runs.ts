@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { range } from "../../model/collections.ts";
 import { type GitHubApi, GitHubError } from "./api.ts";
 import { commitIdSchema, type PullRequest } from "./pulls.ts";
 
@@ -79,7 +80,7 @@ export async function readJobs(api: GitHubApi, id: string, attempt: number): Pro
   const path = `${runPath(id, attempt)}/jobs?per_page=${PAGE_SIZE}`;
   const first = await api.get(`${path}&page=1`, jobsSchema);
   if (!first) return undefined;
-  const morePages = Array.from({ length: Math.ceil(first.total_count / PAGE_SIZE) - 1 }, (_, index) => index + 2);
+  const morePages = range(Math.ceil(first.total_count / PAGE_SIZE) - 1, 2);
   const rest = await Promise.all(morePages.map((page) => api.get(`${path}&page=${page}`, jobsSchema)));
   const jobs = [first, ...rest].flatMap((page) => page?.jobs ?? []);
   if (jobs.length < first.total_count) throw new GitHubError(`it listed only some of the jobs of run ${id}`);

@@ -1,7 +1,7 @@
 import type { Engine } from "../../launch/engine.ts";
 import { Underivable, type VariantSupport } from "../../launch/variants/support.ts";
-import { cachingWorker, holdsCache, type TierSetup, tierSetupOf } from "../../launch/variants/tiers.ts";
-import { workersOf } from "../../model/args.ts";
+import { holdsCache, type TierSetup, tierSetupOf } from "../../launch/variants/tiers.ts";
+import { cachingWorkers, workersOf } from "../../model/args.ts";
 import { canonicalJson, compareText, groupBy, narrow, remember } from "../../model/collections.ts";
 import { lowestConc } from "../../model/lanes.ts";
 import type { Launch, Process } from "../../model/launch.ts";
@@ -70,7 +70,7 @@ function ranWithTier({ status, launch }: Point, kv: string): boolean {
 /** In an order that does not depend on that of the lanes. */
 function candidatesIn(lanes: Lane[], lastResort: boolean, { engine, support, kv, tier }: WantedTier): DonorCandidate[] {
   function candidateOf(lane: Lane, point: Point): DonorCandidate[] {
-    const worker = cachingWorker(point.launch);
+    const [worker] = cachingWorkers(point.launch);
     if (!worker || !ranWithTier(point, kv)) return [];
     const tierSetup = tierSetupOf(point.launch, worker, tier, support);
     const signature = canonicalJson([tierSetup.caching.args.toSorted(), tierSetup.caching.env, tierSetup.files]);

@@ -1,7 +1,7 @@
 import { flagValue } from "../../../model/args.ts";
 import type { Arg, Process } from "../../../model/launch.ts";
 import type { ParserFamily } from "../../../model/pipeline/tiers.ts";
-import { matchesWildcard } from "../../../model/wildcard.ts";
+import { parserFamilyOf } from "../../parser-family.ts";
 import type { Translation } from "../../variants/support.ts";
 
 const PARSERS = [
@@ -17,8 +17,7 @@ function isSameName(a: string | undefined, b: string): boolean {
 
 function familyOf(name: string, { kind }: Parser, side: string, translation: Translation): ParserFamily | undefined {
   const { parsers, lane } = translation;
-  if (name === "auto")
-    return parsers.find(({ models }) => models.some((each) => matchesWildcard(each, lane.modelPrefix)));
+  if (name === "auto") return parserFamilyOf(lane, parsers);
   return parsers.find(({ names }) => isSameName(names[side]?.[kind], name));
 }
 

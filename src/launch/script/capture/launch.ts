@@ -4,6 +4,7 @@ import { LaneError } from "../../../model/errors.ts";
 import type { Arg, Process, RawLaunch, Removal } from "../../../model/launch.ts";
 import { commandText, quoteWord } from "../../../model/shell-quote.ts";
 import { matchesWildcard } from "../../../model/wildcard.ts";
+import { PUBLIC_PORT } from "../../placement.ts";
 import type { LaneJob } from "../job.ts";
 import { SERVICE_PORT } from "../launcher.ts";
 import { IMAGE_PATH } from "../shell/attempt.ts";
@@ -12,8 +13,6 @@ import type { Captured } from "./captured.ts";
 import { Portable } from "./portable.ts";
 import { engineProgramAt, programName } from "./programs.ts";
 import { setupOf } from "./setup.ts";
-
-const ROUTER_PORT = 8000;
 
 interface StartedProcess extends SplitCommand {
   call: Call;
@@ -35,16 +34,16 @@ export function launchOf(captured: Captured): RawLaunch {
   }
 
   const router = started.find(({ kind }) => kind === "router");
-  const workerPort = engine.port.value + (router && engine.port.value === ROUTER_PORT ? 1 : 0);
+  const workerPort = engine.port.value + (router && engine.port.value === PUBLIC_PORT ? 1 : 0);
   const ports = new Map([[worker.port ?? "", String(workerPort)]]);
-  if (router?.port) ports.set(router.port, String(ROUTER_PORT));
+  if (router?.port) ports.set(router.port, String(PUBLIC_PORT));
   const portable = new Portable(captured, ports, worker.call.env);
 
   function toProcess({ call, kind, words, args }: StartedProcess): Process {
     const isWorker = kind === "worker";
     let flags = args.map((arg) => portable.arg(arg, call));
     if (isWorker) flags = withArg(flags, [engine.port.flag, String(workerPort)]);
-    if (kind === "router") flags = withArg(flags, ["--port", String(ROUTER_PORT)]);
+    if (kind === "router") flags = withArg(flags, ["--port", String(PUBLIC_PORT)]);
     return {
       kind,
       ...(isWorker && { role: "agg", nodes: 1 }),

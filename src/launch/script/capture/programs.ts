@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { lookUp } from "../../../model/collections.ts";
 import type { LaneJob } from "../job.ts";
 import type { Call } from "../shell/run.ts";
 
@@ -18,7 +19,7 @@ const TRANSPARENT: Record<string, string[]> = {
 export function unwrap(call: Call): Call {
   const [first = "", ...rest] = call.argv;
   const name = posix.basename(first);
-  const valued = Object.hasOwn(TRANSPARENT, name) ? TRANSPARENT[name] : undefined;
+  const valued = lookUp(TRANSPARENT, name);
   if (!valued) return call;
   const env = new Map(Object.entries(call.env));
   while (/^-|^\w+=/.test(rest[0] ?? "")) {
@@ -65,6 +66,5 @@ export function serviceKind(argv: string[], job: LaneJob, background: boolean): 
   if (argv.some((word) => /^(--help|--version)\b/.test(word)) || job.rules.readOnly.includes(name)) return undefined;
   const kind = engineProgramAt(argv, job)?.kind;
   if (kind) return kind;
-  if (Object.hasOwn(job.rules.services, name)) return job.rules.services[name];
-  return background ? "service" : undefined;
+  return lookUp(job.rules.services, name) ?? (background ? "service" : undefined);
 }

@@ -49,9 +49,7 @@ export function prepareFile(source: string, path: string, harness: string[], cal
 
 export function statementsOf(program: { text: string }, path: string): StatementNode[] {
   try {
-    const statements = parsed.get(program) ?? parse(program.text).statements;
-    parsed.set(program, statements);
-    return statements;
+    return remember(parsed, program, () => parse(program.text).statements);
   } catch {
     throw new LaneError(`${posix.basename(path)} uses syntax that the sandboxed shell cannot parse`);
   }

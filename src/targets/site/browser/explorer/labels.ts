@@ -1,3 +1,4 @@
+import { hardwareLabel } from "../../../../model/lanes.ts";
 import type { Point } from "../../../../model/page.ts";
 import type { Catalog } from "../../payload.ts";
 import type { Choice, Facet, LaunchField } from "./choices.ts";
@@ -22,7 +23,7 @@ export function labelOf(catalog: Catalog, { path, page, point, conc }: Choice, f
   const labels: Partial<Record<Facet, string>> = {
     model: page.title,
     engine: catalog.engines.find(({ id }) => id === path.engine)?.label,
-    hardware: catalog.hardware.find(({ id }) => id === path.hardware)?.label ?? path.hardware.toUpperCase(),
+    hardware: hardwareLabel(catalog.hardware, path.hardware),
     deployment: splitDeployment(point).name,
     conc: path.conc === `${conc}` ? path.conc : `${conc} (row ${point.provenance.row})`,
   };

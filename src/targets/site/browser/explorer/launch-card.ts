@@ -1,4 +1,5 @@
 import { scriptLocation, withPinnedLink } from "../../../../launch/deploy/links.ts";
+import { unnotedAcceptance } from "../../../../launch/shell/header.ts";
 import { processTitle } from "../../../../model/args.ts";
 import { groupBy, unique } from "../../../../model/collections.ts";
 import { type CommandSet, shownDetail } from "../../../../model/command-set.ts";
@@ -82,12 +83,10 @@ function facts({ set }: Choice): HTMLElement {
 
 /** How the commands differ from what upstream ran. These stand open, above the commands. */
 function disclosures(set: CommandSet, repoUrl: string): Child {
-  const { notes, syntheticAcceptance, donor, setup, install } = set;
-  const needsAcceptance =
-    syntheticAcceptance !== undefined && notes.every(({ code }) => code !== "synthetic-acceptance");
+  const { notes, donor, setup, install } = set;
   const items = [
     donor && donorText(donor, repoUrl),
-    needsAcceptance && `The benchmark forced an acceptance length of ${syntheticAcceptance}. This launch does not.`,
+    ...unnotedAcceptance(set),
     ...notes.filter((note) => !isAboutFigures(note)).map(({ text }) => prose(text)),
     ...install.filter((line) => line.startsWith("#")).map((note) => withPinnedLink(set, note.slice(1))),
     ...setup.map(({ reason, script, command }) => [
