@@ -1,4 +1,4 @@
-import { LaneError } from "../model/errors.ts";
+import { attemptSync, valueIfOk } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import { layoutOf } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python/yaml.ts";
@@ -50,16 +50,11 @@ async function addedFileEntries(base: Tree, head: Tree): Promise<ChangelogEntry[
 }
 
 function parseEntries(text: string): ChangelogEntry[] {
-  try {
-    return [parsePythonYaml(text, "the changelog")]
-      .flat()
-      .filter(isMap)
-      .map(({ "config-keys": keys, "pr-link": link }) => ({
-        keys: [keys].flat().filter((key) => typeof key === "string"),
-        link: typeof link === "string" ? link : undefined,
-      }));
-  } catch (error) {
-    if (error instanceof LaneError) return [];
-    throw error;
-  }
+  return [valueIfOk(attemptSync(() => parsePythonYaml(text, "the changelog")))]
+    .flat()
+    .filter(isMap)
+    .map(({ "config-keys": keys, "pr-link": link }) => ({
+      keys: [keys].flat().filter((key) => typeof key === "string"),
+      link: typeof link === "string" ? link : undefined,
+    }));
 }

@@ -1,5 +1,5 @@
-import { LaneError } from "../../model/errors.ts";
 import type { RawLaunch } from "../../model/launch.ts";
+import { attempt } from "../../model/result.ts";
 import { goldenLength } from "../../upstream/golden.ts";
 import type { RecipeJob } from "./job.ts";
 
@@ -17,12 +17,9 @@ export async function injectedAcceptance(job: RecipeJob): Promise<Pick<RawLaunch
   const notes = acceptanceNote ? [{ code: "synthetic-sampling", text: acceptanceNote }] : [];
   const stated = Number(row.settings.SYNTHETIC_ACCEPTANCE_LENGTH);
   if (isRequested && stated >= 1) return { syntheticAcceptance: stated, notes };
-  try {
-    return { syntheticAcceptance: await goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance), notes };
-  } catch (error) {
-    if (!(error instanceof LaneError)) throw error;
-    // The length is only disclosed, so a curve that cannot be read need not skip the lane.
-    const text = `InferenceX forces an acceptance length on speculative decoding, but its golden value could not be read: ${error.message}.`;
-    return { notes: [{ code: "synthetic-acceptance", text }, ...notes] };
-  }
+  const golden = await attempt(() => goldenLength(tree, lane.modelPrefix, draft, pipeline.acceptance));
+  if (golden.ok) return { syntheticAcceptance: golden.value, notes };
+  // The length is only disclosed, so a curve that cannot be read need not skip the lane.
+  const text = `InferenceX forces an acceptance length on speculative decoding, but its golden value could not be read: ${golden.reason}.`;
+  return { notes: [{ code: "synthetic-acceptance", text }, ...notes] };
 }

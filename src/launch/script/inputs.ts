@@ -4,6 +4,7 @@
 import { posix } from "node:path";
 import { remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
+import { attempt, valueIfOk } from "../../model/result.ts";
 import type { LaneConfig, LaneInputs, Row, Tree } from "../../model/upstream.ts";
 import { layoutOf } from "../../upstream/layout.ts";
 import { launcherOf, readCluster } from "../../upstream/runners.ts";
@@ -20,22 +21,21 @@ export function libraryPath(tree: Tree): string {
 
 /** Each row's likeliest script is the lane's own. The others that a launcher could pick count as shared. */
 export async function scriptInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
-  try {
-    const { root, configDir } = layoutOf(tree);
-    const candidates = lane.rows.map((row) => scriptsOf(tree, lane, row));
-    const settings = ["benchmarks", "runners"].map((folder) => `${root}${folder}/runtime_settings.sh`);
-    const harness = await withSourced(tree, [libraryPath(tree), ...(await launchersOf(tree, lane)), ...settings]);
-    const common = [...harness, `${configDir}/runners.yaml`, JOB_WORKFLOW, SWEEP_WORKFLOW];
-    const likeliest = candidates.flatMap((scripts) => scripts.slice(0, 1));
-    const own = await withNamed(tree, likeliest, (path) => !common.includes(path));
-    const others = await withNamed(tree, candidates.flat(), (path) => !common.includes(path));
-    const helpers = lane.multinode ? tree.list(`${root}benchmarks/multi_node/amd_utils`) : [];
-    const shared = unique([...common, ...helpers, ...others]);
-    return { own, shared: shared.filter((path) => tree.blobId(path) && !own.includes(path)) };
-  } catch (error) {
-    if (error instanceof LaneError) return { own: [], shared: [] };
-    throw error;
-  }
+  return valueIfOk(await attempt(() => listInputs(tree, lane))) ?? { own: [], shared: [] };
+}
+
+async function listInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
+  const { root, configDir } = layoutOf(tree);
+  const candidates = lane.rows.map((row) => scriptsOf(tree, lane, row));
+  const settings = ["benchmarks", "runners"].map((folder) => `${root}${folder}/runtime_settings.sh`);
+  const harness = await withSourced(tree, [libraryPath(tree), ...(await launchersOf(tree, lane)), ...settings]);
+  const common = [...harness, `${configDir}/runners.yaml`, JOB_WORKFLOW, SWEEP_WORKFLOW];
+  const likeliest = candidates.flatMap((scripts) => scripts.slice(0, 1));
+  const own = await withNamed(tree, likeliest, (path) => !common.includes(path));
+  const others = await withNamed(tree, candidates.flat(), (path) => !common.includes(path));
+  const helpers = lane.multinode ? tree.list(`${root}benchmarks/multi_node/amd_utils`) : [];
+  const shared = unique([...common, ...helpers, ...others]);
+  return { own, shared: shared.filter((path) => tree.blobId(path) && !own.includes(path)) };
 }
 
 function scriptsOf(tree: Tree, lane: LaneConfig, row: Row): string[] {
