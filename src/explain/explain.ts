@@ -1,7 +1,7 @@
 import type { Upstream } from "../lanes/pin.ts";
 import { laneInputs } from "../lanes/reader.ts";
 import { type Rulebook, rulebookFor, scopeFactsOf } from "../lanes/sanitize/rulebook.ts";
-import { FRONT_KINDS } from "../launch/variants/routers.ts";
+import { ROUTING_KINDS } from "../launch/variants/routers.ts";
 import { processTitle } from "../model/args.ts";
 import type { CommandSet } from "../model/command-set.ts";
 import type { Launch, Process, Removal } from "../model/launch.ts";
@@ -74,7 +74,7 @@ export async function explainSet(
     const original = submitted.processes.find((each) => processTitle(each) === processTitle(process));
     const isFromDonor = original
       ? set.donor?.settings.includes(name)
-      : !["etcd", ...FRONT_KINDS].includes(process.kind);
+      : !["etcd", ...ROUTING_KINDS].includes(process.kind);
     if (set.donor && isFromDonor) return { kind: "donor", name: set.donor.lane };
     if (!original || !settingsOf(original).some((each) => each[0] === name && each[1] === value))
       return { kind: "derived" };

@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import type { Engine } from "../launch/engine.ts";
 import { engineFor } from "../launch/engines/index.ts";
-import { recipeInputs, renderRecipeLane, usesRecipe } from "../launch/recipe/render.ts";
+import { recipeInputs } from "../launch/recipe/inputs.ts";
+import { renderRecipeLane } from "../launch/recipe/render.ts";
 import { scriptInputs } from "../launch/script/inputs.ts";
 import { renderScriptLane } from "../launch/script/render.ts";
 import { Budget, type Cost } from "../model/budget.ts";
@@ -14,6 +15,7 @@ import { digestOf } from "../sources/digest.ts";
 import type { Repository } from "../sources/repository.ts";
 import type { Scenario } from "../upstream/lane-config.ts";
 import { type MasterConfig, readMasterConfig } from "../upstream/master-config.ts";
+import { usesRecipe } from "../upstream/recipe/files.ts";
 import { type ComputationCache, openComputationCache } from "./cache.ts";
 import { labelsOf, type PointLabels } from "./labels.ts";
 import { sanitize } from "./sanitize.ts";

@@ -8,7 +8,7 @@ export interface ServiceTarget {
 }
 
 /** A command set at one measured concurrency. */
-export interface MeasuredSet {
+interface MeasuredSet {
   set: CommandSet;
   conc: number;
   interactivity: number;

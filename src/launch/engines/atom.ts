@@ -7,7 +7,7 @@ import { isMap } from "../../upstream/python/yaml.ts";
 import type { Engine, Speculation, Topology } from "../engine.ts";
 import { LOCAL, WORKER_PORT } from "../placement/ports.ts";
 import { workerArgs } from "../recipe/arguments.ts";
-import { jsonText } from "../recipe/file-text.ts";
+import { compactJson } from "../recipe/file-text.ts";
 import { LMCACHE_PORT } from "../recipe/service-kinds.ts";
 import type { Constraints, Values, WorkerCommand, WorkerPlan } from "../recipe/support.ts";
 import { positiveNumber, sizeFlag, speculationLabel, withHyphens, withoutAcceptanceSettings } from "./flags.ts";
@@ -121,7 +121,7 @@ function worker(plan: WorkerPlan): WorkerCommand {
 
 function transferArgs(connectors: unknown[]): Arg[] {
   if (connectors.length === 0) return [];
-  const config = jsonText(connectors.length > 1 ? { kv_connector: "multi", connectors } : connectors[0]);
+  const config = compactJson(connectors.length > 1 ? { kv_connector: "multi", connectors } : connectors[0]);
   // The port is a JSON number once the placeholder is filled in.
   return [["--kv-transfer-config", config.replace(`"${LOCAL.transferPort}"`, () => LOCAL.transferPort)]];
 }

@@ -9,7 +9,7 @@ import type { Engine, Speculation, Topology } from "../engine.ts";
 import { LOCAL, RENDEZVOUS_PORT, WORKER_PORT } from "../placement/ports.ts";
 import { headAddress } from "../placement.ts";
 import { oneOfEach, workerArgs } from "../recipe/arguments.ts";
-import { jsonText } from "../recipe/file-text.ts";
+import { compactJson } from "../recipe/file-text.ts";
 import type { Constraints, Values, WorkerCommand, WorkerPlan } from "../recipe/support.ts";
 import { modeArgs, when } from "../recipe/worker-flags.ts";
 import { positiveNumber, sizeFlag, speculationLabel, withHyphens, withoutAcceptanceSettings } from "./flags.ts";
@@ -134,7 +134,7 @@ function worker(plan: WorkerPlan): WorkerCommand {
 
 /** The launcher writes a map as JSON. */
 function statedArgs(values: Values): Arg[] {
-  const entries = Object.entries(values).map(([key, value]) => [key, isMap(value) ? jsonText(value) : value]);
+  const entries = Object.entries(values).map(([key, value]) => [key, isMap(value) ? compactJson(value) : value]);
   return workerArgs(Object.fromEntries(entries));
 }
 

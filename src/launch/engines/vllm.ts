@@ -95,11 +95,11 @@ function withoutAcceptance(worker: Process): { worker: Process; length?: number 
 }
 
 function kvTier(launch: RawLaunch): string {
-  const connectors = cachingWorkers(launch).flatMap(connectorsOf);
+  const connectors = cachingWorkers(launch).flatMap(connectorNamesOf);
   return CONNECTOR_TIERS.find(([pattern]) => connectors.some((name) => pattern.test(name)))?.[1] ?? "none";
 }
 
-function connectorsOf(worker: Process): string[] {
+function connectorNamesOf(worker: Process): string[] {
   const args = withHyphens(worker.args);
   const stated = connectorNames(jsonObject(flagValue(args, "--kv-transfer-config")));
   if (!hasFlag(args, "--kv-offloading-size")) return stated;

@@ -5,11 +5,11 @@ const PLAIN = /^[A-Za-z_][\w./-]*$/;
 const KEYWORD = /^(y|n|yes|no|on|off|true|false|null)$/i;
 
 /** Compact JSON of values read from YAML, in which 1.0 stays a float. */
-export function jsonText(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(jsonText).join(",")}]`;
+export function compactJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(compactJson).join(",")}]`;
   if (isMap(value)) {
     const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-    return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${jsonText(each)}`).join(",")}}`;
+    return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${compactJson(each)}`).join(",")}}`;
   }
   const isLiteral = value === null || typeof value === "string" || typeof value === "boolean";
   return isLiteral ? JSON.stringify(value) : pythonStr(value);
@@ -43,5 +43,5 @@ function inlineText(value: unknown): string {
   }
   if (typeof value === "string") return PLAIN.test(value) && !KEYWORD.test(value) ? value : JSON.stringify(value);
   // PyYAML reads an exponent as a float only after a dot.
-  return jsonText(value).replace(/^(-?\d+)e/, "$1.0e");
+  return compactJson(value).replace(/^(-?\d+)e/, "$1.0e");
 }

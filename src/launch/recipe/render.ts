@@ -23,9 +23,6 @@ import { buildServices } from "./services.ts";
 import { buildSetup } from "./setup.ts";
 import { buildWorkers } from "./workers.ts";
 
-export { usesRecipe } from "../../upstream/recipe/files.ts";
-export { recipeInputs } from "./inputs.ts";
-
 /** Every point of a lane whose rows name srt-slurm recipes. */
 export async function renderRecipeLane(
   tree: Tree,

@@ -1,7 +1,7 @@
 import type { Arg } from "../../model/launch.ts";
 import { isMap } from "../../upstream/python/yaml.ts";
 import { LOCAL } from "../placement/ports.ts";
-import { jsonText } from "./file-text.ts";
+import { compactJson } from "./file-text.ts";
 import type { Values, WorkerPlan } from "./support.ts";
 
 export function when(condition: unknown, ...args: Arg[]): Arg[] {
@@ -19,5 +19,5 @@ export function kvEventsArgs({ settings }: WorkerPlan, engineDefaults: Values = 
 }
 
 export function kvEventsArg(config: Values, host = "*"): Arg {
-  return ["--kv-events-config", jsonText({ ...config, endpoint: `tcp://${host}:${LOCAL.kvEventsPort}` })];
+  return ["--kv-events-config", compactJson({ ...config, endpoint: `tcp://${host}:${LOCAL.kvEventsPort}` })];
 }

@@ -6,8 +6,7 @@ import type { LaneInputs, Tree } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { libraryPath } from "./inputs.ts";
 import type { LaunchedPoint } from "./job.ts";
-import type { ShellOutline } from "./shell/outline.ts";
-import { outlineOf, reachable, wordsOf } from "./shell/outline.ts";
+import { outlineOf, reachable, type ShellOutline, wordsOf } from "./shell/outline.ts";
 
 /** The part of the shared library that a lane's scripts can reach, and whether any of all that code holds a word. */
 interface ReachableCode {

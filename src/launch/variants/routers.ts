@@ -7,7 +7,7 @@ import type { Router, Serving } from "../router.ts";
 import { ROUTERS, routerById } from "../routers/index.ts";
 import type { Translation } from "./support.ts";
 
-export const FRONT_KINDS = ["router", "frontend", "nginx", "nats"];
+export const ROUTING_KINDS = ["router", "frontend", "nginx", "nats"];
 
 /** The launch with other processes, and without the files and notes that only the former ones needed. */
 export function withProcesses(launch: Launch, processes: Process[]): Launch {
@@ -22,7 +22,7 @@ export function withoutRouterVariables(service: Process): Process {
 /** The point's launch with the engine's plain workers, and nothing in front of them. */
 function withoutRouter(translation: Translation): Serving {
   const { router, processes, install } = translation.point.launch;
-  const behind = processes.filter(({ kind }) => !FRONT_KINDS.includes(kind));
+  const behind = processes.filter(({ kind }) => !ROUTING_KINDS.includes(kind));
   const removeFrom = routerById(router)?.removeFrom;
   if (removeFrom) return removeFrom({ processes: behind, install }, translation);
   return { processes: behind, install: install.filter((line) => !/[-_]router\b/.test(line)) };

@@ -8,7 +8,7 @@ const PAGE_SIZE = 100;
 const COMMIT_PAGES = [1, 2, 3];
 const FORK_TITLE = /^e2e Test - External PR #(\d+) @ ([0-9a-f]{7,40})\b/;
 
-export const SWEEP_WORKFLOW = "run-sweep.yml";
+export const SWEEP_WORKFLOW_FILE = "run-sweep.yml";
 
 export interface WorkflowRun {
   id: string;
@@ -90,7 +90,7 @@ export async function readJobs(api: GitHubApi, id: string, attempt: number): Pro
 /** Newest first. */
 export async function readSuccessfulSweeps(api: GitHubApi, pull: PullRequest): Promise<WorkflowRun[]> {
   const filter = `event=pull_request&status=success&branch=${encodeURIComponent(pull.headBranch)}`;
-  const path = `/actions/workflows/${SWEEP_WORKFLOW}/runs?${filter}&per_page=${PAGE_SIZE}`;
+  const path = `/actions/workflows/${SWEEP_WORKFLOW_FILE}/runs?${filter}&per_page=${PAGE_SIZE}`;
   const runs = (await api.get(path, z.object({ workflow_runs: z.array(runSchema) })))?.workflow_runs ?? [];
   const commits = new Set<string>();
   for (const page of COMMIT_PAGES) {

@@ -1,7 +1,7 @@
 import { compareText } from "../../model/collections.ts";
 import { type Result, success } from "../../model/result.ts";
 import type { Comment } from "../../sources/github/pulls.ts";
-import { forkSourceOf, SWEEP_WORKFLOW } from "../../sources/github/runs.ts";
+import { forkSourceOf, SWEEP_WORKFLOW_FILE } from "../../sources/github/runs.ts";
 import { forkCommit, type GitHub, type PullRequest, type WorkflowRun } from "../../sources/github.ts";
 import { type BenchmarkJob, benchmarkJobOf, tellNothing, unverified } from "./use-jobs.ts";
 
@@ -31,7 +31,7 @@ function expired(id: string): UseRunSearch {
 }
 
 async function commitOf(run: WorkflowRun, pull: PullRequest, github: GitHub): Promise<Result<string>> {
-  if (run.event === "pull_request" && run.workflow === SWEEP_WORKFLOW) return success(run.commit);
+  if (run.event === "pull_request" && run.workflow === SWEEP_WORKFLOW_FILE) return success(run.commit);
   const fork = run.event === "workflow_dispatch" && run.workflow === FORK_WORKFLOW && forkSourceOf(run.title);
   if (!fork) return unverified(`/use run ${run.id} is not the sweep of a pull request`);
   const commit = await forkCommit(fork.shortCommit, [pull.head], github);

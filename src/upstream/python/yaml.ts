@@ -16,8 +16,6 @@ import { LaneError, messageOf, SubmissionError } from "../../model/errors.ts";
 import type { Tree } from "../../model/upstream.ts";
 import { resolvePlainScalar, WholeFloat } from "./scalars.ts";
 
-export { WholeFloat };
-
 const MAX_CHARACTERS = 4_000_000;
 const MAX_DEPTH = 64;
 /** Counted after aliases are expanded. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recipeInputs } from "../../../src/launch/recipe/render.ts";
+import { recipeInputs } from "../../../src/launch/recipe/inputs.ts";
 import { LaneError } from "../../../src/model/errors.ts";
 import { CHECKPOINT, file, find, line, RECIPES, render, renderPoints, role, upstream } from "./support.ts";
 

@@ -49,7 +49,7 @@ export function servingUrls({ args, nodes = 1 }: Process, headUrl: string): stri
   return Array.from({ length }, (_, node) => (node === 0 ? headUrl : headUrl.replace("_HEAD_IP", `_NODE_${node}_IP`)));
 }
 
-export function layoutOf(plan: WorkerPlan, stated: Arg[]): RankLayout {
+export function rankLayoutOf(plan: WorkerPlan, stated: Arg[]): RankLayout {
   const { recipe, role, nodes, gpus } = plan;
   const { tensor, data, pipeline, prefillContext } = parallelSizes(stated);
   // Schema 1 launchers took even a data size of 1 for data parallelism.

@@ -4,14 +4,14 @@ import { isMap } from "../../../upstream/python/yaml.ts";
 import { mapAt } from "../../../upstream/recipe/values.ts";
 import { LOCAL } from "../../placement/ports.ts";
 import { hyphenated, oneOfEach, workerArgs } from "../../recipe/arguments.ts";
-import { jsonText } from "../../recipe/file-text.ts";
+import { compactJson } from "../../recipe/file-text.ts";
 import { MOONCAKE_MASTER, mooncakeMasterOf } from "../../recipe/mooncake.ts";
 import type { Values, WorkerCommand, WorkerPlan } from "../../recipe/support.ts";
 import { kvEventsArgs, modeArgs, when } from "../../recipe/worker-flags.ts";
 import { requestPlaneArgs, usesDynamo, usesSidecars, withOwnKvEventsPort } from "../../routers/dynamo/workers.ts";
 import { textOf } from "../flags.ts";
 import { TRANSFER_FLAG } from "./connectors.ts";
-import { layoutOf, type RankLayout } from "./layout.ts";
+import { type RankLayout, rankLayoutOf } from "./layout.ts";
 import { withSidecar } from "./sidecar.ts";
 import { connectorOf, registersWithRouter, transferConfig, usesNixl } from "./transfer.ts";
 
@@ -33,7 +33,7 @@ export function statedArgs({ connector: _, ...values }: Values): Arg[] {
   const isJson = (key: string): boolean => /^(kv-transfer|speculative)-config$/.test(hyphenated(key));
   const entries = Object.entries(values).map(([key, value]) => [
     key,
-    isMap(value) && isJson(key) ? jsonText(value) : value,
+    isMap(value) && isJson(key) ? compactJson(value) : value,
   ]);
   return workerArgs(Object.fromEntries(entries));
 }
@@ -41,7 +41,7 @@ export function statedArgs({ connector: _, ...values }: Values): Arg[] {
 export function vllmWorker(plan: WorkerPlan): WorkerCommand {
   const stated = withOwnKvEventsPort(plan, statedArgs(plan.settings.args));
   const transfer = transferConfig(plan, stated);
-  const layout = layoutOf(plan, stated);
+  const layout = rankLayoutOf(plan, stated);
   const placed = ["--model", "--host", "--port", ...layout.replaces];
   const engineArgs = withoutFlags(transfer ? withArg(stated, [TRANSFER_FLAG, transfer]) : stated, ...placed);
   const {
@@ -115,5 +115,5 @@ function storeConfig({ recipe }: WorkerPlan): LaunchFile[] {
     ...(Array.isArray(options.device_names_by_gpu) && { device_name: "$IB_DEVICES" }),
     master_server_address: MOONCAKE_MASTER,
   };
-  return [{ name: STORE_CONFIG, content: `${jsonText(config)}\n` }];
+  return [{ name: STORE_CONFIG, content: `${compactJson(config)}\n` }];
 }

@@ -70,7 +70,7 @@ function parseCall(job: LaneJob, call: Call, kind: string): StartedProcess {
   const argv = call.argv.map((word, index) =>
     index <= at && /\/bin\/[^/]+$/.test(word) ? posix.basename(word) : word,
   );
-  const line = splitCommandLine(argv[0]?.startsWith("mooncake_") ? argv.map(asGflag) : argv, at);
+  const line = splitAtFirstFlag(argv[0]?.startsWith("mooncake_") ? argv.map(asGflag) : argv, at);
   const flag = kind === "worker" ? job.engine.port.flag : "--port";
   return { ...line, call, kind, port: line.args.findLast(([name]) => name === flag)?.[1] };
 }
@@ -103,7 +103,7 @@ function asGflag(word: string): string {
 }
 
 /** Splits a command at the first flag of the program, which starts at `programAt`. */
-export function splitCommandLine(argv: string[], programAt: number): SplitCommand {
+function splitAtFirstFlag(argv: string[], programAt: number): SplitCommand {
   const isPython = /^python[\d.]*$/.test(argv[programAt] ?? "");
   const subject = isPython ? argv.findIndex((word, index) => index > programAt && !word.startsWith("-")) : programAt;
   const first = argv.findIndex((word, index) => index > subject && isFlag(word));

@@ -99,7 +99,7 @@ function variablesOf({ env, preamble = [] }: Process): Map<string, string> {
 /** A step that some answers skip or change is disclosed with what it depends on, and is no longer an install line. */
 function withConditionalSteps(launch: RawLaunch, alternatives: Alternative[]): RawLaunch {
   const steps = stepsOf(launch);
-  const doubts = new Map<string, string>();
+  const conditions = new Map<string, string>();
   const certain = new Set(steps.keys());
   for (const { probe, launch: other } of alternatives) {
     const theirs = stepsOf(other);
@@ -109,11 +109,11 @@ function withConditionalSteps(launch: RawLaunch, alternatives: Alternative[]): R
     const skipped = [...certain].filter((key) => !theirs.has(key));
     for (const [key, step] of added) steps.set(key, step);
     for (const key of skipped) certain.delete(key);
-    for (const key of [...skipped, ...added.map(([key]) => key)]) doubts.set(key, probe.question);
+    for (const key of [...skipped, ...added.map(([key]) => key)]) conditions.set(key, probe.question);
   }
   const install = launch.install.filter((command) => certain.has(canonicalJson(installStep(command))));
   const setup = [...steps].filter(([, { command = "" }]) => !install.includes(command));
-  return { ...launch, install, setup: setup.map(([key, step]) => withDoubt(step, doubts.get(key))) };
+  return { ...launch, install, setup: setup.map(([key, step]) => withCondition(step, conditions.get(key))) };
 }
 
 function installStep(command: string): SetupStep {
@@ -128,7 +128,7 @@ function gistOf({ command, script = "" }: SetupStep): string {
   return command?.split(" ", 2).join(" ") ?? script;
 }
 
-function withDoubt(step: SetupStep, question: string | undefined): SetupStep {
+function withCondition(step: SetupStep, question: string | undefined): SetupStep {
   if (!question) return step;
   return { ...step, reason: `${step.reason} The script first checks whether its host needs it.`, condition: question };
 }

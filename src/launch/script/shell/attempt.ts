@@ -21,7 +21,7 @@ export function attemptsAt(setup: RunSetup, start: Start, source: string): Attem
     const result = await startShell(run, start, (shell, path) => statementsOf(shell.load(source, path), path));
     if (run.isIncomplete) return attempt(answers);
     if (run.refusal) throw new LaneError(run.refusal);
-    return run.reached && !run.fault ? run.reached : failureOf(run, result);
+    return run.reached && !run.fault ? run.reached : failedOutcome(run, result);
   };
 }
 
@@ -39,7 +39,7 @@ export function startShell(
   return runShell(run, { path, args: [], env: { ...CONTAINER_ENV, ...env }, cwd: root }, (shell) => build(shell, path));
 }
 
-export function failureOf(run: Run, result: ExecResult): RunOutcome {
+export function failedOutcome(run: Run, result: ExecResult): RunOutcome {
   const goal = run.setup.phase === "script" ? "the benchmark" : "a container with a script";
   const failure = run.fault ?? `it ends with status ${result.exitCode} before it starts ${goal}${errorOutput(result)}`;
   return { ...run.trace, failure };

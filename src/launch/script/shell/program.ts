@@ -5,8 +5,7 @@ import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { Edits } from "./edits.ts";
 import { sourceVariable } from "./gaps.ts";
-import type { ShellOutline } from "./outline.ts";
-import { outlineOf, reachable } from "./outline.ts";
+import { outlineOf, reachable, type ShellOutline } from "./outline.ts";
 import { type Rewritten, rewrite } from "./rewrite.ts";
 
 /** A shell file, ready to run. */

@@ -2,7 +2,7 @@ import { parse, type StatementNode } from "just-bash";
 import { canonicalJson, remember } from "../../../model/collections.ts";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
-import { type Attempt, failureOf, startShell } from "./attempt.ts";
+import { type Attempt, failedOutcome, startShell } from "./attempt.ts";
 import { commandName, someNode } from "./edits.ts";
 import { parseShell } from "./outline.ts";
 import { type Answers, UNKNOWN } from "./probes.ts";
@@ -69,7 +69,7 @@ async function runRow(
   if (run.refusal || run.fault || !isHeadShared) return new Map();
   if (head) return outcomes;
   // The script ended within its head, so every point has the same outcome.
-  return new Map(concs.map((conc) => [conc, run.reached ?? failureOf(run, result)]));
+  return new Map(concs.map((conc) => [conc, run.reached ?? failedOutcome(run, result)]));
 }
 
 function pointStatements(conc: string, tail: StatementNode[]): StatementNode[] {

@@ -12,13 +12,15 @@ export function linkNotice(address: Record<string, string>, choices: Choice[], s
     return callout("warn", "This is not the launch that your link names.", "Not found: ", joined(names, ", "), ".");
   }
   if (address.deployment !== undefined) {
-    return doubt("Your link names it by upstream's row number, which may have passed to another deployment since.");
+    return askToCheck(
+      "Your link names it by upstream's row number, which may have passed to another deployment since.",
+    );
   }
   const fitting = address.shape && address.conc ? choices.filter((choice) => lostBy(choice).length === 0) : [];
   const hasRival = fitting.some(({ point, set }) => point !== shown.point && set.derived === shown.set.derived);
-  return hasRival && doubt("The lane has several deployments that fit your link.");
+  return hasRival && askToCheck("The lane has several deployments that fit your link.");
 }
 
-function doubt(reason: string): Child {
+function askToCheck(reason: string): Child {
   return callout("warn", "Check that this is the deployment you meant.", reason);
 }
