@@ -11,7 +11,6 @@ import { repoUrlOf } from "../model/pipeline/upstream.ts";
 import { sameData } from "../model/same-data.ts";
 import { type LaneRecord, SNAPSHOT_FORMAT, type Snapshot } from "../model/snapshot.ts";
 import { digestOf } from "../sources/digest.ts";
-import { toolVersion } from "../sources/installation.ts";
 import type { Decisions } from "./decide.ts";
 import { derive } from "./derive.ts";
 import type { RecordedLane } from "./gather.ts";
@@ -29,7 +28,7 @@ export interface Synced {
 const FROZEN = "main has deleted its last key";
 
 /** Derives the variants, lays out the pages and runs the checks that need no service. */
-export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pipeline): Synced {
+export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pipeline, toolVersion: string): Synced {
   const { lanes: undisclosed, scope, remarks, ...decided } = decisions;
   const lanes = undisclosed.map((lane) => withDisclosures(lane, pipeline));
   const { pin, parent, gitOnly, missingDonors } = decided;
@@ -51,7 +50,7 @@ export function build(decisions: Decisions, images: ImageVerdict[], pipeline: Pi
   const findings = uniqueBy([...decided.findings, ...sanitizing.findings], canonicalJson);
   const rulesUsed = scope.isWhole ? rulesUsedIn(lanes.flatMap(({ version }) => version ?? [])) : undefined;
   const checks = offlineChecks({ output: keepLanes(output, ({ key }) => scope.isReported(key)), pipeline, rulesUsed });
-  const versions = { format: SNAPSHOT_FORMAT, tool: toolVersion(), rules: digestOf(pipeline) } as const;
+  const versions = { format: SNAPSHOT_FORMAT, tool: toolVersion, rules: digestOf(pipeline) } as const;
   const records = lanes.map((lane) => storedRecord(lane, derived.get(lane.record.key), noted));
   const inReport = <Item extends { lane: string }>(items: Item[]): Item[] =>
     items.filter(({ lane }) => !lane || scope.isReported(lane));

@@ -6,6 +6,7 @@ import { valueIfOk } from "../model/result.ts";
 import type { RememberedOverlay, Snapshot } from "../model/snapshot.ts";
 import type { SyncOptions, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { toolVersion } from "../sources/installation.ts";
 import { readOutputAt } from "../workspace/base.ts";
 import { readSnapshot } from "../workspace/snapshots.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
@@ -31,7 +32,7 @@ export function replay(
     const base = options.base === undefined ? undefined : readOutputAt(workspace, options.base);
     const pin = { repo, ref: from.pin, progress: options.progress };
     const lanes = await withPin(pin, pipeline, (upstream) => renderRecords(upstream, from));
-    const synced = build(decisionsOf(from, lanes, previous), from.images, pipeline);
+    const synced = build(decisionsOf(from, lanes, previous), from.images, pipeline, toolVersion());
     const result = emit(workspace, synced, previous, { base, dryRun: options.dryRun, restoresPin: true });
     return { ...result, warnings: [...result.warnings, ...changesSince(from, synced.snapshot)] };
   });

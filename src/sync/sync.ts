@@ -3,6 +3,7 @@ import { UsageError } from "../model/errors.ts";
 import type { Pipeline } from "../model/pipeline/index.ts";
 import type { SyncOptions, SyncResult } from "../model/sync.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { toolVersion } from "../sources/installation.ts";
 import type { Services } from "../sources/services.ts";
 import { readOutputAt } from "../workspace/base.ts";
 import { withWorkspaceLock } from "../workspace/transaction.ts";
@@ -40,7 +41,7 @@ export function computeSync(options: SyncOptions, context: SyncContext, previous
     const decisions = decide(gathered); // each lane's fate
     if (!options.force) refuseMassDrop(gathered, decisions, pipeline.upstream.massDropShare);
     const images = await gatherImages(decisions.lanes, context, options, previous);
-    return build(decisions, images, pipeline); // derive the variants, and lay out the pages
+    return build(decisions, images, pipeline, toolVersion()); // derive the variants, and lay out the pages
   });
 }
 
