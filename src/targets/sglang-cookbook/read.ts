@@ -43,17 +43,13 @@ export async function readPublished(path: string): Promise<PublishedFile[]> {
   return [publishedFile(path, (await filesOf(dirname(real)).read(basename(real))) ?? "")];
 }
 
-export async function readCookbook(path: string): Promise<Output> {
-  return outputOf((await readPublished(path)).map(({ cookbook }) => cookbook));
-}
-
 function builtPages(output: Output, pipeline: Pipeline, files: PublishedFile[] = []): BuiltPage[] {
   const settings = settingsOf(pipeline, sglangCookbook.id);
   const options = { notes: settings.notes, published: files.flatMap(({ cookbook }) => cookbook.cells) };
   return selectLanes(output, settings).pages.map((page) => buildPage(page, output, NEWEST_DIALECT, options));
 }
 
-/** What `readCookbook` would give after exporting over `files`. Unattributed lanes stay, so that they can be compared. */
+/** The output as it would read back after an export over `files`. Unattributed lanes stay, so that they can be compared. */
 export function asCookbook(output: Output, pipeline: Pipeline, files?: PublishedFile[]): Output {
   const cookbooks = builtPages(output, pipeline, files).map(({ cookbook }) => cookbook);
   return { ...outputOf(cookbooks), repoUrl: output.repoUrl, pin: output.pin };

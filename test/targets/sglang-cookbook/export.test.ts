@@ -5,7 +5,8 @@ import { diffOutputs } from "../../../src/report/diff.ts";
 import { readExportRecord } from "../../../src/targets/export-record.ts";
 import { deploymentsOf } from "../../../src/targets/sglang-cookbook/deployments.ts";
 import { NEWEST_DIALECT } from "../../../src/targets/sglang-cookbook/dialect.ts";
-import { asCookbook, isCookbook, readCookbook } from "../../../src/targets/sglang-cookbook/read.ts";
+import { asCookbook, isCookbook, readPublished } from "../../../src/targets/sglang-cookbook/read.ts";
+import { outputOf } from "../../../src/targets/sglang-cookbook/to-output.ts";
 import { loadPipeline } from "../../../src/workspace/pipeline.ts";
 import { runCli } from "../../support/cli.ts";
 import { gitRepo } from "../../support/git-repo.ts";
@@ -22,6 +23,10 @@ import {
   outputWith,
 } from "./fixtures.ts";
 import { changedHeron, setUp, twoPages } from "./set-up.ts";
+
+async function readCookbook(path) {
+  return outputOf((await readPublished(path)).map(({ cookbook }) => cookbook));
+}
 
 test("the command writes the data file and a pull request body, and prints the MDX lines and the validators", async () => {
   const { workspace, to, hold, record, files } = setUp();
