@@ -18,7 +18,7 @@ import { cachePath, packagedPath } from "../sources/installation.ts";
 type Files = Map<string, string>;
 
 /** A commit of `history.yaml`. */
-interface Step {
+interface HistoryStep {
   name: string;
   date: string;
   parent?: string;
@@ -38,7 +38,7 @@ export function exampleText(name: string): string {
 
 /** Builds the invented history as a real repository in the cache. Its commit ids are the same everywhere. */
 export function buildExampleRepository(): { folder: string; commits: Map<string, string> } {
-  const steps: Step[] = parse(exampleText("history.yaml"));
+  const steps: HistoryStep[] = parse(exampleText("history.yaml"));
   const stream = importStream(steps);
   const folder = cachePath("example", digestOf(stream).slice(0, 16));
   try {
@@ -69,7 +69,7 @@ function importInto(folder: string, stream: string): void {
   }
 }
 
-function importStream(steps: Step[]): string {
+function importStream(steps: HistoryStep[]): string {
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const markOf = (name: string): string => `:${steps.findIndex((step) => step.name === name) + 1}`;
   const trees = new Map<string | undefined, Files>([[undefined, firstFiles()]]);
@@ -100,7 +100,7 @@ function firstFiles(): Files {
   return new Map(paths.sort().map((path) => [path, exampleText(`upstream/${path}`)]));
 }
 
-function changed(files: Files, changes: NonNullable<Step["changes"]>): Files {
+function changed(files: Files, changes: NonNullable<HistoryStep["changes"]>): Files {
   for (const [path, change] of Object.entries(changes)) {
     if (change === null) files.delete(path);
     else if (typeof change === "string") files.set(path, change);

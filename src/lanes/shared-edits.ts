@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { engineFor } from "../launch/engines/index.ts";
 import { libraryPath, scriptInputs } from "../launch/script/inputs.ts";
-import type { LaunchedPoint } from "../launch/script/job.ts";
+import type { StartedPoint } from "../launch/script/job.ts";
 import { jobFor, runLauncher } from "../launch/script/render.ts";
 import { effectiveStarts, reachableCodeFinder } from "../launch/script/surroundings.ts";
 import { Budget } from "../model/budget.ts";
@@ -35,7 +35,7 @@ export function sharedEditJudge(
   const budgets = new Map<string, Budget>();
 
   /** A commit's launchers share a pull request's budget. Past that, its lanes are left to the renders' own budget. */
-  async function startsAt(tree: Tree, lane: LaneConfig): Promise<LaunchedPoint[]> {
+  async function startsAt(tree: Tree, lane: LaneConfig): Promise<StartedPoint[]> {
     const total = remember(budgets, tree.commit, () => new Budget("pull"));
     total.spend({});
     const job = await jobFor(tree, lane, engineFor(lane.framework), pipeline);
@@ -56,7 +56,7 @@ export function sharedEditJudge(
     if (!a?.inputs.own.length || a.library !== b?.library) return false;
     if (!edited.some((path) => OF_LAUNCHER.test(path))) return true;
     const starts = await Promise.all(sides.map(({ tree }) => inTurn(startsAt, tree, lane)));
-    const isKnown = ({ start }: LaunchedPoint): boolean => a.inputs.own.some((path) => path.endsWith(start.script));
+    const isKnown = ({ start }: StartedPoint): boolean => a.inputs.own.some((path) => path.endsWith(start.script));
     const [atA, atB] = starts.map((points) => effectiveStarts(points, a, pipeline.scripts));
     return starts.flat().every(isKnown) && sameData(atA, atB);
   }

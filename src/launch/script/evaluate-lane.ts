@@ -6,7 +6,7 @@ import type { Captured } from "./capture/captured.ts";
 import { launchOf } from "./capture/launch.ts";
 import { reconcile } from "./capture/reconcile.ts";
 import { findRun, findVariations } from "./explore.ts";
-import type { LaneJob, LaunchedPoint, ReadEntry, ScriptLaunch, TreeEntry } from "./job.ts";
+import type { LaneJob, ReadEntry, ScriptLaunch, StartedPoint, TreeEntry } from "./job.ts";
 import { createLauncher } from "./launcher.ts";
 import { type Attempt, attemptsAt } from "./shell/attempt.ts";
 import { attemptsForRow, CONCURRENCY } from "./shell/row.ts";
@@ -23,9 +23,9 @@ export async function launchPoints(
   readEntry: ReadEntry,
   budget: Budget,
   onPoint: (label: string) => void,
-): Promise<LaunchedPoint[]> {
+): Promise<StartedPoint[]> {
   const launcher = createLauncher({ job, read: readingOnce(readEntry), budget });
-  const points: LaunchedPoint[] = [];
+  const points: StartedPoint[] = [];
   for (const { label, env } of job.points) {
     onPoint(label);
     points.push({ label, inputs: env, start: await launcher(env) });
@@ -45,7 +45,7 @@ export async function evaluateLane(
 
   const setup: RunSetup = { job, read, budget, phase: "script", needed: new Set() };
   const sources = new Map<string, string>();
-  const launches = new Map<LaunchedPoint, ScriptLaunch>();
+  const launches = new Map<StartedPoint, ScriptLaunch>();
   const rows = groupBy(points, ({ start }) => JSON.stringify({ ...start, env: { ...start.env, [CONCURRENCY]: "" } }));
   for (const row of rows.values()) {
     const [{ start }] = row;
@@ -73,7 +73,7 @@ export async function evaluateLane(
   return points.flatMap((point) => launches.get(point) ?? []);
 }
 
-function concOf({ start }: LaunchedPoint): string {
+function concOf({ start }: StartedPoint): string {
   return start.env[CONCURRENCY] ?? "";
 }
 

@@ -33,7 +33,7 @@ export type TreeEntry = { text: string } | { names: string[] } | undefined;
 export type ReadEntry = (path: string) => Promise<TreeEntry>;
 
 /** A point as its launcher starts it. `inputs` is what the workflow gave the launcher. */
-export interface LaunchedPoint {
+export interface StartedPoint {
   label: string;
   inputs: Env;
   start: Start;
@@ -41,7 +41,7 @@ export interface LaunchedPoint {
 
 /** What a job gives, by how far it is run. */
 export interface JobResults {
-  starts: LaunchedPoint[];
+  starts: StartedPoint[];
   launches: ScriptLaunch[];
 }
 export type JobGoal = keyof JobResults;

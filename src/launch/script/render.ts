@@ -9,7 +9,7 @@ import { layoutOf } from "../../upstream/layout.ts";
 import { type Cluster, launcherOf, readCluster } from "../../upstream/runners.ts";
 import type { Engine } from "../engine.ts";
 import { ENGINES } from "../engines/index.ts";
-import type { LaneJob, LaunchedPoint, TreeEntry } from "./job.ts";
+import type { LaneJob, StartedPoint, TreeEntry } from "./job.ts";
 import { createPool, defaultPoolOptions, type EvaluateInWorker } from "./pool.ts";
 import { pointEnv, readWorkflow } from "./workflow.ts";
 
@@ -62,7 +62,7 @@ export async function jobFor(tree: Tree, lane: LaneConfig, engine: Engine, pipel
 }
 
 /** Evaluates only the launcher, which costs a small part of a render. */
-export function runLauncher(tree: Tree, job: LaneJob, budget: Budget): Promise<LaunchedPoint[]> {
+export function runLauncher(tree: Tree, job: LaneJob, budget: Budget): Promise<StartedPoint[]> {
   const { root } = layoutOf(tree);
   return sharedPool()(job, "starts", (path) => entryAt(tree, root + path), budget);
 }

@@ -5,7 +5,7 @@ import type { ScriptRules } from "../../model/pipeline/scripts.ts";
 import type { LaneInputs, Tree } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { libraryPath } from "./inputs.ts";
-import type { LaunchedPoint } from "./job.ts";
+import type { StartedPoint } from "./job.ts";
 import { outlineOf, reachable, type ShellOutline, wordsOf } from "./shell/outline.ts";
 
 /** The part of the shared library that a lane's scripts can reach, and whether any of all that code holds a word. */
@@ -64,7 +64,7 @@ function partsOf(name: string): string[] {
 }
 
 /** What the launcher hands to each point's script, without the variables that can have no effect on its launch. */
-export function effectiveStarts(launched: LaunchedPoint[], { mentions }: ReachableCode, rules: ScriptRules): unknown {
+export function effectiveStarts(launched: StartedPoint[], { mentions }: ReachableCode, rules: ScriptRules): unknown {
   const matters = (name: string): boolean =>
     mentions(name) || rules.launcherSettings.some((pattern) => matchesWildcard(pattern, name));
   return launched.map(({ start, inputs }) => ({
