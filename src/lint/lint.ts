@@ -40,7 +40,7 @@ export interface Lint extends Omit<LintResults, "passed"> {
   checklist: ChecklistItem[];
 }
 
-export interface LintOptions {
+interface LintOptions {
   docs?: DocsCheckout[];
 }
 

@@ -175,6 +175,12 @@ const SOUND = [
     "a called script that only installs",
     setup("bash /configs/inner.sh", { [`${CONFIGS}/inner.sh`]: "pip install x==1\n" }),
   ],
+  [
+    "a setup that sources the harness's library",
+    setup("source /infmax-workspace/benchmarks/benchmark_lib.sh", {
+      [`${ROOT}/benchmarks/benchmark_lib.sh`]: "fix_client() { git apply x; }\n",
+    }),
+  ],
   ["a mount of data", { recipe: { extra_mount: ["/data:/data"] } }],
   [
     "a patch that a waiver of main's names",

@@ -5,7 +5,7 @@ import type { Launch } from "../../model/launch.ts";
 import type { Declared } from "../../model/page.ts";
 import type { ReviewFacts } from "../../model/pipeline/review.ts";
 
-export interface LabelledLaunch {
+interface LabelledLaunch {
   launch: Launch;
   declared: Declared;
   labels: PointLabels;

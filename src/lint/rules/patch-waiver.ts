@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { libraryPath } from "../../launch/script/inputs.ts";
 import { unique, uniqueBy } from "../../model/collections.ts";
 import type { Tree } from "../../model/upstream.ts";
 import { layoutOf } from "../../upstream/layout.ts";
@@ -65,7 +66,9 @@ async function withCalledScripts(tree: Tree, scripts: string[]): Promise<string[
     const text = withoutComments(await tree.read(script));
     const mounted = text.match(MOUNTED_FILE)?.flatMap((path) => mountedFile(tree, path) ?? []) ?? [];
     const beside = text.match(NAMED_SCRIPT)?.map((name) => posix.join(posix.dirname(script), name)) ?? [];
-    for (const path of [...mounted, ...beside]) if (/\.(sh|py)$/.test(path) && tree.blobId(path)) found.add(path);
+    // A script calls only a few functions of the harness's library, and others there patch the client.
+    const called = [...mounted, ...beside].filter((path) => /\.(sh|py)$/.test(path) && path !== libraryPath(tree));
+    for (const path of called) if (tree.blobId(path)) found.add(path);
   }
   return [...found];
 }
