@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { engineFor } from "../launch/engines/index.ts";
-import { libraryPath, scriptInputs } from "../launch/script/inputs.ts";
+import { filesBesideLauncher, libraryPath, scriptInputs } from "../launch/script/inputs.ts";
 import type { StartedPoint } from "../launch/script/job.ts";
 import { jobFor, runLauncher } from "../launch/script/render.ts";
 import { effectiveStarts, reachableCodeFinder } from "../launch/script/surroundings.ts";
@@ -17,8 +17,8 @@ import type { ComputationCache } from "./cache.ts";
 /** Whether edits to these files, between two commits, leave the lane alone. False where it would take a render to tell. */
 export type IsUnaffected = (lane: LaneConfig, a: string, b: string, edited: string[]) => Promise<boolean>;
 
-/** The files that decide only what a launcher hands to a script. */
-const OF_LAUNCHER = /(^|\/)(launch_[^/]+\.sh|runners\.yaml|(benchmark-tmpl|run-sweep)\.yml)$/;
+/** The files that decide what a launcher hands to a script. They decide nothing else, unless the script sources them. */
+const OF_LAUNCHER = /(^|\/)(runners\/[^/]+\.sh|runners\.yaml|(benchmark-tmpl|run-sweep)\.yml)$/;
 const LAUNCHERS_AT_ONCE = 4;
 
 /**
@@ -54,7 +54,10 @@ export function sharedEditJudge(
     );
     const [a, b] = sides;
     if (!a?.inputs.own.length || a.library !== b?.library) return false;
-    if (!edited.some((path) => OF_LAUNCHER.test(path))) return true;
+    const ofLauncher = edited.filter((path) => OF_LAUNCHER.test(path));
+    if (ofLauncher.length === 0) return true;
+    const beside = await Promise.all(sides.map(({ tree }) => filesBesideLauncher(tree, lane)));
+    if (beside.flat().some((path) => ofLauncher.includes(path))) return false;
     const starts = await Promise.all(sides.map(({ tree }) => inTurn(startsAt, tree, lane)));
     const isKnown = ({ start }: StartedPoint): boolean => a.inputs.own.some((path) => path.endsWith(start.script));
     const [atA, atB] = starts.map((points) => effectiveStarts(points, a, pipeline.scripts));

@@ -17,8 +17,10 @@ unused() { echo ${unused}; }
 const launcher = (lines, script = SCRIPT) => ({ [LAUNCHER]: launcherWith(lines, script) });
 const BEFORE = {
   ...library({}),
-  ...launcher(""),
-  [SCRIPT]: 'source benchmark_lib.sh; called; tune_for_$GPU "$PAGE"',
+  ...launcher("source runners/tools.sh"),
+  "runners/tools.sh": "true",
+  "runners/sourced.sh": "true",
+  [SCRIPT]: 'source benchmark_lib.sh; source runners/sourced.sh; called; tune_for_$GPU "$PAGE"',
   "other.sh": "",
 };
 const pipeline = loadPipeline();
@@ -36,6 +38,9 @@ test.each([
   ["a setting of the engine", launcher("export SGLANG_INVENTED=2"), false],
   ["the script that the launcher picks", launcher("", "other.sh"), false],
   ["the launcher, so that it fails", launcher("exit 1"), false],
+  ["a file that the launcher sources, to no effect", { "runners/tools.sh": "export UNRELATED=2" }, true],
+  ["a file that the launcher sources, with an effect", { "runners/tools.sh": "export PAGE=2" }, false],
+  ["a file of the launcher's folder that the script sources", { "runners/sourced.sh": "PAGE=2" }, false],
   ["a file of another kind", { "benchmarks/runtime_settings.sh": "true" }, false],
 ])("an edit to %s", async (_, edit, isUnaffected) => {
   const trees = { before: treeWith(BEFORE), after: treeWith({ ...BEFORE, ...edit }) };

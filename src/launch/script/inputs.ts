@@ -27,8 +27,7 @@ export async function scriptInputs(tree: Tree, lane: LaneConfig): Promise<LaneIn
 async function listInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
   const { root, configDir } = layoutOf(tree);
   const candidates = lane.rows.map((row) => scriptsOf(tree, lane, row));
-  const settings = ["benchmarks", "runners"].map((folder) => `${root}${folder}/runtime_settings.sh`);
-  const harness = await withSourced(tree, [libraryPath(tree), ...(await launchersOf(tree, lane)), ...settings]);
+  const harness = await withSourced(tree, [libraryPath(tree), ...(await launchersOf(tree, lane)), ...settingsOf(tree)]);
   const common = [...harness, `${configDir}/runners.yaml`, JOB_WORKFLOW, SWEEP_WORKFLOW];
   const likeliest = candidates.flatMap((scripts) => scripts.slice(0, 1));
   const own = await withNamed(tree, likeliest, (path) => !common.includes(path));
@@ -36,6 +35,16 @@ async function listInputs(tree: Tree, lane: LaneConfig): Promise<LaneInputs> {
   const helpers = lane.multinode ? tree.list(`${root}benchmarks/multi_node/amd_utils`) : [];
   const shared = unique([...common, ...helpers, ...others]);
   return { own, shared: shared.filter((path) => tree.blobId(path) && !own.includes(path)) };
+}
+
+/** The shell files that can act on a launch other than through what the launcher hands to the script. */
+export function filesBesideLauncher(tree: Tree, lane: LaneConfig): Promise<string[]> {
+  const scripts = lane.rows.flatMap((row) => scriptsOf(tree, lane, row));
+  return withSourced(tree, [libraryPath(tree), ...settingsOf(tree), ...scripts]);
+}
+
+function settingsOf(tree: Tree): string[] {
+  return ["benchmarks", "runners"].map((folder) => `${layoutOf(tree).root}${folder}/runtime_settings.sh`);
 }
 
 function scriptsOf(tree: Tree, lane: LaneConfig, row: Row): string[] {
