@@ -49,7 +49,7 @@ if (process.versions.v8.startsWith("11.")) {
 }
 
 // By default a heap grows to four times what is alive, in each thread, before it is collected.
-setFlagsFromString("--heap-growing-percent=30");
+setFlagsFromString("--heap-growing-percent=50");
 
 const program = new Command("agentx-mirror")
   .description("Mirror InferenceX AgentX submissions into launch commands.")

@@ -48,16 +48,19 @@ export function sharedEditJudge(
     const sides = await Promise.all(
       commits.map(async (commit) => {
         const tree = await repository.tree(commit);
-        const inputs = await scriptInputs(tree, lane);
-        return { tree, inputs, ...(await findReachable(tree, inputs)) };
+        const [inputs, beside] = await Promise.all([scriptInputs(tree, lane), filesBesideLauncher(tree, lane)]);
+        const files = [...inputs.own, ...inputs.shared].filter(
+          (path) => path.endsWith(".sh") && path !== libraryPath(tree),
+        );
+        const ofLauncher = files.filter((path) => OF_LAUNCHER.test(path) && !beside.includes(path));
+        const ofScript = files.filter((path) => !ofLauncher.includes(path));
+        return { tree, inputs, ofScript, ...(await findReachable(tree, { ofScript, ofLauncher })) };
       }),
     );
     const [a, b] = sides;
     if (!a?.inputs.own.length || a.library !== b?.library) return false;
-    const ofLauncher = edited.filter((path) => OF_LAUNCHER.test(path));
-    if (ofLauncher.length === 0) return true;
-    const beside = await Promise.all(sides.map(({ tree }) => filesBesideLauncher(tree, lane)));
-    if (beside.flat().some((path) => ofLauncher.includes(path))) return false;
+    if (sides.some(({ ofScript }) => edited.some((path) => ofScript.includes(path)))) return false;
+    if (!edited.some((path) => OF_LAUNCHER.test(path)) && !a.isLauncherCaller) return true;
     const starts = await Promise.all(sides.map(({ tree }) => inTurn(startsAt, tree, lane)));
     const isKnown = ({ start }: StartedPoint): boolean => a.inputs.own.some((path) => path.endsWith(start.script));
     const [atA, atB] = starts.map((points) => effectiveStarts(points, a, pipeline.scripts));

@@ -47,3 +47,14 @@ test.each([
   const judge = sharedEditJudge({ tree: async (commit) => trees[commit] }, openComputationCache(), pipeline);
   expect(await judge(aLaneConfig(), "before", "after", Object.keys(edit))).toBe(isUnaffected);
 });
+
+test.each([
+  ["to no effect", "UNRELATED", true],
+  ["and sets a variable of the script", "PAGE", false],
+])("an edit to a function of the library that only the launcher calls, %s", async (_, variable, isUnaffected) => {
+  const calling = { ...BEFORE, ...launcher("source benchmarks/benchmark_lib.sh; unused") };
+  const edit = library({ unused: `1; export ${variable}=2` });
+  const trees = { before: treeWith(calling), after: treeWith({ ...calling, ...edit }) };
+  const judge = sharedEditJudge({ tree: async (commit) => trees[commit] }, openComputationCache(), pipeline);
+  expect(await judge(aLaneConfig(), "before", "after", [LIBRARY])).toBe(isUnaffected);
+});

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { remember } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { ScriptRules } from "../../model/pipeline/scripts.ts";
-import type { LaneInputs, Tree } from "../../model/upstream.ts";
+import type { Tree } from "../../model/upstream.ts";
 import { matchesWildcard } from "../../model/wildcard.ts";
 import { libraryPath } from "./inputs.ts";
 import type { StartedPoint } from "./job.ts";
@@ -12,12 +12,20 @@ import { outlineOf, reachable, type ShellOutline, wordsOf } from "./shell/outlin
 interface ReachableCode {
   library: string;
   mentions(word: string): boolean;
+  /** Whether the launcher may source the library, into a shell of its own. */
+  isLauncherCaller: boolean;
+}
+
+/** A lane's shell files besides the library, by the shell that runs them. */
+interface ShellFiles {
+  ofScript: string[];
+  ofLauncher: string[];
 }
 
 const MAX_LIBRARY_CHARACTERS = 1_000_000;
 
 /** Gives a function that finds it without running anything, and throws a LaneError if a file cannot be read. */
-export function reachableCodeFinder(rules: ScriptRules): (tree: Tree, inputs: LaneInputs) => Promise<ReachableCode> {
+export function reachableCodeFinder(rules: ScriptRules): (tree: Tree, files: ShellFiles) => Promise<ReachableCode> {
   const outlines = new Map<string | undefined, Promise<ShellOutline>>();
   const wordsByBlob = new Map<string | undefined, Promise<Set<string>>>();
   const partsByName = new Map<string, string[]>();
@@ -26,23 +34,19 @@ export function reachableCodeFinder(rules: ScriptRules): (tree: Tree, inputs: La
   const mayName = (words: Set<string>, name: string): boolean =>
     remember(partsByName, name, () => partsOf(name)).some((part) => words.has(part));
 
-  return async (tree, { own, shared }) => {
+  return async (tree, { ofScript, ofLauncher }) => {
     const path = libraryPath(tree);
     const outline = await remember(outlines, tree.blobId(path), () => readOutline(tree, path));
-    const files = [...own, ...shared].filter((file) => file.endsWith(".sh") && file !== path);
-    const words = await Promise.all(
-      files.map((file) => remember(wordsByBlob, tree.blobId(file), () => tree.read(file).then(wordsOf))),
-    );
-    // A launcher runs in a shell of its own, which has the library only if it sources it.
-    const callers = words.filter(
-      (each, index) => !files[index]?.includes("/launch_") || each.has(posix.basename(path)),
-    );
+    const wordsIn = (files: string[]): Promise<Set<string>[]> =>
+      Promise.all(files.map((file) => remember(wordsByBlob, tree.blobId(file), () => tree.read(file).then(wordsOf))));
+    const callers = await wordsIn(ofScript);
     const functions = outline.functions.filter(({ name }) => !Object.hasOwn(rules.harness, name));
     const kept = reachable(functions, [outline.words, harnessWords, ...callers], mayName);
     const code = [outline.words, harnessWords, ...callers, ...kept.map((each) => each.words)];
     return {
       library: [outline.rest, ...functions.filter((each) => kept.includes(each)).map(({ text }) => text)].join("\n"),
       mentions: (word) => code.some((each) => each.has(word)),
+      isLauncherCaller: (await wordsIn(ofLauncher)).some((words) => words.has(posix.basename(path))),
     };
   };
 }

@@ -125,7 +125,10 @@ function controlHandlers(shell: Shell): Record<string, Handler> {
   return {
     __run: onHost,
     __client(_, context) {
-      shell.run.trace.client = clientSettings(context.env);
+      // just-bash wraps each entry that an iterator gives, which is far slower than a callback.
+      const variables: [string, string][] = [];
+      context.env.forEach((value, name) => void variables.push([name, value]));
+      shell.run.trace.client = clientSettings(variables);
       return printing("");
     },
     basename: (args, context) => exactly(["basename", ...args], context),
