@@ -69,8 +69,9 @@ function partsOf(name: string): string[] {
 
 /** What the launcher hands to each point's script, without the variables that can have no effect on its launch. */
 export function effectiveStarts(launched: StartedPoint[], { mentions }: ReachableCode, rules: ScriptRules): unknown {
-  const matters = (name: string): boolean =>
-    mentions(name) || rules.launcherSettings.some((pattern) => matchesWildcard(pattern, name));
+  const verdicts = new Map<string, boolean>();
+  const isSetting = (name: string): boolean => rules.launcherSettings.some((each) => matchesWildcard(each, name));
+  const matters = (name: string): boolean => remember(verdicts, name, () => mentions(name) || isSetting(name));
   return launched.map(({ start, inputs }) => ({
     ...start,
     env: Object.fromEntries(Object.entries(start.env).filter(([name]) => matters(name))),
