@@ -44,12 +44,15 @@ function exitCodeFor(error: unknown): number {
 
 // A command ends before most optimised code could repay its compilation, which takes a third of a cold sync's CPU time.
 if (process.versions.v8.startsWith("11.")) {
-  setFlagsFromString("--interrupt-budget=1500000");
+  setFlagsFromString("--interrupt-budget=700000");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+  // The shell's threads leave no core free for the collector's helpers, and soon need again the code that it would drop.
+  setFlagsFromString("--no-parallel-scavenge");
+  setFlagsFromString("--no-flush-bytecode");
 }
 
 // By default a heap grows to four times what is alive, in each thread, before it is collected.
-setFlagsFromString("--heap-growing-percent=50");
+setFlagsFromString("--heap-growing-percent=40");
 
 const program = new Command("agentx-mirror")
   .description("Mirror InferenceX AgentX submissions into launch commands.")
