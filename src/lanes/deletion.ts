@@ -15,8 +15,8 @@ export async function deletionOf(
 ): Promise<Deletion | undefined> {
   const has = async (commit: string): Promise<boolean> =>
     valueIfOk(await attempt(() => reader.masterAt(commit)))?.keys.includes(key) ?? true;
-  const commits = await repository.mainlineSince(lastPin, pin);
-  if (commits.length === 0 || !(await has(lastPin))) return undefined;
+  const commits = (await has(lastPin)) ? await repository.mainlineSince(lastPin, pin) : [];
+  if (commits.length === 0) return undefined;
   let [low, high] = [0, commits.length - 1];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -14,6 +14,8 @@ import { latestSnapshot } from "../workspace/snapshots.ts";
 export interface Previous {
   snapshot?: Snapshot;
   output?: Output;
+  /** The text of each of its pages that nobody has edited, by id. */
+  texts?: Map<string, string>;
   /** Only for showing it again, and for telling old findings from new ones. No lane depends on it. */
   report?: Report;
   records: LaneRecord[];
@@ -58,13 +60,13 @@ export function readPrevious(workspace: Workspace): Previous {
   const warnings: string[] = [];
   const warn = ({ problem }: DamagedError): unknown => warnings.push(`${problem}. This sync does without it.`);
   const read = (): ReturnType<typeof storedOutputIn> => storedOutputIn(outputFiles(workspace));
-  const { output, edited = [] } = (snapshot ? unlessDamaged(read, warn) : read()) ?? {};
+  const { output, edited = [], texts } = (snapshot ? unlessDamaged(read, warn) : read()) ?? {};
   warnings.push(...edited.map((id) => `The data file of ${id} was edited. This sync does not keep the edits.`));
   const report = unlessDamaged(() => readReport(workspace), warn);
   if (output && !snapshot) {
     warnings.push(`${workspace.snapshotsDir} has no snapshot, so earlier overlays and frozen pages are forgotten.`);
   }
-  return { ...previousOf(snapshot && completed(snapshot, report), output, edited), report, warnings };
+  return { ...previousOf(snapshot && completed(snapshot, report), output, edited), texts, report, warnings };
 }
 
 /** Release 0.1.0 stored these fields only in the report. */

@@ -44,7 +44,7 @@ export function emit(workspace: Workspace, synced: Synced, previous: Previous, o
   const { base, dryRun, restoresPin } = options;
   const { snapshot: last, report, warnings } = previous;
   const mayKeepPin = last !== undefined && !(restoresPin && last.pin !== synced.snapshot.pin);
-  const isUnchanged = mayKeepPin && isAlreadyWritten(workspace, synced, last);
+  const isUnchanged = mayKeepPin && isAlreadyWritten(workspace, synced, last, previous);
   const current = isUnchanged ? atPin(synced, last.pin) : synced;
   const files =
     isUnchanged && report && !base && !dryRun
@@ -73,7 +73,7 @@ export function filesFor(workspace: Workspace, synced: Synced, previous: Previou
     output,
     outcome: { ...outcome, overlays, departures, example: workspace.example },
   });
-  const data = dataFiles(workspace, output);
+  const data = dataFiles(workspace, output, previous);
   const write = new Map([...data, ...reportFiles(workspace, report, output)]);
   if (synced.snapshot.pin !== previous.snapshot?.pin || !saysTheSame(synced.snapshot, previous.snapshot)) {
     const { name, text } = snapshotFile({ ...synced.snapshot, overlayOutcomes: overlays, departures });
@@ -84,9 +84,9 @@ export function filesFor(workspace: Workspace, synced: Synced, previous: Previou
 }
 
 /** Whether the workspace already holds this sync, but for a pin that has moved. */
-function isAlreadyWritten(workspace: Workspace, synced: Synced, last: Snapshot): boolean {
+function isAlreadyWritten(workspace: Workspace, synced: Synced, last: Snapshot, previous: Previous): boolean {
   if (!saysTheSame(synced.snapshot, last)) return false;
-  const files = dataFiles(workspace, atPin(synced, last.pin).output);
+  const files = dataFiles(workspace, atPin(synced, last.pin).output, previous);
   return (
     storedPages(workspace).every((path) => files.has(path)) &&
     [...files].every(([path, text]) => readIfPresent(path) === text)
@@ -131,8 +131,8 @@ function sinceBase(
   };
 }
 
-function dataFiles({ outputDir }: Workspace, output: Output): Map<string, string> {
-  return new Map([...encodeDataFiles(output)].map(([path, text]) => [join(outputDir, path), text]));
+function dataFiles({ outputDir }: Workspace, output: Output, previous: Previous): Map<string, string> {
+  return new Map([...encodeDataFiles(output, previous)].map(([path, text]) => [join(outputDir, path), text]));
 }
 
 function storedPages({ outputDir }: Workspace): string[] {

@@ -3,18 +3,24 @@ import { indexFileSchema, pageFileSchema, snapshotFileSchema } from "../model/da
 import { DATA_FOLDER, DATA_FORMAT, INDEX_PATH } from "../model/data-file-format.ts";
 import type { Output, Page } from "../model/page.ts";
 import { reportSchema } from "../model/report.ts";
+import { sameData } from "../model/same-data.ts";
 import { digestOf } from "../sources/digest.ts";
 import { encodeLane } from "./format/encode-lane.ts";
 import { jsonText, spread } from "./format/json-text.ts";
 
 const SCHEMAS = { index: indexFileSchema, page: pageFileSchema, report: reportSchema, snapshot: snapshotFileSchema };
 
-/** The data files and their JSON Schemas, by path below the output folder. */
-export function encodeDataFiles({ pages, ...output }: Output): Map<string, string> {
+/** The data files and their JSON Schemas, by path below the output folder. An unchanged page keeps its stored text. */
+export function encodeDataFiles(
+  { pages, ...output }: Output,
+  stored: { output?: Output; texts?: Map<string, string> } = {},
+): Map<string, string> {
   const files = new Map<string, string>();
   const taken = new Set(["index"]);
   const entries = pages.map((page) => {
-    const [file, text] = [freeFileName(page.id, taken), pageText(page)];
+    const isUnchanged = stored.output?.pages.some((each) => sameData(each, page));
+    const text = (isUnchanged && stored.texts?.get(page.id)) || pageText(page);
+    const file = freeFileName(page.id, taken);
     files.set(`${DATA_FOLDER}/${file}`, text);
     return spread({
       id: page.id,

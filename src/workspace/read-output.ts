@@ -26,11 +26,13 @@ export function outputIn(files: OutputFiles): Output | undefined {
   return storedOutputIn(files)?.output;
 }
 
-/** Also gives the ids of the pages whose bytes are not those that a sync wrote. */
-export function storedOutputIn(files: OutputFiles): { output: Output; edited: string[] } | undefined {
+/** Also gives the ids of the pages whose bytes are not those that a sync wrote, and the texts of the others. */
+export function storedOutputIn(
+  files: OutputFiles,
+): { output: Output; edited: string[]; texts: Map<string, string> } | undefined {
   const stored = readPages(files);
   stored?.edited.forEach(validateEditedPage);
-  return stored && { output: stored.decode(), edited: stored.edited.map(({ id }) => id) };
+  return stored && { output: stored.decode(), edited: stored.edited.map(({ id }) => id), texts: stored.texts };
 }
 
 export function reportIn(files: OutputFiles): Report | undefined {

@@ -21,6 +21,8 @@ export interface EditedPage {
 interface StoredOutput {
   laneKeys: string[];
   edited: EditedPage[];
+  /** The text of each page that is as a sync wrote it, by its id. */
+  texts: Map<string, string>;
   decode(): Output;
 }
 
@@ -74,12 +76,13 @@ function storedOutput(index: IndexFile, texts: PageText[], lanes?: readonly stri
   const pages = texts.map(({ id, file, text, intact }) => {
     if (text === undefined) throw new DamagedError(`${file} is missing, though the index lists it`);
     const json = parseVersioned(text, file, DATA_FORMAT);
-    return { id, file, json, intact, decode: () => decodePage(json as PageFile, lanes) };
+    return { id, file, text, json, intact, decode: () => decodePage(json as PageFile, lanes) };
   });
   const { repoUrl, pin, hardware, images } = index;
   return {
     laneKeys: index.pages.flatMap((page) => page.lanes),
     edited: pages.filter((page) => !page.intact),
+    texts: new Map(pages.filter((page) => page.intact).map(({ id, text }) => [id, text])),
     decode: () => ({ repoUrl, pin, hardware, images, pages: pages.map((page) => page.decode()) }),
   };
 }

@@ -31,6 +31,13 @@ function insertedLines(before, after) {
 }
 
 describe("encoding", () => {
+  it("keeps the stored text of a page only while its data is the same", () => {
+    const outputAt = (conc) => anOutput({ pages: [aPage({ lanes: [aLane({ points: [pointAt(conc)] })] })] });
+    const stored = { output: outputAt(4), texts: new Map([["heron", "as stored"]]) };
+    expect(encodeDataFiles(outputAt(4), stored).get("v1/heron.json")).toBe("as stored");
+    expect(encodeDataFiles(outputAt(8), stored)).toEqual(encodeDataFiles(outputAt(8)));
+  });
+
   it("loses nothing, fits its schemas, and gives the same bytes for what it decodes", () => {
     const roundTrip = fc.property(arbitraryOutput, (output) => {
       const files = encodeDataFiles(output);
