@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // Many tests start git or the built command, which is slow on a busy machine.
@@ -5,8 +6,8 @@ const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/
 
 export default defineConfig({
   test: {
-    // The default leaves one core idle, which is half of a small machine.
-    maxWorkers: "100%",
+    // The default leaves one core idle, and some tests mostly wait for a retry or a lock.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       // Without isolation, a process loads the source once, and not once for each test file.
       // A mocked module would therefore reach other files: do not use vi.mock.
