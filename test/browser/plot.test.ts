@@ -81,6 +81,8 @@ test("Back leaves the explorer in one step, however many points were chosen", as
   const page = await open("about:blank");
   await page.goto(url);
   for (const conc of [4, 128]) await page.mouse.click(...(await centreOf(page, conc)));
+  // Otherwise goBack can take the last click's change of address for its own navigation.
+  await page.waitForURL(/conc=128&/);
   await page.goBack();
   expect(page.url()).toBe("about:blank");
   await page.goForward();
