@@ -4,6 +4,7 @@ import { errorOf, failureOf, type Result, success } from "../model/result.ts";
 import type { Tree } from "../model/upstream.ts";
 import { digestOf } from "../sources/digest.ts";
 import { buildCache } from "../sources/disk-cache.ts";
+import { type Questions, watched } from "./questions.ts";
 
 /**
  * What the tool computes from upstream, kept on disk under everything that it was computed from. A LaneError is kept
@@ -14,12 +15,6 @@ export interface ComputationCache {
   byKey<T extends object>(key: unknown, compute: () => Promise<T>, budget?: Budget): Promise<T>;
   /** For one that also follows from the files that it reads. It is reused at any commit where those are the same. */
   byReads<T extends object>(key: unknown, tree: Tree, compute: (tree: Tree) => Promise<T>, budget?: Budget): Promise<T>;
-}
-
-/** What a computation asked its tree, and the answers. */
-interface Questions {
-  blobs: [path: string, id: string | null][];
-  folders: [folder: string, listing: string][];
 }
 
 /** `result` holds the digest of the value, so that a value which many entries have is stored once. */
@@ -102,44 +97,6 @@ export function openComputationCache(): ComputationCache {
     byReads(key, tree, compute, budget = new Budget()) {
       const watch = watched(tree);
       return inTurn(key, (id) => lookUpOrCompute(id, budget, () => compute(watch.tree), watch));
-    },
-  };
-}
-
-/** `fits` asks the tree as a computation would, so that an outer computation's questions include an inner one's. */
-function watched(tree: Tree): { tree: Tree; fits(questions: Questions): boolean; questions(): Questions } {
-  const paths = new Set<string>();
-  const folders = new Set<string>();
-  let outage: unknown;
-  return {
-    tree: {
-      commit: tree.commit,
-      blobId(path) {
-        paths.add(path);
-        return tree.blobId(path);
-      },
-      list(folder) {
-        folders.add(folder);
-        return tree.list(folder);
-      },
-      read(path) {
-        paths.add(path);
-        return tree.read(path).catch((error) => {
-          if (!(error instanceof LaneError) || error instanceof TransientLaneError) outage = error;
-          throw error;
-        });
-      },
-    },
-    fits: ({ blobs, folders }) =>
-      blobs.every(([path, id]) => (tree.blobId(path) ?? null) === id) &&
-      folders.every(([folder, listing]) => digestOf(tree.list(folder)) === listing),
-    questions() {
-      // A computation may have taken a failed read for a missing file, so its result is not to be trusted.
-      if (outage) throw outage;
-      return {
-        blobs: [...paths].map((path) => [path, tree.blobId(path) ?? null]),
-        folders: [...folders].map((folder) => [folder, digestOf(tree.list(folder))]),
-      };
     },
   };
 }

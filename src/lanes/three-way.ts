@@ -1,3 +1,4 @@
+import { unique } from "../model/collections.ts";
 import { LaneError, UsageError } from "../model/errors.ts";
 import { fits, type LaneFacts, type LaneFilter } from "../model/pipeline/lane-filter.ts";
 import { attempt } from "../model/result.ts";
@@ -6,6 +7,7 @@ import { isSameLane } from "./compare.ts";
 import { factsAt } from "./facts.ts";
 import type { Upstream } from "./pin.ts";
 import { requireWithinBudget } from "./pull-budget.ts";
+import { possiblyTouched } from "./touched.ts";
 
 /** What a pull request's commit does to each lane, judged at its merge base, itself and the pin. */
 interface ThreeWay {
@@ -72,8 +74,9 @@ export async function compareThreeWay(
     });
     if ((await Promise.all(layouts)).every(({ ok }) => !ok)) return [];
     const wanted = await lanesAt(upstream, [branchedAt, head], (facts) => filters.some((each) => fits(each, facts)));
-    await requireWithinBudget(upstream, branchedAt, head, [...wanted.keys()]);
-    const differing = await differingLanes(upstream, [...wanted.keys()], branchedAt, head);
+    const candidates = await possiblyTouched(upstream, [...wanted.keys()], branchedAt, head);
+    await requireWithinBudget(upstream, branchedAt, head, candidates);
+    const differing = await differingLanes(upstream, candidates, branchedAt, head);
     return differing.flatMap((key) => wanted.get(key) ?? []);
   });
   const keys = touched.map(({ lane = "" }) => lane);
@@ -107,7 +110,7 @@ async function lanesAt(
   commits: string[],
   isWanted: (facts: LaneFacts) => boolean,
 ): Promise<Map<string, LaneFacts>> {
-  const masters = await Promise.all(commits.map(reader.masterAt));
+  const masters = unique(await Promise.all(commits.map(reader.masterAt)));
   const lanes = masters.flatMap((master) => master.keys.map((key) => [key, factsAt(master, key)] as const));
   return new Map(lanes.filter(([, facts]) => isWanted(facts)));
 }

@@ -29,6 +29,7 @@ const TOP_LEVEL_LINE = /^(?=[^\s#])/m;
 const ALIAS = /(?:^|[\s[,{])\*[\w-]/m;
 const COMMENT = /(?:^|[ \t])#.*/gm;
 
+const mastersByBlobs = new Map<string, MasterConfig>();
 const entriesByBlob = new Map<string, MasterConfigEntry[]>();
 const entriesBySlice = new Map<string, MasterConfigEntry | undefined>();
 
@@ -47,6 +48,11 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
       });
     }),
   );
+  const id = String([scenario, ...files.map(({ path }) => `${tree.blobId(path)} ${path}`)]);
+  return remember(mastersByBlobs, id, () => masterOf(perFile, scenario));
+}
+
+function masterOf(perFile: MasterConfigEntry[][], scenario: Scenario): MasterConfig {
   const entries: MasterConfigEntry[] = perFile.flat().filter((entry) => entry.isLane);
   const byKey = groupBy(entries, ({ key }) => key);
   return {

@@ -1,10 +1,11 @@
-import { narrow, unique } from "../../model/collections.ts";
+import { groupBy, narrow, remember, unique } from "../../model/collections.ts";
 import { LaneError } from "../../model/errors.ts";
 import type { Origin } from "../../model/page.ts";
 import { attemptSync, valueIfOk } from "../../model/result.ts";
 import { DashboardError } from "../../sources/dashboard.ts";
 import type { DashboardRow } from "../../sources/dashboard-replies.ts";
 import { forkSourceOf } from "../../sources/github/runs.ts";
+import type { MasterConfig } from "../../upstream/master-config.ts";
 import type { AttributeInputs } from "../attribute.ts";
 import { deduce, eachRow, pairRows, type RowOptions } from "./disambiguate.ts";
 import { type CandidateRow, narrowByLabels, possibleFor } from "./match.ts";
@@ -88,8 +89,8 @@ async function optionsAt(
   run: PublishedRun,
   inputs: AttributeInputs,
 ): Promise<RowOptions> {
-  const families = new Set(rows.map(familyOf));
-  const all = (await candidatesAt(commit, inputs)).filter(({ curve }) => families.has(familyOf(curve)));
+  const byFamily = await candidatesAt(commit, inputs);
+  const all = unique(rows.map(familyOf)).flatMap((family) => byFamily.get(family) ?? []);
   const possible: RowOptions = new Map(rows.map((row) => [row, possibleFor(row, all)]));
   const isNamedIn =
     (keys: string[]) =>
@@ -121,15 +122,24 @@ async function optionsAt(
   });
 }
 
-async function candidatesAt(commit: string, { reader, pipeline }: AttributeInputs): Promise<CandidateRow[]> {
-  const master = await reader.masterAt(commit).catch((error) => {
+type CandidatesByFamily = Map<string, CandidateRow[]>;
+
+// Runs whose commits have the same master configs share their candidates.
+const knownCandidates = new WeakMap<AttributeInputs, Map<MasterConfig, CandidatesByFamily>>();
+
+async function candidatesAt(commit: string, inputs: AttributeInputs): Promise<CandidatesByFamily> {
+  const master = await inputs.reader.masterAt(commit).catch((error) => {
     throw error instanceof LaneError ? new DashboardError(`at ${commit.slice(0, 9)}, ${error.message}`) : error;
   });
-  // The rows of a key that cannot be read are reported as unmatched.
-  const lanes = master.keys.flatMap((key) => valueIfOk(attemptSync(() => master.lane(key))) ?? []);
-  return lanes.flatMap((lane) => {
-    const curve = curveOf(lane, pipeline.dashboard);
-    return lane.rows.map((row) => ({ lane, curve, row }));
+  const known = remember(knownCandidates, inputs, () => new Map<MasterConfig, CandidatesByFamily>());
+  return remember(known, master, () => {
+    // The rows of a key that cannot be read are reported as unmatched.
+    const lanes = master.keys.flatMap((key) => valueIfOk(attemptSync(() => master.lane(key))) ?? []);
+    const candidates = lanes.flatMap((lane) => {
+      const curve = curveOf(lane, inputs.pipeline.dashboard);
+      return lane.rows.map((row) => ({ lane, curve, row }));
+    });
+    return groupBy(candidates, ({ curve }) => familyOf(curve));
   });
 }
 
