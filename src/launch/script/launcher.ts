@@ -14,7 +14,7 @@ const SETTINGS = ["benchmarks/runtime_settings.sh", "runners/runtime_settings.sh
 
 type LaneSetup = Pick<RunSetup, "job" | "read" | "budget">;
 
-/** One run of a launcher, which holds for every point that agrees on the variables that it names. */
+/** One run of a launcher, which holds for every point that agrees on the variables that it may have read. */
 interface Launched {
   inputs: Env;
   named: string[];
@@ -57,11 +57,11 @@ async function runLauncher(setup: LaneSetup, runner: LaneJob["runners"][number],
     ? [runner.launcher, launcher.text]
     : ["job", `${settings.join("")}bash ${quoteLiteral(runner.launcher)}\n`];
   const env = { ...inputs, RUNNER_NAME: runner.name, GITHUB_WORKSPACE: WORKSPACE, USER: "runner" };
-  const trace = await findRun(
-    attemptsAt({ ...setup, phase: "launcher", needed: new Set() }, { root: WORKSPACE, script, env }, step),
-  );
+  const mentioned = new Set<string>();
+  const ofLauncher: RunSetup = { ...setup, phase: "launcher", needed: new Set(), mentioned };
+  const trace = await findRun(attemptsAt(ofLauncher, { root: WORKSPACE, script, env }, step));
   const start = trace.container;
   const entry = start && !start.script.startsWith("..") ? await read(start.script) : undefined;
   if (!start || !entry || !("text" in entry)) throw new LaneError(`it runs ${start?.script}, which does not exist`);
-  return { inputs, start, named: Object.keys(inputs).filter((name) => trace.words.has(name)) };
+  return { inputs, start, named: Object.keys(inputs).filter((name) => mentioned.has(name)) };
 }

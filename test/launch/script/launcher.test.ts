@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are bash and workflow text
 import { describe, expect, it } from "vitest";
 import { scriptInputs } from "../../../src/launch/script/inputs.ts";
+import { Budget } from "../../../src/model/budget.ts";
 import {
   aLaneConfig,
   aRow,
@@ -45,6 +46,36 @@ describe("the launcher", () => {
     const files = { [LAUNCHER]: launcherWith("export BATCH=$((CONC + 1))") };
     const points = await render(`${SERVE} --n $BATCH &`, { files, lane: { rows: [aRow({ concs: [1, 5] })] } });
     expect(points.map(({ launch }) => flagOf(launch.processes[0], "--n"))).toEqual(["2", "6"]);
+  });
+
+  describe("with the concurrency in one branch", () => {
+    const lane = { rows: [aRow({ concs: [1, 5, 9] })] };
+    const filesWith = (lines) => ({ [LAUNCHER]: launcherWith(`export BATCH=0\n${lines}`) });
+    const reads = "\n  BATCH=$CONC\n";
+
+    it.each([
+      ["then", `if true; then${reads}fi`],
+      ["elif", `if false; then\n  :\nelif true; then${reads}fi`],
+      ["else", `if false; then\n  :\nelse${reads}fi`],
+      ["one line", "if true; then BATCH=$CONC; fi"],
+      ["a branch that reads the status", "if false; then\n  :\nelse\n  BATCH=$(($? * CONC))\nfi"],
+      ["a function that it defines", `if true; then\n  size() {${reads}}\nfi\nsize`],
+      ["a here-document", "if true; then\n  read -r BATCH <<END\n$CONC\nEND\nfi"],
+    ])("runs again for each where it is taken: %s", async (_, lines) => {
+      const points = await render(`${SERVE} --n $BATCH &`, { files: filesWith(lines), lane });
+      expect(points.map(({ launch }) => flagOf(launch.processes[0], "--n"))).toEqual(["1", "5", "9"]);
+    });
+
+    it("runs once where it is not taken, and still passes the concurrency on", async () => {
+      const steps = [];
+      for (const branch of [reads, "\n  BATCH=1\n"]) {
+        const [files, budget] = [filesWith(`if $IS_MULTINODE; then${branch}fi`), new Budget()];
+        const points = await render(`${SERVE} --n $BATCH$CONC &`, { files, lane, budget });
+        expect(points.map(({ launch }) => flagOf(launch.processes[0], "--n"))).toEqual(["01", "05", "09"]);
+        steps.push(budget.spent.steps);
+      }
+      expect(steps[0]).toBe(steps[1]);
+    });
   });
 
   it("passes on server settings, and not its own inputs or caches", async () => {

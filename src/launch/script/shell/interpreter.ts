@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Bash, type Command, type CommandName, type ExecResult, type StatementNode } from "just-bash";
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
+import { withBranchSignals } from "./branches.ts";
 import { ROUNDED } from "./gaps.ts";
 import { needsOwnGuards } from "./lockdown.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
@@ -73,12 +74,18 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
     known.add(command.name);
     bash.registerCommand(command);
   }
+  const isLauncher = (path: string): boolean =>
+    run.setup.job.runners.some(({ launcher }) => launcher === run.files.upstreamPath(path));
   const shell: Shell = {
     run,
     functions: new Set(),
     load(source, path, sourced = false) {
       const { words, pruned } = run.trace;
-      const program = prepareFile(source, path, harness, sourced ? [words, run.setup.needed] : undefined);
+      const branched = run.setup.mentioned && isLauncher(path) ? withBranchSignals(source, path) : undefined;
+      const callers = sourced ? [words, run.setup.needed] : undefined;
+      const program = prepareFile(branched?.text ?? source, path, harness, callers);
+      for (const [name, ofBranch] of branched?.branches ?? []) run.branches.set(name, ofBranch);
+      if (run.setup.mentioned) run.mention((branched ?? program).words);
       for (const name of pruned) if (program.words.has(name)) run.need(name);
       for (const name of program.pruned) pruned.add(name);
       for (const name of program.functions) shell.functions.add(name);

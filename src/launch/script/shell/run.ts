@@ -64,6 +64,8 @@ export interface RunSetup {
   phase: "launcher" | "script";
   /** Functions of sourced files that an earlier try left out, and then needed. */
   needed: Set<string>;
+  /** Given for a launcher. Collects the words of all code that a try may have run. */
+  mentioned?: Set<string>;
 }
 
 /** One bash process: the script of a run, or a script that it starts. */
@@ -105,6 +107,8 @@ export class Run {
   readonly files: Files;
   readonly probes: Probes;
   readonly stopper = new AbortController();
+  /** The words of a launcher's branches, which count as mentioned once the branch is taken. */
+  readonly branches = new Map<string, Set<string>>();
   trace: Trace;
   /** The trace at the benchmark's start, or at the launcher's container. */
   reached?: Trace;
@@ -152,6 +156,7 @@ export class Run {
   private async onSignal(signal: Signal, detail: string): Promise<void> {
     if (signal === "enter") this.probes.enter(detail);
     else if (signal === "ask") this.probes.ask(COMPUTED);
+    else if (signal === "branch") this.mention(this.branches.get(detail) ?? []);
     else if (signal === "reached") this.finish();
     else await this.betweenPoints?.(detail).catch((error) => this.refuse(messageOf(error)));
   }
@@ -173,6 +178,10 @@ export class Run {
     } catch (error) {
       this.refuse(messageOf(error));
     }
+  }
+
+  mention(words: Iterable<string>): void {
+    for (const word of words) this.setup.mentioned?.add(word);
   }
 
   need(name: string): void {

@@ -1,7 +1,7 @@
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 
 /** A one-way message from the rewritten script to its run. */
-export type Signal = "enter" | "ask" | "reached" | "between";
+export type Signal = "enter" | "ask" | "branch" | "reached" | "between";
 
 const FOLDER = "/.signal/";
 
