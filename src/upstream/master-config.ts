@@ -1,7 +1,6 @@
 import { groupBy, remember } from "../model/collections.ts";
 import { LaneError, SubmissionError } from "../model/errors.ts";
 import type { LaneConfig, Tree } from "../model/upstream.ts";
-import { digestOf } from "../sources/digest.ts";
 import { blocksOf, OLD_BLOCKS, parseLaneConfig, type Scenario } from "./lane-config.ts";
 import { layoutOf, masterConfigsIn } from "./layout.ts";
 import { isMap, parsePythonYaml } from "./python/yaml.ts";
@@ -31,7 +30,7 @@ const COMMENT = /(?:^|[ \t])#.*/gm;
 
 const mastersByBlobs = new Map<string, MasterConfig>();
 const entriesByBlob = new Map<string, MasterConfigEntry[]>();
-const entriesBySlice = new Map<string, MasterConfigEntry | undefined>();
+const entriesBySlice = new Map<string, Map<string, MasterConfigEntry | undefined>>();
 
 /** A sync reads the master configs at dozens of commits, which share most of their keys, so each text is read once. */
 export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic-coding"): Promise<MasterConfig> {
@@ -93,10 +92,12 @@ function entryOf(
 function slicedEntries(text: string, file: MasterFile, scenario: Scenario): MasterConfigEntry[] | undefined {
   const [head = "", ...rest] = text.split(TOP_LEVEL_LINE);
   const slices = head.replace(COMMENT, "").trim() === "" ? rest : [head, ...rest];
-  const entries = slices.map((slice) => {
-    const id = `${file.path} ${scenario} ${digestOf(slice)}`;
+  const known = remember(entriesBySlice, `${file.path} ${scenario}`, () => new Map());
+  const entries = slices.map((slice): MasterConfigEntry | undefined => {
+    if (known.has(slice)) return known.get(slice);
     // A copy, since a slice would keep its whole file in memory.
-    return remember(entriesBySlice, id, () => sliceEntry(structuredClone(slice), file, scenario));
+    const copy = structuredClone(slice);
+    return remember(known, copy, () => sliceEntry(copy, file, scenario));
   });
   return entries.every((entry) => entry !== undefined) ? entries : undefined;
 }

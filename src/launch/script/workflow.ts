@@ -24,9 +24,17 @@ const DEFAULTS: Env = {
   PYTHONPYCACHEPREFIX: "/tmp/inferencex-pycache",
 };
 
+const workflowsByBlobs = new Map<string, Workflow>();
 const envByText = new Map<string, Env>();
 
 export async function readWorkflow(tree: Tree): Promise<Workflow> {
+  const blobs = String([JOB_WORKFLOW, SWEEP_WORKFLOW].map((path) => tree.blobId(path)));
+  const workflow = workflowsByBlobs.get(blobs) ?? (await parseWorkflow(tree));
+  workflowsByBlobs.set(blobs, workflow);
+  return workflow;
+}
+
+async function parseWorkflow(tree: Tree): Promise<Workflow> {
   const [job = "", sweep = ""] = await Promise.all(
     [JOB_WORKFLOW, SWEEP_WORKFLOW].map((path) => tree.blobId(path) && tree.read(path)),
   );
