@@ -1,9 +1,9 @@
 import { canonicalJson, unique } from "../../../model/collections.ts";
 import { LaneError } from "../../../model/errors.ts";
 import type { Process, RawLaunch, SetupStep } from "../../../model/launch.ts";
-import { ROUNDED } from "../shell/gaps.ts";
 import { UNKNOWN } from "../shell/probes.ts";
 import type { Trace } from "../shell/run.ts";
+import { ROUNDED } from "../shell/unsound.ts";
 import type { Alternative } from "./captured.ts";
 import { RAN_BEFORE } from "./setup.ts";
 

@@ -57,6 +57,8 @@ export function nodesOf(node: SyntaxNode, into: SyntaxNode[] = []): SyntaxNode[]
   return into;
 }
 
+export const DECLARATIONS = ["local", "declare", "typeset", "readonly"];
+
 /** The name of a command, where it is written out and not computed. */
 export function commandName(node: SyntaxNode): string | undefined {
   return node.type === "Command" && node.name && /^[\w.:[+-]+$/.test(node.name.text) ? node.name.text : undefined;

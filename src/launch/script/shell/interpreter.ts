@@ -3,12 +3,12 @@ import { Bash, type Command, type CommandName, type ExecResult, type StatementNo
 import { LaneError } from "../../../model/errors.ts";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { withBranchSignals } from "./branches.ts";
-import { ROUNDED } from "./gaps.ts";
 import { needsOwnGuards } from "./lockdown.ts";
 import { BUILTINS, EMULATED, preludeFor } from "./prelude.ts";
 import { prepareFile, statementsOf } from "./program.ts";
 import type { Run, Shell, ShellProcess } from "./run.ts";
 import { shellCommands } from "./shell-commands.ts";
+import { ROUNDED } from "./unsound.ts";
 
 const MAX_SHELLS = 32;
 /** Starting a shell takes about as long as this many commands. */

@@ -1,12 +1,13 @@
 import { forEachChild, type Statement, type SyntaxNode, type While } from "unbash";
 import { quoteLiteral } from "../../../model/shell-quote.ts";
 import { commandName, Edits, functionNames, nodesOf, someNode } from "./edits.ts";
-import { bridgeGap, mayExport, unsoundConstruct, unsoundVariables } from "./gaps.ts";
+import { bridgeGap, mayExport } from "./gaps.ts";
 import { hoist, isSubstitution } from "./hoist.ts";
 import { parseShell } from "./outline.ts";
 import { comparesValues, ProbeSites, type StatusUse } from "./probe-sites.ts";
 import { takeShortcut } from "./shortcuts.ts";
 import { readsStatus } from "./status.ts";
+import { unsoundConstruct, unsoundVariables } from "./unsound.ts";
 
 type Test = StatusUse | "returned";
 
