@@ -36,9 +36,10 @@ const entriesBySlice = new Map<string, Map<string, MasterConfigEntry | undefined
 export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic-coding"): Promise<MasterConfig> {
   const files = masterConfigsIn(tree, layoutOf(tree));
   if (files.length > MAX_FILES) throw new LaneError(`there are more than ${MAX_FILES} master configs`);
+  const idOf = ({ path }: MasterFile): string => `${tree.blobId(path)} ${path} ${scenario}`;
   const perFile = await Promise.all(
     files.map(async (file) => {
-      const id = `${tree.blobId(file.path)} ${file.path} ${scenario}`;
+      const id = idOf(file);
       const text = entriesByBlob.has(id) ? "" : await tree.read(file.path);
       return remember(entriesByBlob, id, () => {
         const entries = slicedEntries(text, file, scenario) ?? wholeEntries(text, file, scenario);
@@ -47,8 +48,7 @@ export async function readMasterConfig(tree: Tree, scenario: Scenario = "agentic
       });
     }),
   );
-  const id = String([scenario, ...files.map(({ path }) => `${tree.blobId(path)} ${path}`)]);
-  return remember(mastersByBlobs, id, () => masterOf(perFile, scenario));
+  return remember(mastersByBlobs, String([scenario, ...files.map(idOf)]), () => masterOf(perFile, scenario));
 }
 
 function masterOf(perFile: MasterConfigEntry[][], scenario: Scenario): MasterConfig {

@@ -85,7 +85,7 @@ function shellOf(run: Run, bash: Bash, harness: string[]): Shell {
       const callers = sourced ? [words, run.setup.needed] : undefined;
       const program = prepareFile(branched?.text ?? source, path, harness, callers);
       for (const [name, ofBranch] of branched?.branches ?? []) run.branches.set(name, ofBranch);
-      if (run.setup.mentioned) run.mention((branched ?? program).words);
+      run.mention((branched ?? program).words);
       for (const name of pruned) if (program.words.has(name)) run.need(name);
       for (const name of program.pruned) pruned.add(name);
       for (const name of program.functions) shell.functions.add(name);

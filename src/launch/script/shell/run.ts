@@ -181,7 +181,8 @@ export class Run {
   }
 
   mention(words: Iterable<string>): void {
-    for (const word of words) this.setup.mentioned?.add(word);
+    const { mentioned } = this.setup;
+    if (mentioned) for (const word of words) mentioned.add(word);
   }
 
   need(name: string): void {
